@@ -1,0 +1,129 @@
+//! Memory, cancellation and progress, shared by every long computation.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use crate::{Diagnostic, Result, Severity};
+
+type Listener = dyn Fn(&str, u64) + Send + Sync;
+
+/// What a computation may use. Clones share one memory account and one cancel switch.
+#[derive(Clone)]
+pub struct Budget {
+    max_memory: usize,
+    used: Arc<AtomicUsize>,
+    cancelled: Arc<AtomicBool>,
+    listener: Option<Arc<Listener>>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Self::DEFAULT_MEMORY)
+    }
+}
+
+impl Budget {
+    /// 4 GB, or what a 32-bit address space can hold.
+    pub const DEFAULT_MEMORY: usize = if usize::BITS > 32 { 4_000_000_000 } else { 1_500_000_000 };
+
+    pub fn new(max_memory: usize) -> Self {
+        Self { max_memory, used: Arc::default(), cancelled: Arc::default(), listener: None }
+    }
+
+    /// Calls `listener` now and then with what is being counted ("states explored") and how many so far.
+    pub fn with_progress(mut self, listener: impl Fn(&str, u64) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    pub fn max_memory(&self) -> usize {
+        self.max_memory
+    }
+
+    /// The bytes that may still be taken.
+    pub fn room(&self) -> usize {
+        self.max_memory.saturating_sub(self.used.load(Relaxed))
+    }
+
+    /// Makes all work under this budget stop soon. Any thread may call it.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails once the work is cancelled. Cheap enough for all but the innermost loops.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Diagnostic::new(Severity::Interrupted, "interrupted"));
+        }
+        Ok(())
+    }
+
+    /// Reports progress, and fails once the work is cancelled.
+    pub fn progress(&self, what: &str, done: u64) -> Result<()> {
+        if let Some(listener) = &self.listener {
+            listener(what, done);
+        }
+        self.check()
+    }
+
+    /// Opens an empty account for `what` ("the states"), which is closed when dropped.
+    pub fn hold(&self, what: &'static str) -> Hold {
+        Hold { budget: self.clone(), what, bytes: 0 }
+    }
+
+    /// Refuses at once what would not fit. `bytes` is a float because a foreseen size may be astronomical.
+    pub fn foresee(&self, what: &str, bytes: f64) -> Result<()> {
+        if bytes > self.room() as f64 { Err(self.exceeded(what)) } else { Ok(()) }
+    }
+
+    fn exceeded(&self, what: &str) -> Diagnostic {
+        let limit = match self.max_memory {
+            bytes @ 1_000_000_000.. => format!("{} GB", (bytes / 100_000_000) as f64 / 10.0),
+            bytes @ 1_000_000.. => format!("{} MB", bytes / 1_000_000),
+            bytes => format!("{bytes} bytes"),
+        };
+        Diagnostic::limit(format!("{what} would need more than the memory limit of {limit}"))
+            .hint("try smaller numbers, or raise the limit with `--max-memory`")
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget").field("max_memory", &self.max_memory).finish_non_exhaustive()
+    }
+}
+
+/// The memory that one growing thing takes from a [`Budget`].
+#[derive(Debug)]
+pub struct Hold {
+    budget: Budget,
+    what: &'static str,
+    bytes: usize,
+}
+
+impl Hold {
+    /// Records the present size. Fails if it does not fit, or if the work is cancelled.
+    pub fn set(&mut self, bytes: usize) -> Result<()> {
+        if bytes > self.bytes {
+            self.budget.foresee(self.what, (bytes - self.bytes) as f64)?;
+            self.budget.used.fetch_add(bytes - self.bytes, Relaxed);
+        } else {
+            self.budget.used.fetch_sub(self.bytes - bytes, Relaxed);
+        }
+        self.bytes = bytes;
+        self.budget.check()
+    }
+
+    /// Records that the thing grew by `bytes`.
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.set(self.bytes.saturating_add(bytes))
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.budget.used.fetch_sub(self.bytes, Relaxed);
+    }
+}

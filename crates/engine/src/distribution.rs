@@ -1,0 +1,105 @@
+//! The answer for one output.
+
+use std::cmp::Ordering;
+
+use crate::{Amount, Number, Value};
+
+/// The chances of an output's values, with their mean and variance.
+#[derive(Clone, Debug)]
+pub struct Distribution {
+    /// Values with their chances, rising. Empty when only the mean was asked for.
+    pub outcomes: Vec<(Value, Number)>,
+    /// Over the runs that end. `None` for text and lists, and when no run ends.
+    pub mean: Option<Number>,
+    /// As the mean; also `None` when only the mean was asked for.
+    pub variance: Option<Number>,
+    pub never_ends: Number,
+    /// The chance of the runs that end, or were cut off, and are not among the outcomes.
+    /// `None` when only the mean was asked for.
+    pub unlisted: Option<Number>,
+    /// Where the unlisted runs lie.
+    pub unlisted_side: Side,
+    /// The chance of the runs that were not followed to their end. Every number above allows for it.
+    pub cut_off: Option<Number>,
+    /// Whether the value is yes or no, which the outcomes cannot tell when only the mean was asked for.
+    pub yes_no: bool,
+    /// How many runs were sampled, when the numbers are estimates. Those carry no bound.
+    pub samples: Option<u64>,
+}
+
+/// Where the unlisted values lie against the listed ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Above,
+    Below,
+    Anywhere,
+}
+
+impl Distribution {
+    /// For each outcome, the chance of it or a lower one.
+    pub fn at_most(&self) -> Vec<Number> {
+        self.running(self.outcomes.iter(), Side::Below)
+    }
+
+    /// For each outcome, the chance of it or a higher one.
+    pub fn at_least(&self) -> Vec<Number> {
+        let mut sums = self.running(self.outcomes.iter().rev(), Side::Above);
+        sums.reverse();
+        sums
+    }
+
+    fn running<'a>(&self, outcomes: impl Iterator<Item = &'a (Value, Number)>, from: Side) -> Vec<Number> {
+        let mut sum = match &self.unlisted {
+            Some(unlisted) if self.unlisted_side == from => unlisted.clone(),
+            _ => Number::ZERO,
+        };
+        let doubt =
+            self.unlisted.as_ref().filter(|rest| self.unlisted_side == Side::Anywhere && !rest.is_zero());
+        let Some(doubt) = doubt.map(Number::to_ball) else {
+            let sums = outcomes.map(|(_, chance)| {
+                sum.add(chance);
+                sum.clone()
+            });
+            return sums.collect();
+        };
+        // Each chance allows for the whole of the doubt; their sum need allow for it only once.
+        let sums = outcomes.map(|(_, chance)| {
+            sum.add(&Number::Approximate(chance.to_ball().narrowed(&doubt)));
+            Number::Approximate(sum.to_ball().widened(&doubt))
+        });
+        sums.collect()
+    }
+
+    /// The least outcome that reaches each of `percents` among the runs that end.
+    ///
+    /// `None` where that outcome is not listed. Where rounding leaves it open whether an outcome reaches
+    /// the share, it counts as reaching it, as it does in an exact tie.
+    pub fn percentiles(&self, percents: &[u8]) -> Vec<Option<Value>> {
+        let listed: Number = self.outcomes.iter().map(|(_, chance)| chance).sum();
+        let unlisted = self.unlisted.clone().unwrap_or(Number::ZERO);
+        let ending = listed.plus(&unlisted);
+        let at_most = self.at_most();
+        let find = |&percent: &u8| {
+            let share = ending.times(&Number::ratio(percent.into(), 100));
+            let reaches = |sum: &Number| sum.compare(&share) != Some(Ordering::Less);
+            let hidden = match self.unlisted_side {
+                Side::Above => false,
+                Side::Below => reaches(&unlisted),
+                Side::Anywhere => unlisted.to_f64() > 1e-9,
+            };
+            let index = at_most.partition_point(|sum| !reaches(sum));
+            self.outcomes.get(index).filter(|_| !hidden).map(|(value, _)| value.clone())
+        };
+        percents.iter().map(find).collect()
+    }
+
+    pub fn median(&self) -> Option<Value> {
+        self.percentiles(&[50]).pop().flatten()
+    }
+
+    /// The memory that the distribution takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum::<usize>()
+    }
+}

@@ -1,0 +1,265 @@
+//! Floating point that neither underflows nor hides its error.
+
+use std::cmp::Ordering;
+use std::ops::{Mul, Neg};
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use super::{Amount, Number};
+
+/// The relative error of one rounding, a little generously.
+pub(crate) const ROUNDING: f64 = 1.12e-16;
+
+const STEP_BITS: i32 = 256;
+const STEP_UP: f64 = f64::from_bits((1023 + STEP_BITS as u64) << 52);
+const STEP_DOWN: f64 = 1.0 / STEP_UP;
+
+/// A number known to lie in `(middle ± radius) * 2^(256 * scale)`.
+///
+/// Every operation adds its own rounding to the radius. An infinite radius means that no bound is known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    middle: f64,
+    radius: f64,
+    scale: i32,
+}
+
+impl Ball {
+    /// A finite double, taken at its word.
+    pub fn exactly(value: f64) -> Self {
+        Self::within(value, 0.0)
+    }
+
+    /// A finite double with a bound on its absolute error.
+    pub fn within(middle: f64, radius: f64) -> Self {
+        Self { middle, radius, scale: 0 }.normal()
+    }
+
+    /// Exactly `value * 2^shift`.
+    pub(crate) fn shifted(value: f64, shift: i64) -> Self {
+        let (scale, bits) = (shift / i64::from(STEP_BITS), shift % i64::from(STEP_BITS));
+        Self { middle: value * 2f64.powi(bits as i32), radius: 0.0, scale: scale as i32 }.normal()
+    }
+
+    pub(crate) fn from_whole(n: &UBig) -> Self {
+        let shift = n.bit_len().saturating_sub(64);
+        let rounded = Self::shifted((n >> shift).to_f64().value(), shift as i64);
+        if n.bit_len() > 53 { rounded.blurred(ROUNDING) } else { rounded }
+    }
+
+    #[inline]
+    fn normal(self) -> Self {
+        let size = self.middle.abs() + self.radius;
+        if (STEP_DOWN..STEP_UP).contains(&size) { self } else { self.rescaled() }
+    }
+
+    #[cold]
+    fn rescaled(mut self) -> Self {
+        if self.radius.is_nan() {
+            self.radius = f64::INFINITY;
+        }
+        loop {
+            let size = self.middle.abs() + if self.radius.is_finite() { self.radius } else { 0.0 };
+            let (factor, step) = match size {
+                _ if size == 0.0 || !size.is_finite() => return Self { scale: 0, ..self },
+                _ if size < STEP_DOWN => (STEP_UP, -1),
+                _ if size >= STEP_UP => (STEP_DOWN, 1),
+                _ => return self,
+            };
+            self =
+                Self { middle: self.middle * factor, radius: self.radius * factor, scale: self.scale + step };
+        }
+    }
+
+    /// The middle and radius at another scale, saturating like any double.
+    fn at_scale(&self, scale: i32) -> (f64, f64) {
+        let steps = self.scale.saturating_sub(scale).clamp(-8, 8);
+        let factor = if steps < 0 { STEP_DOWN } else { STEP_UP };
+        (0..steps.abs()).fold((self.middle, self.radius), |(m, r), _| (m * factor, r * factor))
+    }
+
+    #[cold]
+    fn add_across_scales(&mut self, other: &Self) {
+        if self.is_zero() {
+            *self = *other;
+        } else if !other.is_zero() {
+            let scale = self.scale.max(other.scale);
+            let ((a, a_radius), (b, b_radius)) = (self.at_scale(scale), other.at_scale(scale));
+            let radius = a_radius + b_radius + (a.abs() + b.abs()) * ROUNDING;
+            *self = Self { middle: a + b, radius, scale }.normal();
+        }
+    }
+
+    pub(crate) fn pow(self, exponent: u64) -> Self {
+        let bits = (0..u64::BITS - exponent.leading_zeros()).rev();
+        bits.fold(
+            Self::ONE,
+            |power, bit| if exponent >> bit & 1 == 1 { power * power * self } else { power * power },
+        )
+    }
+
+    /// The nearest double: 0 below its range, infinite above.
+    pub fn to_f64(&self) -> f64 {
+        self.at_scale(0).0
+    }
+
+    /// A bound on the absolute error, as a number of its own so that it cannot underflow.
+    pub fn error(&self) -> Option<Ball> {
+        // The radius is itself computed with rounding; the margin covers that many times over.
+        const MARGIN: f64 = 1.001;
+        self.radius
+            .is_finite()
+            .then(|| Self { middle: self.radius * MARGIN, radius: 0.0, scale: self.scale }.normal())
+    }
+
+    /// The bound on the error over the size of the number.
+    pub fn relative_error(&self) -> f64 {
+        if self.radius == 0.0 { 0.0 } else { self.radius / self.middle.abs() }
+    }
+
+    /// The logarithm of the size, which fits a double when the number does not.
+    pub fn log10(&self) -> f64 {
+        self.middle.abs().log10() + f64::from(self.scale) * f64::from(STEP_BITS) * std::f64::consts::LOG10_2
+    }
+
+    /// `(m, e)` with `m * 10^e` the middle, and `m` from 1 up to 10 in size, or 0.
+    pub fn scientific(&self) -> (f64, i64) {
+        if self.middle == 0.0 {
+            return (0.0, 0);
+        }
+        let exponent = self.log10().floor() as i64;
+        // Powers of five are rounded once from whole numbers while that is cheap, to keep every digit.
+        let power = match exponent.unsigned_abs() {
+            small @ ..20_000 => Self::from_whole(&(UBig::from(5u8).pow(small as usize) << small as usize)),
+            large => Self::exactly(10.0).pow(large),
+        };
+        match (*self * if exponent < 0 { power } else { power.inverse() }).to_f64() {
+            m if m.abs() >= 10.0 => (m / 10.0, exponent + 1),
+            m if m.abs() < 1.0 => (m * 10.0, exponent - 1),
+            m => (m, exponent),
+        }
+    }
+
+    /// The square root of the middle, for a standard deviation. It carries no bound.
+    pub fn rough_sqrt(&self) -> Ball {
+        let middle = self.middle.max(0.0) * if self.scale % 2 == 0 { 1.0 } else { STEP_UP };
+        Self { middle: middle.sqrt(), radius: f64::INFINITY, scale: self.scale.div_euclid(2) }.normal()
+    }
+
+    /// The sign, if the error leaves no doubt of it.
+    pub fn sign(&self) -> Option<Ordering> {
+        (self.middle.abs() > self.radius || self.is_zero()).then(|| self.rough_sign())
+    }
+
+    /// The sign of the middle.
+    pub fn rough_sign(&self) -> Ordering {
+        self.middle.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+    }
+
+    /// The same middle, with room for any number up to `other` in size to be added or taken.
+    pub fn widened(mut self, other: &Ball) -> Self {
+        self.add(&Self { middle: 0.0, radius: other.middle.abs() + other.radius, scale: other.scale });
+        self
+    }
+
+    /// Undoes [`Self::widened`] by the same number.
+    pub(crate) fn narrowed(self, other: &Ball) -> Self {
+        let (middle, radius) = other.at_scale(self.scale);
+        let left = self.radius - (middle.abs() + radius);
+        if left < 0.0 { self } else { Self { radius: left + self.radius * 4.0 * ROUNDING, ..self }.normal() }
+    }
+
+    /// The same middle, with a further relative error.
+    pub(crate) fn blurred(self, relative: f64) -> Self {
+        Self { radius: self.radius + (self.middle.abs() + self.radius) * relative, ..self }.normal()
+    }
+
+    /// The same middle, with no bound on its error.
+    pub fn unbounded(self) -> Self {
+        Self { radius: f64::INFINITY, ..self }
+    }
+
+    /// The middle alone.
+    pub(crate) fn middle(self) -> Self {
+        Self { radius: 0.0, ..self }.normal()
+    }
+}
+
+impl Mul for Ball {
+    type Output = Ball;
+
+    #[inline]
+    fn mul(self, other: Ball) -> Ball {
+        let middle = self.middle * other.middle;
+        let carried = self.radius * (other.middle.abs() + other.radius) + other.radius * self.middle.abs();
+        Ball { middle, radius: carried + middle.abs() * ROUNDING, scale: self.scale + other.scale }.normal()
+    }
+}
+
+impl Neg for Ball {
+    type Output = Ball;
+
+    fn neg(self) -> Ball {
+        Ball { middle: -self.middle, ..self }
+    }
+}
+
+impl Amount for Ball {
+    const ZERO: Self = Self { middle: 0.0, radius: 0.0, scale: 0 };
+    const ONE: Self = Self { middle: 1.0, radius: 0.0, scale: 0 };
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.middle == 0.0 && self.radius == 0.0
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        if self.scale != other.scale {
+            return self.add_across_scales(other);
+        }
+        let middle = self.middle + other.middle;
+        let radius = self.radius + other.radius + middle.abs() * ROUNDING;
+        *self = Self { middle, radius, scale: self.scale }.normal();
+    }
+
+    #[inline]
+    fn add_product(&mut self, a: &Self, b: &Self) {
+        if !a.is_zero() && !b.is_zero() {
+            self.add(&(*a * *b));
+        }
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        if self.is_zero() || other.is_zero() { Self::ZERO } else { *self * *other }
+    }
+
+    fn negated(&self) -> Self {
+        -*self
+    }
+
+    fn inverse(&self) -> Self {
+        let (size, middle) = (self.middle.abs(), 1.0 / self.middle);
+        let carried = if self.radius < size { self.radius / (size - self.radius) } else { f64::INFINITY };
+        Self { middle, radius: middle.abs() * (carried + ROUNDING), scale: -self.scale }.normal()
+    }
+
+    #[inline]
+    fn words(&self) -> usize {
+        0
+    }
+
+    fn to_ball(&self) -> Ball {
+        *self
+    }
+
+    fn from_number(number: &Number) -> Option<Self> {
+        Some(number.to_ball())
+    }
+
+    fn into_number(self) -> Number {
+        Number::Approximate(self)
+    }
+}

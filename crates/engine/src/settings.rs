@@ -1,0 +1,19 @@
+//! How a question is to be answered.
+
+/// Which numbers to compute with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// Fractions while they are cheap, then floating point.
+    #[default]
+    Auto,
+    Exact,
+    Float,
+}
+
+/// The options that every solver takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub arithmetic: Arithmetic,
+    /// Skip the variance and the list of outcomes.
+    pub mean_only: bool,
+}

@@ -1,0 +1,192 @@
+//! What a variable holds and an outcome is.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::{Diagnostic, Rational, Result};
+
+/// The deepest nesting of brackets, blocks, calls or lists.
+pub const MAX_NESTING: usize = 200;
+
+/// A value. Equality and order here are structural: `true` is not 1, and kinds sort in the order below.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    Bool(bool),
+    Number(Rational),
+    Text(Arc<str>),
+    List(List),
+}
+
+impl Value {
+    /// The value in arithmetic, where a boolean counts as 1 or 0.
+    #[inline]
+    pub fn as_number(&self) -> Option<Rational> {
+        match self {
+            Value::Bool(yes) => Some(i64::from(*yes).into()),
+            Value::Number(number) => Some(number.clone()),
+            Value::Text(_) | Value::List(_) => None,
+        }
+    }
+
+    /// A list, unless it is nested too deeply.
+    pub fn list(items: Vec<Value>) -> Result<Value> {
+        List::new(items).map(Value::List)
+    }
+
+    /// "a number", "text" and so on, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::Text(_) => "text",
+            Value::List(_) => "a list",
+        }
+    }
+
+    /// The memory that the value takes if nothing in it is shared.
+    pub fn bytes(&self) -> usize {
+        size_of::<Value>()
+            + match self {
+                Value::Bool(_) => 0,
+                Value::Number(number) if number.to_i64().is_some() => 0,
+                Value::Number(number) => 64 + number.bits() / 4,
+                Value::Text(text) => text.len(),
+                Value::List(list) => list.0.bytes,
+            }
+    }
+
+    /// The value as a reader sees it in a name or a table: text has no quotes.
+    pub fn plain(&self) -> String {
+        match self {
+            Value::Text(text) => text.to_string(),
+            other => other.to_string(),
+        }
+    }
+
+    /// The value as it is written in a program, cut short for a message.
+    pub fn brief(&self) -> String {
+        const LONGEST: usize = 60;
+        struct Capped(String);
+        impl fmt::Write for Capped {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                self.0.extend(text.chars().take(LONGEST + 1));
+                if self.0.chars().count() > LONGEST { Err(fmt::Error) } else { Ok(()) }
+            }
+        }
+        let mut out = Capped(String::new());
+        match fmt::write(&mut out, format_args!("{self}")) {
+            Ok(()) => out.0,
+            Err(_) => out.0.chars().take(LONGEST).chain(['…']).collect(),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(yes: bool) -> Self {
+        Value::Bool(yes)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(n: i64) -> Self {
+        Value::Number(n.into())
+    }
+}
+
+impl From<Rational> for Value {
+    fn from(number: Rational) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.into())
+    }
+}
+
+/// The value as it is written in a program.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Bool(yes) => yes.fmt(f),
+            Value::Number(number) => number.fmt(f),
+            Value::Text(text) => write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            Value::List(items) => {
+                f.write_str("[")?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
+
+/// A list that knows its depth, size and hash, so that none of them costs a walk.
+#[derive(Clone, Debug)]
+pub struct List(Arc<Items>);
+
+#[derive(Debug)]
+struct Items {
+    items: Vec<Value>,
+    depth: usize,
+    bytes: usize,
+    hash: u64,
+}
+
+impl List {
+    fn new(items: Vec<Value>) -> Result<Self> {
+        let depth_of = |item: &Value| if let Value::List(list) = item { list.0.depth } else { 0 };
+        let depth = 1 + items.iter().map(depth_of).max().unwrap_or(0);
+        if depth > MAX_NESTING {
+            return Err(Diagnostic::limit(format!("lists are nested more than {MAX_NESTING} deep"))
+                .hint("to add an item to a list, write `xs + [x]`"));
+        }
+        let bytes = items
+            .iter()
+            .fold(size_of::<Items>(), |sum, item| sum.saturating_add(item.bytes()))
+            .min(usize::MAX / 4);
+        let hash = FxBuildHasher.hash_one(&items);
+        Ok(Self(Arc::new(Items { items, depth, bytes, hash })))
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.0.items
+    }
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self[..] == other[..])
+    }
+}
+
+impl Eq for List {}
+
+impl Hash for List {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl Ord for List {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self[..].cmp(&other[..])
+    }
+}
+
+impl PartialOrd for List {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,14 @@
+//! What running a program gives.
+
+use oddsmith_engine::{Diagnostic, Distribution, Value};
+
+/// A program's results, from the solver or the sampler.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    /// Each `param` with the value it had, in written order.
+    pub params: Vec<(String, Value)>,
+    /// Each output with its name, in the order they are reached.
+    pub outputs: Vec<(String, Distribution)>,
+    /// Warnings from this run; those from reading the text are on the program.
+    pub warnings: Vec<Diagnostic>,
+}
