@@ -1,16 +1,20 @@
 //! Numbers, dice, chains and decisions. Knows no game and no syntax.
 
 mod budget;
+pub mod chain;
 mod diagnostic;
 pub mod dice;
 mod distribution;
+mod linear;
 mod numbers;
 mod settings;
 mod value;
+mod work;
 
 pub use budget::{Budget, Hold};
 pub use diagnostic::{Details, Diagnostic, Result, Severity, Source, Span, nearest};
 pub use distribution::{Distribution, Side};
-pub use numbers::{Amount, Ball, Fraction, Number, Rational};
+pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
 pub use settings::{Arithmetic, Settings};
+pub use work::{NEGLIGIBLE, Work};
 pub use value::{List, MAX_NESTING, Value};

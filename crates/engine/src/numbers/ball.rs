@@ -255,10 +255,6 @@ impl Amount for Ball {
         *self
     }
 
-    fn from_number(number: &Number) -> Option<Self> {
-        Some(number.to_ball())
-    }
-
     fn into_number(self) -> Number {
         Number::Approximate(self)
     }

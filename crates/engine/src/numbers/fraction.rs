@@ -133,10 +133,6 @@ impl Amount for Fraction {
         if self.top.sign() == Sign::Negative { -size } else { size }
     }
 
-    fn from_number(number: &Number) -> Option<Self> {
-        number.fraction().cloned()
-    }
-
     fn into_number(self) -> Number {
         Number::Exact(self)
     }

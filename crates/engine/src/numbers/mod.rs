@@ -3,6 +3,7 @@
 mod ball;
 mod denominator;
 mod fraction;
+mod interval;
 mod number;
 mod rational;
 
@@ -10,6 +11,7 @@ pub use ball::Ball;
 pub(crate) use ball::ROUNDING;
 pub(crate) use denominator::Denominator;
 pub use fraction::Fraction;
+pub use interval::Interval;
 pub use number::Number;
 pub use rational::Rational;
 
@@ -29,8 +31,6 @@ pub trait Amount: Clone {
     /// The machine words of a big numerator, which measure both work and memory.
     fn words(&self) -> usize;
     fn to_ball(&self) -> Ball;
-    /// `None` when this kind cannot hold the number.
-    fn from_number(number: &Number) -> Option<Self>;
     fn into_number(self) -> Number;
 
     /// Moves the value out and leaves 0.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Amount, Ball, Fraction, Rational};
+use super::{Amount, Ball, Denominator, Fraction, Rational};
 
 /// A probability, a mean or any other result. Whatever touches an approximate number is approximate.
 #[derive(Clone, Debug)]
@@ -57,6 +57,27 @@ impl Number {
         self.times(&divisor.inverse())
     }
 
+    /// A whole power. One too large to hold as a fraction is approximate.
+    pub fn pow(&self, exponent: u64) -> Self {
+        match (self.tidied(), u32::try_from(exponent)) {
+            _ if exponent == 0 => Self::ONE,
+            (base, _) if base.is_zero() => Self::ZERO,
+            (Number::Exact(base), _) if base.top.is_one() && base.bottom == Denominator::ONE => Self::ONE,
+            (Number::Exact(base), Ok(small)) if base.bottom.bits() * (exponent as f64) < 1e9 => {
+                Number::Exact(Fraction::new(base.top.pow(small as usize), base.bottom.pow(small)))
+            }
+            (base, _) => Number::Approximate(base.to_ball().pow(exponent)),
+        }
+    }
+
+    /// A number that is known to be whole, with its denominator divided out.
+    pub(crate) fn whole(self) -> Self {
+        match self {
+            Number::Exact(Fraction { top, bottom }) => Number::Exact(Fraction::new(top / bottom.expand(), Denominator::ONE)),
+            approximate => approximate,
+        }
+    }
+
     /// The order of two numbers, or `None` when their errors leave it open.
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         match self.minus(other) {
@@ -68,6 +89,11 @@ impl Number {
     /// The same number, smaller in memory if that is cheap.
     pub(crate) fn tidied(&self) -> Self {
         self.fraction().map_or_else(|| self.clone(), |fraction| Number::Exact(fraction.tidied()))
+    }
+
+    /// The same number in lowest terms.
+    pub(crate) fn reduced(&self) -> Self {
+        self.fraction().map_or_else(|| self.clone(), |fraction| Number::Exact(fraction.reduced()))
     }
 
     /// The memory that the number takes.
@@ -142,10 +168,6 @@ impl Amount for Number {
             Number::Exact(fraction) => fraction.to_ball(),
             Number::Approximate(ball) => *ball,
         }
-    }
-
-    fn from_number(number: &Number) -> Option<Self> {
-        Some(number.clone())
     }
 
     fn into_number(self) -> Number {

@@ -1,0 +1,198 @@
+//! Finding the states: all of them where they are few enough, and otherwise the likeliest.
+
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::components::Components;
+use super::flow::{Flow, Weights};
+use super::graph::{FIRST, Graph};
+use super::states::Node;
+use super::{Model, Place, Word};
+use crate::{Amount, Arithmetic, Ball, Diagnostic, Result, Severity, Work};
+
+/// A state to start from, with the chance of being there.
+pub(super) type Start<'a> = (&'a [Word], Ball);
+
+/// Which places exploration stops at.
+pub(super) type Stops<'a> = &'a dyn Fn(Place) -> bool;
+
+/// Explores every state up to the stops, or fails.
+pub(super) fn completely(model: &mut dyn Model, start: &[Word], stops: Stops, work: &Work) -> Result<Graph> {
+    let mut graph = Graph::new([start], work);
+    let done = breadth_first(&mut graph, model, stops, work, |_, _, _| true);
+    done.map_err(|refusal| with_growth(refusal, &graph, model))?;
+    Ok(graph)
+}
+
+/// Explores up to the next pauses. If the states seem endless, only the likeliest are explored.
+pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) -> Result<Graph> {
+    // States are taken to be endless once this many have been found, most of them too unlikely to matter.
+    let patience = if work.settings.arithmetic == Arithmetic::Exact { 1 << 20 } else { 1 << 17 };
+    const HEAVY_BYTES: usize = 1 << 26;
+    let has_loops = model.places().contains(&Place::Loop);
+    let (room, mut unlikely_since, mut checkpoint) = (work.budget.room(), None, 1 << 12);
+    let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
+    let done = breadth_first(&mut graph, model, &Place::pauses, work, |graph, model, explored| {
+        let heavy = room.saturating_sub(work.budget.room()) > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
+        if has_loops && explored >= checkpoint {
+            checkpoint *= 2;
+            unlikely_since = if frontier_is_likely(graph, model) { None } else { unlikely_since.or(Some(explored)) };
+        }
+        unlikely_since.is_none_or(|since| !heavy && explored < patience.max(4 * since))
+    });
+    let refusal = match done {
+        Ok(true) => return Ok(graph),
+        Ok(false) => None,
+        Err(refusal) if refusal.severity == Severity::Limit && has_loops => Some(with_growth(refusal, &graph, model)),
+        Err(fault) => return Err(fault),
+    };
+    drop(graph);
+    likeliest_first(model, starts, refusal, work)
+}
+
+/// Explores in order of distance while `go_on` says so, and tells whether it got to the end.
+fn breadth_first(
+    graph: &mut Graph,
+    model: &mut dyn Model,
+    stops: Stops,
+    work: &Work,
+    mut go_on: impl FnMut(&Graph, &mut dyn Model, usize) -> bool,
+) -> Result<bool> {
+    const STEPS_PER_CHECK: usize = 1 << 12;
+    let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
+    let (mut node, mut scratch, mut checked) = (FIRST, Vec::new(), 0);
+    while (node as usize) < graph.len() {
+        if node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize] {
+            graph.expand(node, model, &mut scratch)?;
+        }
+        node += 1;
+        if graph.edge_count() >= checked + STEPS_PER_CHECK {
+            checked = graph.edge_count();
+            graph.account()?;
+            work.budget.progress("states explored", node.into())?;
+            if !go_on(graph, model, node as usize) {
+                return Ok(false);
+            }
+        }
+    }
+    graph.states.close();
+    graph.account()?;
+    Ok(true)
+}
+
+fn is_unexplored(graph: &Graph, node: Node, places: &[Place]) -> bool {
+    graph.edges(node).is_empty() && graph.place(node, places).is_some_and(|place| !place.pauses())
+}
+
+/// Whether one of a few seeded runs gets to an unexplored state, or is still going after many steps.
+fn frontier_is_likely(graph: &Graph, model: &mut dyn Model) -> bool {
+    const RUNS: usize = 32;
+    let mut seed = 0x2545_f491_4f6c_dd1d_u64;
+    let mut uniform = || {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 11) as f64 / (1u64 << 53) as f64
+    };
+    let mut steps_left = graph.len() / 8 + 20_000;
+    for _ in 0..RUNS {
+        let mut node = graph.starts.start + (uniform() * graph.starts.len() as f64) as Node;
+        while let [.., last] = graph.edges(node) {
+            let mut left = uniform();
+            let taken = graph.edges(node).iter().find(|edge| {
+                left -= model.labels().rounded(edge.label).to_f64();
+                left < 0.0
+            });
+            node = taken.unwrap_or(last).to;
+            steps_left -= 1;
+            if steps_left == 0 {
+                return true;
+            }
+        }
+        if is_unexplored(graph, node, model.places()) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Explores in rounds of growing size, each from where the most chance is waiting, until little is.
+fn likeliest_first(model: &mut dyn Model, starts: &[Start], refusal: Option<Diagnostic>, work: &Work) -> Result<Graph> {
+    // After one refusal, a rest that is still this large at this size will not get small.
+    const HOPELESS: (usize, f64) = (100_000, 1e-4);
+    // The queue wants whole numbers, and chances may lie below the range of a double.
+    let rank = |chance: Ball| (chance.log10() * 1e6) as i64;
+    let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
+    let mut queue: BinaryHeap<(i64, Node)> = graph.starts.clone().map(|node| (0, node)).collect();
+    let total = starts.iter().fold(Ball::ZERO, |mut total, start| {
+        total.add(&start.1);
+        total
+    });
+    let (mut quota, mut explored, mut rest, mut scratch) = (starts.len() + 32, 0, 1.0, Vec::new());
+    let mut round = |graph: &mut Graph, model: &mut dyn Model, explored: &mut usize| -> Result<f64> {
+        while *explored < quota
+            && let Some((likelihood, node)) = queue.pop()
+        {
+            if !graph.edges(node).is_empty() {
+                continue;
+            }
+            graph.expand(node, model, &mut scratch)?;
+            graph.account()?;
+            *explored += 1;
+            for edge in graph.edges(node) {
+                if is_unexplored(graph, edge.to, model.places()) {
+                    queue.push((likelihood + rank(model.labels().rounded(edge.label)), edge.to));
+                }
+            }
+        }
+        work.budget.progress("states explored", *explored as u64)?;
+        quota += quota / 2;
+        let mut weights = Weights::<Ball>::default();
+        weights.extend(model.labels(), false);
+        let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
+        graph.starts.clone().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1);
+        flow.push(&Components::of(graph, |_| true, work)?, None)?;
+        let mut waiting = Ball::ZERO;
+        queue.clear();
+        for node in graph.nodes().filter(|&node| is_unexplored(graph, node, model.places())) {
+            let share = flow.at(node)[0] * total.inverse();
+            waiting.add(&share);
+            queue.push((rank(share), node));
+        }
+        graph.is_cut = !queue.is_empty();
+        Ok(waiting.to_f64())
+    };
+    let refusal = loop {
+        match round(&mut graph, model, &mut explored) {
+            Ok(left) if left <= work.tolerance => return Ok(graph),
+            Ok(left) => rest = left,
+            Err(limit) if limit.severity == Severity::Limit => break with_growth(limit, &graph, model),
+            Err(fault) => return Err(fault),
+        }
+        if let Some(refusal) = refusal.as_ref().filter(|_| explored > HOPELESS.0 && rest > HOPELESS.1) {
+            break refusal.clone();
+        }
+    };
+    let rest = if rest > 1e-3 { format!("{:.1}%", rest * 100.0) } else { format!("{rest:.1e}") };
+    Err(refusal.note(format!("after the likeliest {explored} states, {rest} of the runs were still going")))
+}
+
+/// Adds to a refusal which variable takes the most values.
+fn with_growth(refusal: Diagnostic, graph: &Graph, model: &dyn Model) -> Diagnostic {
+    const SAMPLE: usize = 2000;
+    if refusal.severity != Severity::Limit {
+        return refusal;
+    }
+    let mut values: FxHashMap<String, FxHashSet<_>> = FxHashMap::default();
+    for node in (FIRST..graph.len() as Node).step_by(graph.len() / SAMPLE + 1) {
+        for (name, value) in model.variables(graph.states.get(node)) {
+            values.entry(name).or_default().insert(value);
+        }
+    }
+    let widest = values.iter().filter(|(_, values)| values.len() > 2).max_by_key(|&(name, values)| (values.len(), name));
+    let Some((name, Some((least, most)))) = widest.map(|(name, values)| (name, values.iter().min().zip(values.iter().max()))) else {
+        return refusal;
+    };
+    refusal
+        .note(format!("`{name}` grows the most: it took values from {} to {}", least.brief(), most.brief()))
+        .hint(format!("keep `{name}` within a limit, or estimate the answer with `--simulate 100000`"))
+}

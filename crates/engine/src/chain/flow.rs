@@ -1,0 +1,250 @@
+//! Pushing mass, and the moments of counters, through a graph.
+//!
+//! Each node holds lanes: its mass, then for each counter the sums of mass times total and of mass times its square.
+
+use super::components::{Component, Components};
+use super::graph::{ENDLESS, Graph};
+use super::labels::{Label, Labels};
+use super::states::Node;
+use crate::linear::{Scalar, Solver, System};
+use crate::work::{Allowance, product_cost};
+use crate::{Amount, Hold, Result, Work};
+
+/// The labels in one kind of number.
+pub(super) struct Weights<W> {
+    chances: Vec<W>,
+    /// For each label with gains: the counter, and the label's chance times the gain's mean and mean square.
+    gains: Vec<Box<[(usize, [W; 2])]>>,
+}
+
+impl<W> Default for Weights<W> {
+    fn default() -> Self {
+        Self { chances: Vec::new(), gains: Vec::new() }
+    }
+}
+
+impl<W: Scalar> Weights<W> {
+    /// Takes in the labels that are new since the last call.
+    pub fn extend(&mut self, labels: &Labels, with_gains: bool) {
+        for label in (self.chances.len() as u32..labels.len() as u32).map(Label) {
+            let chance = W::from_number(labels.chance(label));
+            let gains = labels.gains(label).iter().filter(|_| with_gains).map(|gain| {
+                (gain.counter, labels.moments(gain).map(|moment| W::from_number(&moment).times(&chance)))
+            });
+            self.gains.push(gains.collect());
+            self.chances.push(chance);
+        }
+    }
+
+    #[inline]
+    pub fn chance(&self, label: Label) -> &W {
+        &self.chances[label.index()]
+    }
+
+    /// The label's chance times the mean and the mean square of what it adds to `counter`.
+    #[inline]
+    pub fn gain(&self, label: Label, counter: usize) -> Option<&[W; 2]> {
+        self.gains[label.index()].iter().find(|(which, _)| *which == counter).map(|(_, gain)| gain)
+    }
+}
+
+/// The lanes of every node.
+pub(super) struct Flow<'a, W> {
+    graph: &'a Graph,
+    weights: &'a Weights<W>,
+    counters: &'a [usize],
+    /// How many moments each counter has: 1 or 2.
+    degree: usize,
+    width: usize,
+    lanes: Vec<W>,
+    /// The lanes of the component in hand, node by node.
+    held: Vec<W>,
+    system: System<W>,
+    /// The words of big numbers in `lanes`, and the work done on them since the last check.
+    words: usize,
+    cost: f64,
+    work: &'a Work,
+    hold: Hold,
+}
+
+impl<'a, W: Scalar> Flow<'a, W> {
+    pub fn new(graph: &'a Graph, weights: &'a Weights<W>, counters: &'a [usize], degree: usize, work: &'a Work) -> Result<Self> {
+        let width = 1 + degree * counters.len();
+        let mut hold = work.budget.hold("the chances of the states");
+        hold.set(graph.len() * width * size_of::<W>())?;
+        let (lanes, held, system) = (vec![W::ZERO; graph.len() * width], Vec::new(), System::default());
+        Ok(Self { graph, weights, counters, degree, width, lanes, held, system, words: 0, cost: 0.0, work, hold })
+    }
+
+    #[inline]
+    pub fn at(&mut self, node: Node) -> &mut [W] {
+        &mut self.lanes[node as usize * self.width..][..self.width]
+    }
+
+    /// Moves everything into the sinks. Gives up, with `false`, when `allowance` is spent.
+    pub fn push(&mut self, components: &Components, allowance: Option<&Allowance>) -> Result<bool> {
+        const WORK_PER_CHECK: f64 = 1e5;
+        for component in components.iter() {
+            let reached = component.nodes.iter().any(|&node| !self.lanes[node as usize * self.width].is_zero());
+            if !reached || self.graph.edges(component.nodes[0]).is_empty() {
+                continue;
+            }
+            if !self.pass(component, allowance)? {
+                return Ok(false);
+            }
+            if self.cost > WORK_PER_CHECK {
+                if allowance.is_some_and(|allowance| !allowance.affords(self.cost)) {
+                    return Ok(false);
+                }
+                self.cost = 0.0;
+                self.hold.set(self.lanes.len() * size_of::<W>() + 10 * self.words)?;
+                self.work.budget.progress("states solved", component.start.into())?;
+            }
+        }
+        Ok(allowance.is_none_or(|allowance| allowance.affords(self.cost)))
+    }
+
+    /// Moves what is in one component on to the next ones.
+    fn pass(&mut self, component: Component, allowance: Option<&Allowance>) -> Result<bool> {
+        let (graph, width) = (self.graph, self.width);
+        self.held.clear();
+        for &node in component.nodes {
+            self.held.extend(self.lanes[node as usize * width..][..width].iter_mut().map(W::take));
+        }
+        self.words = self.words.saturating_sub(self.held.iter().map(W::words).sum());
+        let first = component.nodes[0];
+        if component.nodes.len() > 1 || graph.edges(first).iter().any(|edge| edge.to == first) {
+            let row = |&node: &Node| graph.edges(node).iter().map(|edge| (component.find(edge.to), self.weights.chance(edge.label)));
+            self.system.rebuild(component.nodes.iter().map(row));
+            if self.system.is_closed() {
+                let stuck = &mut self.lanes[ENDLESS as usize * width];
+                self.held.iter().step_by(width).for_each(|mass| stuck.add(mass));
+                return Ok(true);
+            }
+            let Some(solver) = W::solver(&mut self.system, allowance, self.work)? else { return Ok(false) };
+            if let Solver::Lifted(lifter) = &solver
+                && let Some(outflow) = self.lift_through(component, lifter, allowance)
+            {
+                return outflow;
+            }
+            if !self.circulate(component, &solver, allowance)? {
+                return Ok(false);
+            }
+            self.system.recycle(solver);
+        }
+        for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
+            for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
+                let (to, chance) = (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
+                for (to, from) in to.iter_mut().zip(from) {
+                    self.words = self.words.saturating_sub(to.words());
+                    to.add_product(from, chance);
+                    self.words += to.words();
+                    self.cost += product_cost(from.words(), chance.words());
+                }
+                for (slot, &counter) in self.counters.iter().enumerate() {
+                    if let Some(gain) = self.weights.gain(edge.label, counter) {
+                        for power in 1..=self.degree {
+                            let lane = slot * self.degree + power;
+                            add_gain(&mut to[lane], from, lane, power, gain);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Turns what enters each node of a component into all that ever passes through it, lane by lane.
+    fn circulate(&mut self, component: Component, solver: &Solver<W>, allowance: Option<&Allowance>) -> Result<bool> {
+        let width = self.width;
+        let mut lane_values = self.system.spare_vector();
+        for lane in 0..width {
+            lane_values.clear();
+            lane_values.extend(self.held[lane..].iter_mut().step_by(width).map(W::take));
+            if let Some((counter, power)) = self.meaning(lane) {
+                for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
+                    for edge in self.graph.edges(node) {
+                        if let Some((to, gain)) = component.find(edge.to).zip(self.weights.gain(edge.label, counter)) {
+                            add_gain(&mut lane_values[to], from, lane, power, gain);
+                        }
+                    }
+                }
+            }
+            if !lane_values.iter().all(W::is_zero) && !solver.solve(&self.system, &mut lane_values, false, allowance, self.work)? {
+                return Ok(false);
+            }
+            self.held[lane..].iter_mut().step_by(width).zip(&mut lane_values).for_each(|(held, value)| *held = value.take());
+        }
+        self.system.return_vector(lane_values);
+        Ok(true)
+    }
+
+    /// The counter and the power of its total that a lane holds; `None` for the mass.
+    fn meaning(&self, lane: usize) -> Option<(usize, usize)> {
+        lane.checked_sub(1).map(|lane| (self.counters[lane / self.degree], lane % self.degree + 1))
+    }
+
+    /// Passes a component in exact arithmetic, working out only what leaves it. `None` if a number is not exact.
+    fn lift_through(&mut self, component: Component, lifter: &crate::linear::Lifter, allowance: Option<&Allowance>) -> Option<Result<bool>> {
+        let (width, size) = (self.width, component.nodes.len());
+        let exact = |number: &W| number.clone().into_number().fraction().cloned();
+        let mut problem = crate::linear::Coupled::new(size, width);
+        for (at, entering) in self.held.iter().enumerate().filter(|(_, entering)| !entering.is_zero()) {
+            problem.enter(at % width, at / width, exact(entering)?);
+        }
+        let mut asked: rustc_hash::FxHashMap<usize, usize> = rustc_hash::FxHashMap::default();
+        let mut targets = Vec::new();
+        for (from, &node) in component.nodes.iter().enumerate() {
+            for edge in self.graph.edges(node) {
+                let inside = component.find(edge.to);
+                for lane in 0..width {
+                    // What this edge brings to `lane`, as (lane it comes from, factor).
+                    let mut terms = Vec::new();
+                    if inside.is_none() {
+                        terms.push((lane, exact(self.weights.chance(edge.label))?));
+                    }
+                    if let Some((counter, power)) = self.meaning(lane)
+                        && let Some(gain) = self.weights.gain(edge.label, counter)
+                    {
+                        terms.push((0, exact(&gain[power - 1])?));
+                        if power == 2 {
+                            terms.push((lane - 1, exact(&gain[0])?.times(&crate::Fraction::from(&crate::Rational::from(2)))));
+                        }
+                    }
+                    for (source, factor) in terms {
+                        match inside {
+                            Some(to) => problem.couple((source, from), (lane, to), factor),
+                            None => {
+                                let target = edge.to as usize * width + lane;
+                                let question = *asked.entry(target).or_insert_with(|| {
+                                    targets.push(target);
+                                    targets.len() - 1
+                                });
+                                problem.ask(question, (source, from), factor);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        Some(lifter.solve(&problem, false, allowance, self.work).map(|answers| {
+            let Some(answers) = answers else { return false };
+            for (target, answer) in targets.into_iter().zip(answers) {
+                self.words += answer.words();
+                self.lanes[target].add(&W::from_number(&crate::Number::Exact(answer)));
+            }
+            true
+        }))
+    }
+}
+
+/// Adds what a gain g brings to the lane of a total t's first or second power: g, or g^2 + 2 g t.
+#[inline]
+fn add_gain<W: Amount>(to: &mut W, from: &[W], lane: usize, power: usize, gain: &[W; 2]) {
+    to.add_product(&from[0], &gain[power - 1]);
+    if power == 2 {
+        let cross = from[lane - 1].times(&gain[0]);
+        to.add(&cross);
+        to.add(&cross);
+    }
+}

@@ -1,0 +1,133 @@
+//! The explored part of a model.
+
+use std::ops::Range;
+
+use super::labels::{Label, Labels};
+use super::states::{Node, States};
+use super::{Model, Place, Ways, Word};
+use crate::{Diagnostic, Hold, Result, Work};
+
+/// Where the runs go that an observation drops, that are not followed, and that are known never to end.
+pub(super) const REJECTED: Node = 0;
+pub(super) const CUT_OFF: Node = 1;
+pub(super) const ENDLESS: Node = 2;
+/// The first node that is a state.
+pub(super) const FIRST: Node = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edge {
+    pub to: Node,
+    pub label: Label,
+}
+
+/// States and the steps between them. A node with no edges is a sink.
+pub(crate) struct Graph {
+    pub(super) states: States,
+    rows: Vec<[u32; 2]>,
+    edges: Vec<Edge>,
+    pub(super) starts: Range<Node>,
+    /// Whether exploration left states unexplored.
+    pub(super) is_cut: bool,
+    hold: Hold,
+}
+
+impl Graph {
+    /// A graph of just the starting states. They are not indexed: a run that comes back to one has paused there.
+    pub fn new<'a>(starts: impl IntoIterator<Item = &'a [Word]>, work: &Work) -> Self {
+        let mut states = States::default();
+        for _ in 0..FIRST {
+            states.add(&[]);
+        }
+        for start in starts {
+            states.add(start);
+        }
+        let (starts, rows) = (FIRST..states.len() as Node, vec![[0; 2]; states.len()]);
+        Self { states, rows, edges: Vec::new(), starts, is_cut: false, hold: work.budget.hold("the states of this rule") }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.len() as Node
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    #[inline]
+    pub fn edges(&self, node: Node) -> &[Edge] {
+        let [start, end] = self.rows[node as usize];
+        &self.edges[start as usize..end as usize]
+    }
+
+    pub fn all_edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The place of a node that is a state.
+    #[inline]
+    pub fn place(&self, node: Node, places: &[Place]) -> Option<Place> {
+        self.states.get(node).first().map(|&place| places[place as usize])
+    }
+
+    /// Finds the ways on from `node`, and adds the states that they lead to.
+    #[inline]
+    pub fn expand(&mut self, node: Node, model: &mut dyn Model, scratch: &mut Vec<Word>) -> Result<()> {
+        const FEW: usize = 12;
+        scratch.clear();
+        scratch.extend_from_slice(self.states.get(node));
+        let start = self.edges.len();
+        model.step(scratch, &mut Ways { states: &mut self.states, edges: &mut self.edges })?;
+        if self.edges.len() - start > FEW && model.places()[scratch[0] as usize] != Place::Choice {
+            self.merge_from(start, model.labels());
+        }
+        self.rows.resize(self.states.len(), [0; 2]);
+        self.rows[node as usize] = [start as u32, self.edges.len() as u32];
+        Ok(())
+    }
+
+    /// Joins the last edges where they have the same end and gains.
+    fn merge_from(&mut self, start: usize, labels: &mut Labels) {
+        self.edges[start..].sort_unstable_by_key(|edge| (edge.to, labels.gains_number(edge.label), edge.label));
+        let (mut kept, mut at, mut run) = (start, start, Vec::new());
+        while let Some(&first) = self.edges.get(at) {
+            let alike = |edge: &&Edge| edge.to == first.to && labels.gains_number(edge.label) == labels.gains_number(first.label);
+            let count = self.edges[at..].iter().take_while(alike).count();
+            self.edges[kept] = first;
+            if count > 1 {
+                run.clear();
+                run.extend(self.edges[at..at + count].iter().map(|edge| edge.label));
+                self.edges[kept].label = labels.sum(&run);
+            }
+            (kept, at) = (kept + 1, at + count);
+        }
+        self.edges.truncate(kept);
+    }
+
+    /// Keeps only the edges of `node` that pass `keep`.
+    pub fn retain(&mut self, node: Node, mut keep: impl FnMut(&Edge) -> bool) {
+        let [start, end] = self.rows[node as usize];
+        let mut kept = start;
+        for at in start..end {
+            let edge = self.edges[at as usize];
+            if keep(&edge) {
+                self.edges[kept as usize] = edge;
+                kept += 1;
+            }
+        }
+        self.rows[node as usize][1] = kept;
+    }
+
+    /// Charges the budget for the graph, and for the little that solving it needs for each node.
+    pub fn account(&mut self) -> Result<()> {
+        const FOR_SOLVING: usize = 48;
+        if self.states.is_full() || self.edges.len() > (u32::MAX / 2) as usize {
+            return Err(Diagnostic::limit("this rule has more than two billion steps between its states"));
+        }
+        self.hold.set(self.states.bytes() + 8 * (self.rows.capacity() + self.edges.capacity()) + FOR_SOLVING * self.len())
+    }
+}

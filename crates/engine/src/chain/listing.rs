@@ -1,0 +1,218 @@
+//! The totals that a counter reaches in one stage.
+
+use rustc_hash::FxHashMap;
+
+use super::components::Components;
+use super::flow::{Flow, Weights};
+use super::graph::{Edge, FIRST, Graph};
+use super::labels::{Label, Labels};
+use super::levels::{Direction, Levels};
+use super::states::Node;
+use super::tally::Listing;
+use crate::dice::series::Series;
+use crate::linear::Scalar;
+use crate::work::product_cost;
+use crate::{Amount, Arithmetic, Ball, Interval, Number, Rational, Result, Work};
+
+/// One counter in one explored stage.
+pub(super) struct Lister<'a> {
+    pub graph: &'a Graph,
+    pub components: &'a Components,
+    pub labels: &'a Labels,
+    pub counter: usize,
+    pub work: &'a Work,
+    /// For each label that adds to the counter: what it adds, weighted by its chance.
+    pub effects: FxHashMap<Label, Listing>,
+}
+
+/// The listings of the sinks.
+pub(super) struct Listed {
+    pub sinks: FxHashMap<Node, Listing>,
+    /// Whether listing stopped for the work it took, so that a finer tolerance would not help.
+    pub gave_up: bool,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(graph: &'a Graph, components: &'a Components, labels: &'a Labels, counter: usize, work: &'a Work) -> Result<Self> {
+        let mut effects = FxHashMap::default();
+        for edge in graph.all_edges() {
+            let Some(gain) = labels.gain_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label)) else { continue };
+            let mut effect = Listing { listed: Series::single(gain.amount.clone(), labels.chance(edge.label).clone()), ..Listing::default() };
+            for (addend, factor) in &gain.rolls {
+                let roll = labels.roll(*addend);
+                let mut rolled = Listing { listed: roll.series().stretched(factor), ..Listing::default() };
+                roll.tail.iter().for_each(|tail| rolled.lose(&tail.chance, &tail.range.scaled(factor)));
+                effect = followed_by(&effect, &rolled, work)?;
+            }
+            effects.insert(edge.label, effect);
+        }
+        Ok(Self { graph, components, labels, counter, work, effects })
+    }
+
+    /// Carries the listings of the starting states to the sinks.
+    pub fn list(&self, entering: Vec<Listing>, weights: &(Weights<Number>, Weights<Ball>), exact: bool) -> Result<Listed> {
+        let (mut rises, mut falls, mut has_cycles) = (false, false, false);
+        for component in self.components.iter() {
+            let inner = component.nodes.iter().flat_map(|&node| self.graph.edges(node)).filter(|edge| component.find(edge.to).is_some());
+            for edge in inner {
+                has_cycles = true;
+                if let Some(range) = self.effect(edge).and_then(Listing::range) {
+                    rises |= range.high.is_none_or(|high| high > Rational::ZERO);
+                    falls |= range.low.is_none_or(|low| low.is_negative());
+                }
+            }
+        }
+        if !has_cycles {
+            return Ok(Listed { sinks: self.in_order(entering, exact)?, gave_up: false });
+        }
+        let direction = match (rises, falls) {
+            (false, false) => Direction::Finite,
+            (true, false) => Direction::Up,
+            (false, true) => Direction::Down,
+            (true, true) => Direction::Both,
+        };
+        let forced = self.work.settings.arithmetic == Arithmetic::Exact && exact && direction != Direction::Both;
+        if forced && let Some(listed) = self.by_levels(&entering, direction, &weights.0)? {
+            return Ok(listed.0);
+        }
+        // Floating point goes first because it is quick, and tells what fractions would cost.
+        let (listed, steps) = self.by_levels(&entering, direction, &weights.1)?.unwrap_or_else(|| (Listed { sinks: FxHashMap::default(), gave_up: true }, 0.0));
+        let promising = exact && direction != Direction::Both && self.work.listed_fractions.covers(steps * 150.0);
+        let exactly = if promising { self.by_levels(&entering, direction, &weights.0)? } else { None };
+        Ok(exactly.map_or(listed, |(listed, _)| listed))
+    }
+
+    #[inline]
+    pub fn effect(&self, edge: &Edge) -> Option<&Listing> {
+        if self.labels.gains_number(edge.label) == 0 { None } else { self.effects.get(&edge.label) }
+    }
+
+    /// With no cycles, each state's whole listing moves on at once, and sums of big rolls are convolutions.
+    fn in_order(&self, entering: Vec<Listing>, exact: bool) -> Result<FxHashMap<Node, Listing>> {
+        let mut waiting: FxHashMap<Node, Listing> = self.graph.starts.clone().zip(entering).collect();
+        let mut hold = self.work.budget.hold("the outcomes of this result");
+        let mut bytes: usize = waiting.values().map(|listing| listing.listed.bytes()).sum();
+        let size = |listing: &Listing| listing.listed.0.len() * (100 + 10 * listing.listed.words());
+        let (mut edges, mut exact) = (Vec::new(), exact);
+        for node in self.components.iter().map(|component| component.nodes[0]).filter(|&node| !self.graph.edges(node).is_empty()) {
+            let Some(mut here) = waiting.remove(&node) else { continue };
+            edges.clear();
+            edges.extend(self.graph.edges(node).iter().filter(|edge| edge.to >= FIRST));
+            edges.sort_by_key(|edge: &Edge| edge.to);
+            let cost = (edges.len() * here.listed.0.len()) as f64 * product_cost(here.listed.words(), 0);
+            exact = exact && self.work.listed_fractions.affords(cost);
+            if !exact {
+                here.listed.0.iter_mut().for_each(|(_, chance)| *chance = chance.rounded());
+            }
+            for parallel in edges.chunk_by(|a, b| a.to == b.to) {
+                let there = waiting.entry(parallel[0].to).or_default();
+                bytes = bytes.saturating_sub(size(there));
+                match (parallel, self.effect(&parallel[0]).map(|effect| (&effect.listed.0[..], &effect.lost_range))) {
+                    ([edge], None) if here.lost_range.is_none() => {
+                        let chance = if exact { self.labels.chance(edge.label).clone() } else { Number::Approximate(self.labels.rounded(edge.label)) };
+                        there.listed.add_shifted(&here.listed, &Rational::ZERO, &chance);
+                    }
+                    ([_], Some(([(gain, chance)], None))) if here.lost_range.is_none() => {
+                        there.listed.add_shifted(&here.listed, gain, &if exact { chance.clone() } else { chance.rounded() });
+                    }
+                    _ => there.add(followed_by(&here, &self.together(parallel), self.work)?),
+                }
+                bytes += size(there);
+            }
+            bytes = bytes.saturating_sub(size(&here));
+            hold.set(bytes)?;
+        }
+        Ok(waiting)
+    }
+
+    /// What several edges to one state add, as one weighted listing.
+    fn together(&self, edges: &[Edge]) -> Listing {
+        let (mut all, mut terms) = (Listing::default(), Vec::new());
+        for edge in edges {
+            match self.effect(edge) {
+                None => terms.push((Rational::ZERO, self.labels.chance(edge.label).clone())),
+                Some(effect) => {
+                    terms.extend(effect.listed.0.iter().cloned());
+                    effect.lost_range.iter().for_each(|range| all.lose(&effect.lost, range));
+                }
+            }
+        }
+        all.listed = Series::collect(terms);
+        all
+    }
+
+    /// Lists one total at a time, and then finds where what was not listed ends up. Also gives the steps taken.
+    fn by_levels<W: Scalar>(
+        &self,
+        entering: &[Listing],
+        direction: Direction,
+        weights: &Weights<W>,
+    ) -> Result<Option<(Listed, f64)>> {
+        let Some(levels) = Levels::new(self, weights, direction)? else { return Ok(None) };
+        let Some(outcome) = levels.run(entering)? else { return Ok(None) };
+        let mut sinks: FxHashMap<Node, Listing> = FxHashMap::default();
+        for (node, terms) in outcome.listed {
+            sinks.entry(node).or_default().listed = Series::collect(terms.into_iter().map(|(total, chance)| (total, chance.into_number())));
+        }
+        let mut lost = outcome.lost;
+        for (node, listing) in self.graph.starts.clone().zip(entering) {
+            let chance = W::from_number(&listing.lost);
+            lost.extend(listing.lost_range.iter().map(|range| (node, chance.clone(), range.clone())));
+        }
+        if !lost.is_empty() {
+            let mut flow = Flow::new(self.graph, weights, &[], 1, self.work)?;
+            let mut ranges = vec![None; self.graph.len()];
+            for (node, chance, range) in lost {
+                flow.at(node)[0].add(&chance);
+                Interval::include(&mut ranges[node as usize], &range);
+            }
+            self.spread(&mut ranges);
+            let mut reached = self.graph.nodes().filter(|&node| self.graph.edges(node).is_empty() && ranges[node as usize].is_some());
+            // With one way out and no trap, all that is lost ends there, and nothing need be solved.
+            if let (Some(only), None, false) = (reached.next(), reached.next(), outcome.has_traps) {
+                for node in self.graph.nodes().filter(|&node| node != only) {
+                    let chance = flow.at(node)[0].take();
+                    flow.at(only)[0].add(&chance);
+                }
+            } else if !flow.push(self.components, W::allowance(&self.work.listed_fractions))? {
+                return Ok(None);
+            }
+            for (node, range) in self.graph.nodes().zip(&ranges).filter(|(node, _)| self.graph.edges(*node).is_empty()) {
+                if let Some(range) = range {
+                    sinks.entry(node).or_default().lose(&flow.at(node)[0].take().into_number(), range);
+                }
+            }
+        }
+        Ok(Some((Listed { sinks, gave_up: outcome.gave_up }, outcome.steps)))
+    }
+
+    /// Carries ranges of totals along every edge. A cycle that can add or take opens that end.
+    fn spread(&self, ranges: &mut [Option<Interval>]) {
+        let gain = |edge: &Edge| self.effect(edge).and_then(Listing::range);
+        for component in self.components.iter() {
+            let mut range = None;
+            component.nodes.iter().filter_map(|&node| ranges[node as usize].as_ref()).for_each(|own| Interval::include(&mut range, own));
+            let Some(mut range) = range else { continue };
+            let edges = || component.nodes.iter().flat_map(|&node| self.graph.edges(node));
+            for added in edges().filter(|edge| component.find(edge.to).is_some()).filter_map(gain) {
+                range = range.plus(&added.times(&Interval { low: Some(Rational::ZERO), high: None }));
+            }
+            for edge in edges().filter(|edge| component.find(edge.to).is_none()) {
+                Interval::include(&mut ranges[edge.to as usize], &gain(edge).map_or_else(|| range.clone(), |added| range.plus(&added)));
+            }
+        }
+    }
+}
+
+/// The listing of the sum of two independent totals.
+fn followed_by(first: &Listing, second: &Listing, work: &Work) -> Result<Listing> {
+    let listed = first.listed.convolve(&second.listed, &work.listed_fractions, &work.budget)?;
+    let mut sum = Listing { listed, ..Listing::default() };
+    if let (Some(lost), Some(other)) = (&first.lost_range, second.range()) {
+        sum.lose(&first.lost.times(&second.listed.total().plus(&second.lost)).tidied(), &lost.plus(&other));
+    }
+    if let (Some(lost), Some(other)) = (&second.lost_range, first.listed.range()) {
+        sum.lose(&second.lost.times(&first.listed.total()).tidied(), &lost.plus(&other));
+    }
+    Ok(sum)
+}

@@ -1,0 +1,93 @@
+//! Where a chain that never stops spends its time.
+
+use super::components::{Component, Components};
+use super::flow::{Flow, Weights};
+use super::graph::{CUT_OFF, Graph};
+use super::states::Node;
+use super::{Model, Word, explore};
+use crate::linear::{Scalar, System};
+use crate::{Amount, Ball, Diagnostic, Number, Result, Work};
+
+/// The expected share of all visits to `head` that each state there gets.
+pub struct LongRun {
+    pub shares: Vec<(Vec<Word>, Number)>,
+    /// The chance of getting stuck within one pass.
+    pub stuck: Number,
+}
+
+/// The long run of a model with no pauses, as seen at the place `head`.
+pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRun> {
+    let start = model.start();
+    let mut graph = explore::completely(model, &start, &|_| false, work)?;
+    if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
+        return Err(Diagnostic::error("the long run needs every variable to take finitely many values")
+            .hint("cap each exploding roll, as in `min(d6!, 30)`"));
+    }
+    let components = Components::of(&graph, |_| true, work)?;
+    let is_closed = |component: &Component| {
+        let mut edges = component.nodes.iter().flat_map(|&node| graph.edges(node)).peekable();
+        edges.peek().is_some() && edges.all(|edge| component.find(edge.to).is_some())
+    };
+    let classes: Vec<Component> = components.iter().filter(is_closed).collect();
+    let exactly = if work.wants_floats() { None } else { stationary::<Number>(&graph, &classes, model, work)? };
+    let visits = match exactly {
+        Some(visits) => visits,
+        None => stationary::<Ball>(&graph, &classes, model, work)?.unwrap_or_default(),
+    };
+    // With the closed classes as sinks, a push finds the chance of entering each.
+    classes.iter().flat_map(|class| class.nodes).for_each(|&node| graph.retain(node, |_| false));
+    let exactly = if work.wants_floats() { None } else { entering::<Number>(&graph, &classes, model, work)? };
+    let entered = match exactly {
+        Some(entered) => entered,
+        None => entering::<Ball>(&graph, &classes, model, work)?.unwrap_or_default(),
+    };
+
+    let mut run = LongRun { shares: Vec::new(), stuck: Number::ZERO };
+    for ((class, visits), entered) in classes.iter().zip(visits).zip(entered) {
+        let heads = || class.nodes.iter().map(|&node| graph.states.get(node)).zip(&visits).filter(|(state, _)| state[0] == head);
+        let passes: Number = heads().map(|(_, visits)| visits).sum();
+        if passes.is_zero() {
+            run.stuck.add(&entered);
+        } else {
+            let unit = entered.over(&passes);
+            run.shares.extend(heads().map(|(state, visits)| (state.to_vec(), visits.times(&unit).tidied())));
+        }
+    }
+    let lost = Number::ONE.minus(&run.shares.iter().map(|(_, share)| share).sum());
+    if graph.all_edges().iter().any(|edge| edge.to == super::graph::ENDLESS) {
+        run.stuck = lost;
+    }
+    Ok(run)
+}
+
+/// For each closed class, the visits to each of its states between two visits to its first.
+fn stationary<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn Model, work: &Work) -> Result<Option<Vec<Vec<Number>>>> {
+    let mut weights = Weights::<W>::default();
+    weights.extend(model.labels(), false);
+    let (mut system, mut all) = (System::default(), Vec::new());
+    let allowance = W::allowance(&work.fractions);
+    for class in classes {
+        let row = |&node: &Node| graph.edges(node).iter().map(|edge| (class.find(edge.to).filter(|&to| to > 0), weights.chance(edge.label)));
+        system.rebuild(class.nodes.iter().map(row));
+        let mut visits = vec![W::ZERO; class.nodes.len()];
+        visits[0] = W::ONE;
+        match W::solver(&mut system, allowance, work)? {
+            Some(solver) if solver.solve(&system, &mut visits, false, allowance, work)? => {}
+            _ => return Ok(None),
+        }
+        all.push(visits.into_iter().map(W::into_number).collect());
+    }
+    Ok(Some(all))
+}
+
+fn entering<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn Model, work: &Work) -> Result<Option<Vec<Number>>> {
+    let mut weights = Weights::<W>::default();
+    weights.extend(model.labels(), false);
+    let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
+    flow.at(graph.starts.start)[0] = W::ONE;
+    if !flow.push(&Components::of(graph, |_| true, work)?, W::allowance(&work.fractions))? {
+        return Ok(None);
+    }
+    let mut entered = |class: &Component| class.nodes.iter().map(|&node| flow.at(node)[0].take().into_number()).collect::<Vec<_>>().iter().sum();
+    Ok(Some(classes.iter().map(&mut entered).collect()))
+}

@@ -1,0 +1,21 @@
+//! Rules as Markov chains: explore a model's states, then push chance through them.
+
+mod components;
+mod explore;
+mod flow;
+mod graph;
+mod labels;
+mod levels;
+mod listing;
+mod long_run;
+mod model;
+mod pending;
+mod reading;
+mod solve;
+mod states;
+mod tally;
+
+pub use labels::{Addend, Label, Labels};
+pub use long_run::{LongRun, long_run};
+pub use model::{Model, Output, Place, Ways, Word};
+pub use solve::{roll, solve};

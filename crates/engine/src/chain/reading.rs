@@ -1,0 +1,176 @@
+//! From the runs that reach an output to its distribution, with every doubt put into the numbers.
+
+use super::Output;
+use super::tally::{Listing, Runs, Tally};
+use crate::dice::series::{Series, merged};
+use crate::dice::{Odds, Tail};
+use crate::{Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work};
+
+/// The runs that will reach no more outputs.
+pub(super) struct Left {
+    pub any_rejected: bool,
+    pub never_ends: Number,
+    pub cut_off: Number,
+    /// Whether some listing stopped for the work it took.
+    pub gave_up: bool,
+}
+
+impl Default for Left {
+    fn default() -> Self {
+        Self { any_rejected: false, never_ends: Number::ZERO, cut_off: Number::ZERO, gave_up: false }
+    }
+}
+
+/// One counter over all of these runs.
+pub(super) fn gather<'a>(runs: impl Iterator<Item = &'a Runs>, counter: usize) -> Tally {
+    let mut all = Runs::new(Number::ZERO);
+    for runs in runs {
+        all.add(Runs { mass: runs.mass.clone(), tallies: vec![runs.tally(counter).cloned()] });
+    }
+    all.tally_mut(0).clone()
+}
+
+/// A counter's total as a roll.
+pub(super) fn counter_roll(tally: Tally, cut_off: &Number) -> Odds {
+    let Listing { listed, lost, lost_range } = tally.listing;
+    let listed = Series(listed.0.into_iter().map(|(total, chance)| (total, chance.tidied())).collect());
+    let tail = match lost_range.filter(|_| cut_off.is_zero()) {
+        Some(range) => Some(Tail { chance: lost, range, moments: Some(tally.moments), size: f64::INFINITY }),
+        None => Tail::unknown(lost.plus(cut_off)),
+    };
+    Odds::from_series(listed, tail)
+}
+
+/// What the runs that an output counts add up to, before any division.
+struct Totals {
+    outcomes: Vec<(Value, Number)>,
+    moments: Option<[Number; 2]>,
+    lost: Number,
+    lost_range: Option<Interval>,
+}
+
+pub(super) fn distribution<'a>(
+    output: &Output,
+    states: impl Iterator<Item = (Option<Value>, &'a Runs)>,
+    left: &Left,
+    work: &Work,
+) -> Result<Distribution> {
+    let point_at = |error: Diagnostic| if let Some(span) = output.span { error.at(span) } else { error };
+    let mut any_dropped = left.any_rejected || !left.cut_off.is_zero();
+    let counted = states.filter_map(|(value, runs)| {
+        any_dropped |= value.is_none();
+        Some((value?, runs))
+    });
+    let counted: Vec<(Value, &Runs)> = counted.collect();
+    let ends = if any_dropped || !left.never_ends.is_zero() { counted.iter().map(|(_, runs)| &runs.mass).sum() } else { Number::ONE };
+    let kept = if any_dropped { ends.plus(&left.never_ends) } else { Number::ONE };
+    if kept.is_zero() {
+        work.fell_short(if left.cut_off.is_zero() { 0.0 } else { f64::INFINITY });
+        let error = Diagnostic::error("no run is left to count").label("`observe` or `given` drops every run before this is read");
+        return Err(point_at(error.hint("the condition of each `observe` or `given` must be able to hold")));
+    }
+    let totals = match output.counter {
+        Some(counter) => {
+            let Tally { moments, listing } = gather(counted.iter().map(|(_, runs)| *runs), counter);
+            let outcomes = Odds::from_series(listing.listed, None).outcomes;
+            Totals { outcomes, moments: Some(moments), lost: listing.lost, lost_range: listing.lost_range }
+        }
+        None => totals_of_values(counted).map_err(point_at)?,
+    };
+    let yes_no = matches!(totals.outcomes.first(), Some((Value::Bool(_), _)));
+    let moments = totals.moments.as_ref().filter(|_| !ends.is_zero());
+    let (mean, variance) = moments.map(|moments| mean_and_variance(moments, &ends, &left.cut_off, &output.range)).unzip();
+
+    let unit = kept.inverse();
+    let (cut_off, lost) = (left.cut_off.times(&unit), totals.lost.times(&unit));
+    work.fell_short(cut_off.to_f64() + if left.gave_up { 0.0 } else { lost.to_f64() });
+    let mut outcomes = if work.settings.mean_only { Vec::new() } else { totals.outcomes };
+    if any_dropped {
+        outcomes.iter_mut().for_each(|(_, chance)| *chance = chance.times(&unit));
+    }
+    let lost_range = if cut_off.is_zero() { totals.lost_range } else { Some(Interval::ALL) };
+    let (unlisted, unlisted_side) = set_aside(&mut outcomes, lost.plus(&cut_off), lost_range, left.gave_up);
+    let mut never_ends = left.never_ends.times(&unit);
+    if !cut_off.is_zero() && !output.surely_ends {
+        never_ends = widened(&never_ends, &cut_off);
+    }
+    let shown = |number: Number| if work.wants_floats() { number.rounded() } else { number };
+    Ok(Distribution {
+        outcomes: outcomes.into_iter().map(|(value, chance)| (value, shown(chance))).collect(),
+        mean: mean.map(shown),
+        variance: variance.filter(|_| !work.settings.mean_only).map(shown),
+        never_ends: shown(never_ends),
+        unlisted: (!work.settings.mean_only).then(|| shown(if cut_off.is_zero() { unlisted } else { unlisted.rounded() })),
+        unlisted_side,
+        cut_off: (!cut_off.is_zero()).then(|| cut_off.rounded()),
+        yes_no,
+        samples: None,
+    })
+}
+
+fn totals_of_values(counted: Vec<(Value, &Runs)>) -> Result<Totals> {
+    let mut outcomes = merged(counted.into_iter().map(|(value, runs)| (value, runs.mass.clone())).collect());
+    let numbers = outcomes.iter().map(|(value, chance)| Some((value.as_number()?, chance.clone())));
+    let numbers = numbers.collect::<Option<Vec<_>>>().map(Series::collect);
+    if let [(first, _), .., (last, _)] = &outcomes[..]
+        && first.kind() != last.kind()
+    {
+        let Some(numbers) = &numbers else {
+            return Err(Diagnostic::error(format!("one result cannot mix {} and {}", last.kind(), first.kind()))
+                .label(format!("this may be {} or {}", last.brief(), first.brief()))
+                .hint("give every case a value of the same kind, or write one output for each kind"));
+        };
+        outcomes = Odds::from_series(numbers.clone(), None).outcomes;
+    }
+    Ok(Totals { outcomes, moments: numbers.as_ref().map(Series::moments), lost: Number::ZERO, lost_range: None })
+}
+
+fn widened(number: &Number, by: &Number) -> Number {
+    Number::Approximate(number.to_ball().widened(&by.to_ball()))
+}
+
+fn mean_and_variance([first, second]: &[Number; 2], ends: &Number, cut_off: &Number, range: &Interval) -> (Number, Number) {
+    let unit = ends.inverse();
+    let mean = first.times(&unit).tidied();
+    let variance = match second.times(&unit).minus(&mean.times(&mean)) {
+        // Rounding can take a variance of 0 below 0.
+        Number::Approximate(ball) if ball.rough_sign().is_lt() => Number::Approximate(Ball::ZERO.widened(&ball)),
+        variance => variance,
+    };
+    if cut_off.is_zero() {
+        return (mean, variance);
+    }
+    let Some((low, high)) = range.ends() else {
+        return (Number::Approximate(mean.to_ball().unbounded()), Number::Approximate(variance.to_ball().unbounded()));
+    };
+    // The runs that were cut off may end anywhere in the range.
+    let width = Number::from(&(high - low));
+    let shift = width.times(&cut_off.times(&unit));
+    (widened(&mean, &shift), widened(&variance, &shift.times(&width)))
+}
+
+/// Moves a thin tail of the outcomes to the unlisted chance, and widens the chances that `lost` may belong to.
+fn set_aside(outcomes: &mut Vec<(Value, Number)>, lost: Number, range: Option<Interval>, gave_up: bool) -> (Number, Side) {
+    let Some(range) = range else { return (Number::ZERO, Side::Above) };
+    let side = match (&range.low, &range.high) {
+        (Some(_), None) => Side::Above,
+        (None, Some(_)) => Side::Below,
+        _ => Side::Anywhere,
+    };
+    let in_doubt = |value: &Value| side == Side::Anywhere || value.as_number().is_none_or(|value| range.contains(&value));
+    let (mut unlisted, mut size) = (lost.clone(), lost.to_f64());
+    if side == Side::Below {
+        outcomes.reverse();
+    }
+    while side != Side::Anywhere
+        && let Some((_, chance)) = outcomes.pop_if(|(value, chance)| size + chance.to_f64() < 0.99 * NEGLIGIBLE || (gave_up && in_doubt(value)))
+    {
+        size += chance.to_f64();
+        unlisted.add(&chance);
+    }
+    if side == Side::Below {
+        outcomes.reverse();
+    }
+    outcomes.iter_mut().filter(|(value, _)| in_doubt(value)).for_each(|(_, chance)| *chance = widened(chance, &lost));
+    (unlisted, side)
+}

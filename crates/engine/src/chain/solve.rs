@@ -1,0 +1,207 @@
+//! Running a model from pause to pause, freeing each stage as it is done.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use rustc_hash::FxBuildHasher;
+
+use super::components::Components;
+use super::flow::{Flow, Weights};
+use super::graph::{CUT_OFF, ENDLESS, FIRST, Graph, REJECTED};
+use super::listing::Lister;
+use super::reading::{self, Left};
+use super::states::Node;
+use super::tally::{Listing, Runs, Tally};
+use super::{Model, Place, Word, explore};
+use crate::dice::{Odds, Tail};
+use crate::linear::Scalar;
+use crate::{Amount, Ball, Distribution, Number, Result, Work};
+
+/// The states at one pause.
+type Crowd = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
+
+/// The distribution of each of the model's outputs.
+pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
+    let mut found = Vec::new();
+    Stages::new(model, work, !work.settings.mean_only).run(|model, output, crowd, left| {
+        let states = crowd.iter().map(|(state, runs)| (model.outcome(state), runs));
+        found.push(reading::distribution(&model.outputs()[output], states, left, work)?);
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// The one output of a model that always ends and drops no run, as a roll for another model to use.
+pub fn roll(model: &mut dyn Model, work: &Work) -> Result<Odds> {
+    let mut odds = Odds::new(Vec::new());
+    Stages::new(model, work, true).run(|model, output, crowd, left| {
+        let output = &model.outputs()[output];
+        let states = crowd.iter().filter_map(|(state, runs)| Some((model.outcome(state)?, runs)));
+        odds = match output.counter {
+            Some(counter) => reading::counter_roll(reading::gather(states.map(|(_, runs)| runs), counter), &left.cut_off),
+            None => Odds { tail: Tail::unknown(left.cut_off.clone()), ..Odds::new(states.map(|(value, runs)| (value, runs.mass.tidied())).collect()) },
+        };
+        odds = std::mem::replace(&mut odds, Odds::new(Vec::new())).within(&output.range);
+        Ok(())
+    })?;
+    Ok(odds)
+}
+
+struct Stages<'a> {
+    model: &'a mut dyn Model,
+    work: &'a Work,
+    lists: bool,
+    waiting: BTreeMap<Word, Crowd>,
+    left: Left,
+    weights: (Weights<Number>, Weights<Ball>),
+    /// The first output that is not read yet.
+    next_output: usize,
+    /// The size at which fractions are next tidied.
+    tidy_at: usize,
+}
+
+impl<'a> Stages<'a> {
+    fn new(model: &'a mut dyn Model, work: &'a Work, lists: bool) -> Self {
+        let (waiting, left, weights) = Default::default();
+        Self { model, work, lists, waiting, left, weights, next_output: 0, tidy_at: 2 }
+    }
+
+    /// Calls `read` for each output in turn, with the states that reach it.
+    fn run(mut self, mut read: impl FnMut(&dyn Model, usize, &Crowd, &Left) -> Result<()>) -> Result<()> {
+        let mut hold = self.work.budget.hold("the states of this rule");
+        let mut crowd = Crowd::from_iter([(self.model.start().into(), Runs::new(Number::ONE))]);
+        for stage in 1.. {
+            self.advance(crowd)?;
+            let states = self.waiting.values().flatten();
+            hold.set(states.map(|(state, runs)| 100 + 4 * state.len() + runs.bytes()).sum())?;
+            if stage % 256 == 0 {
+                self.work.budget.progress("steps taken", stage)?;
+            }
+            // Places are in the order of the run, so nothing more can arrive at the first one.
+            let Some((place, arrived)) = self.waiting.pop_first() else { break };
+            crowd = arrived;
+            match self.model.places()[place as usize] {
+                Place::End => break,
+                Place::Output(output) => {
+                    (self.next_output..output).try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))?;
+                    read(self.model, output, &crowd, &self.left)?;
+                    self.next_output = output + 1;
+                }
+                _ => {}
+            }
+        }
+        (self.next_output..self.model.outputs().len()).try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))
+    }
+
+    /// Takes the runs of one pause to the next ones.
+    fn advance(&mut self, crowd: Crowd) -> Result<()> {
+        let work = self.work;
+        let starts: Vec<_> = crowd.iter().map(|(state, runs)| (&state[..], runs.mass.to_ball())).collect();
+        let graph = explore::to_pauses(self.model, &starts, work)?;
+        let components = Components::of(&graph, |_| true, work)?;
+        let mut entering: Vec<Runs> = crowd.into_values().collect();
+        let counters = self.counters_in_use(&graph, &entering);
+        for runs in &mut entering {
+            counters.iter().for_each(|&counter| _ = runs.tally_mut(counter));
+        }
+        let sinks: Vec<Node> = graph.nodes().filter(|&node| graph.edges(node).is_empty()).collect();
+
+        let least_cost = 60.0 * (graph.edge_count() * (1 + counters.len())) as f64;
+        let exact = !work.wants_floats() && !graph.is_cut && entering.iter().all(|runs| runs.mass.is_exact());
+        let mut arrived = None;
+        if exact && work.fractions.covers(least_cost) {
+            self.weights.0.extend(self.model.labels(), true);
+            arrived = self.push(&graph, &components, &self.weights.0, &counters, &entering, &sinks)?;
+        }
+        let exact = arrived.is_some();
+        if !exact || (self.lists && !counters.is_empty()) {
+            self.weights.1.extend(self.model.labels(), true);
+        }
+        if !exact {
+            arrived = self.push(&graph, &components, &self.weights.1, &counters, &entering, &sinks)?;
+        }
+        let mut arrived = arrived.unwrap_or_default();
+        for &counter in counters.iter().filter(|_| self.lists) {
+            let listings = entering.iter_mut().map(|runs| std::mem::take(&mut runs.tally_mut(counter).listing)).collect();
+            let lister = Lister::new(&graph, &components, self.model.labels(), counter, work)?;
+            let mut listed = lister.list(listings, &self.weights, exact)?;
+            self.left.gave_up |= listed.gave_up;
+            for (node, runs) in sinks.iter().zip(&mut arrived) {
+                runs.tally_mut(counter).listing = listed.sinks.remove(node).unwrap_or_default();
+            }
+        }
+        self.settle(&graph, &sinks, arrived);
+        Ok(())
+    }
+
+    /// The counters that have gained something and that a later output reads.
+    fn counters_in_use(&mut self, graph: &Graph, entering: &[Runs]) -> Vec<usize> {
+        let mut wanted: Vec<usize> = self.model.outputs()[self.next_output..].iter().filter_map(|output| output.counter).collect();
+        wanted.sort_unstable();
+        wanted.dedup();
+        let Some(&last) = wanted.last() else { return wanted };
+        let (mut gains, labels) = (vec![false; last + 1], self.model.labels());
+        for gain in graph.all_edges().iter().flat_map(|edge| labels.gains(edge.label)).filter(|gain| gain.counter <= last) {
+            gains[gain.counter] = true;
+        }
+        wanted.retain(|&counter| gains[counter] || entering.iter().any(|runs| runs.tally(counter).is_some()));
+        wanted
+    }
+
+    /// The mass and moments that arrive at each sink. `None` when fractions cost too much.
+    fn push<W: Scalar>(
+        &self,
+        graph: &Graph,
+        components: &Components,
+        weights: &Weights<W>,
+        counters: &[usize],
+        entering: &[Runs],
+        sinks: &[Node],
+    ) -> Result<Option<Vec<Runs>>> {
+        let degree = if self.lists { 2 } else { 1 };
+        let mut flow = Flow::new(graph, weights, counters, degree, self.work)?;
+        for (node, runs) in graph.starts.clone().zip(entering) {
+            let moments = counters.iter().filter_map(|&counter| runs.tally(counter)).flat_map(|tally| &tally.moments[..degree]);
+            for (lane, number) in flow.at(node).iter_mut().zip([&runs.mass].into_iter().chain(moments)) {
+                *lane = W::from_number(number);
+            }
+        }
+        if !flow.push(components, W::allowance(&self.work.fractions))? {
+            return Ok(None);
+        }
+        let arrive = |&node: &Node| {
+            let mut lanes = flow.at(node).iter_mut().map(|lane| if lane.is_zero() { Number::ZERO } else { lane.take().into_number() });
+            let mut runs = Runs::new(lanes.next().unwrap_or(Number::ZERO));
+            runs.tallies.resize(counters.last().map_or(0, |last| last + 1), None);
+            for &counter in counters {
+                let moments = [1, 2].map(|power| (power <= degree).then(|| lanes.next()).flatten().unwrap_or(Number::ZERO));
+                runs.tallies[counter] = Some(Tally { moments, listing: Listing::default() });
+            }
+            runs
+        };
+        Ok(Some(sinks.iter().map(arrive).collect()))
+    }
+
+    /// Files what arrived at the sinks under its pause, or as left behind.
+    fn settle(&mut self, graph: &Graph, sinks: &[Node], mut arrived: Vec<Runs>) {
+        if arrived.iter().any(|runs| runs.mass.words() >= self.tidy_at) {
+            arrived.iter_mut().for_each(Runs::tidy);
+            self.tidy_at = 2 + 2 * arrived.iter().map(|runs| runs.mass.words()).max().unwrap_or(0);
+        }
+        for (&node, runs) in sinks.iter().zip(arrived).filter(|(_, runs)| !runs.mass.is_zero()) {
+            let state = graph.states.get(node);
+            match node {
+                REJECTED => self.left.any_rejected = true,
+                ENDLESS => self.left.never_ends.add(&runs.mass),
+                FIRST.. if self.model.places()[state[0] as usize].pauses() => {
+                    match self.waiting.entry(state[0]).or_default().entry(state.into()) {
+                        Entry::Occupied(known) => known.into_mut().add(runs),
+                        Entry::Vacant(new) => _ = new.insert(runs),
+                    }
+                }
+                CUT_OFF | FIRST.. => self.left.cut_off.add(&runs.mass),
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! States packed into one arena, with an index to find them again.
+
+use super::Word;
+
+/// A state's number.
+pub(crate) type Node = u32;
+
+#[derive(Default)]
+pub(crate) struct States {
+    words: Vec<Word>,
+    /// Where each state ends in `words`.
+    ends: Vec<u32>,
+    /// Open addressing. A slot holds a state's hash above its number plus 1, so a miss never reads the arena.
+    slots: Vec<u64>,
+    indexed: usize,
+}
+
+#[inline]
+fn hash(state: &[Word]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = state.iter().fold(0u64, |hash, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(ODD));
+    mixed >> 32
+}
+
+impl States {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn get(&self, node: Node) -> &[Word] {
+        let start = if node == 0 { 0 } else { self.ends[node as usize - 1] };
+        &self.words[start as usize..self.ends[node as usize] as usize]
+    }
+
+    /// Adds a state that [`Self::find_or_add`] will not find.
+    #[inline]
+    pub fn add(&mut self, state: &[Word]) -> Node {
+        self.words.extend_from_slice(state);
+        self.ends.push(self.words.len() as u32);
+        self.ends.len() as Node - 1
+    }
+
+    #[inline]
+    pub fn find_or_add(&mut self, state: &[Word]) -> Node {
+        if self.indexed * 8 >= self.slots.len() * 5 {
+            self.grow();
+        }
+        let hash = hash(state);
+        let mut at = self.home(hash);
+        loop {
+            let slot = self.slots[at];
+            if slot == 0 {
+                let node = self.add(state);
+                self.slots[at] = hash << 32 | u64::from(node + 1);
+                self.indexed += 1;
+                return node;
+            }
+            // Element by element, since states are too short for a call to pay.
+            if slot >> 32 == hash && self.get(slot as Node - 1).iter().eq(state) {
+                return slot as Node - 1;
+            }
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// The top bits of the hash choose the slot, so growing the table reads and writes in order.
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        ((hash * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let size = (self.slots.len() * 2).max(16);
+        for slot in std::mem::replace(&mut self.slots, vec![0; size]).into_iter().filter(|&slot| slot != 0) {
+            let mut at = self.home(slot >> 32);
+            while self.slots[at] != 0 {
+                at = (at + 1) & (size - 1);
+            }
+            self.slots[at] = slot;
+        }
+    }
+
+    /// Frees the index, once no more states will be looked up.
+    pub fn close(&mut self) {
+        (self.slots, self.indexed) = (Vec::new(), 0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * (self.words.capacity() + self.ends.capacity()) + 8 * self.slots.len()
+    }
+
+    /// Whether more states would overflow the 32-bit positions.
+    pub fn is_full(&self) -> bool {
+        self.words.len() > (u32::MAX / 2) as usize
+    }
+}

@@ -1,0 +1,242 @@
+//! A dice term with all of its numbers known.
+
+use std::ops::Range;
+
+use super::explode::{Depth, Exploding};
+use super::odds::{Odds, Tail};
+use super::series::Series;
+use super::{Comparison, Explosion, Modifier, Pick, Pool, Query, Summary, Test};
+use crate::{Amount, Diagnostic, Interval, Number, Rational, Result, Value, Work};
+
+/// `count` dice and what is done to them.
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub count: u64,
+    /// Each face with its weight, which is not negative.
+    pub faces: Vec<(Value, Rational)>,
+    /// The numbers of keeps and drops are whole and not negative.
+    pub modifiers: Vec<Modifier<Rational>>,
+}
+
+impl Term {
+    /// `count` dice with faces from 1 to `sides`.
+    pub fn plain(count: u64, sides: u64, work: &Work) -> Result<Self> {
+        work.budget.foresee("the outcomes of these dice", sides as f64 * 500.0)?;
+        let faces = (1..=sides as i64).map(|face| (face.into(), Rational::ONE)).collect();
+        Ok(Self { count, faces, modifiers: Vec::new() })
+    }
+
+    pub fn odds(&self, depth: &Depth, work: &Work) -> Result<Odds> {
+        let die = self.die()?;
+        if self.count == 1 && self.modifiers.is_empty() {
+            return Ok(die);
+        }
+        if let Some((face, _)) = self.faces.iter().find(|(face, _)| face.as_number().is_none()) {
+            return Err(Diagnostic::error(format!("the face {} cannot be added up or tested", face.brief()))
+                .hint("roll such a die alone, or several with `pool(n, die)`"));
+        }
+        let rules = Rules::new(self, die.series());
+        let throw = rules.throw()?;
+        let Some((kind, explodes)) = &rules.explodes else {
+            return rules.total(&Odds::from_series(throw, None), work);
+        };
+        let (again, stops): (Vec<_>, Vec<_>) = throw.0.into_iter().partition(|(face, _)| passes(explodes, face));
+        if stops.is_empty() {
+            return Err(Diagnostic::error("every face explodes, so this roll never ends"));
+        }
+        let faces = Exploding { again: Series(again), stops: Series(stops) };
+        match kind {
+            Explosion::Joins if !rules.picks.is_empty() => rules.joined_and_picked(&faces, depth, work),
+            Explosion::Joins => {
+                let scored = |faces: Series| Series::collect(faces.0.into_iter().map(|(face, p)| (rules.score(&face), p)));
+                Exploding { again: scored(faces.again), stops: scored(faces.stops) }.sum(self.count, depth, work)
+            }
+            Explosion::Compounds => rules.compounded(faces, depth, work),
+            Explosion::Penetrates => {
+                // Taking 1 off each extra roll is taking 1 off each roll that explodes.
+                let again = Series(faces.again.0.into_iter().map(|(face, p)| (&face - &Rational::ONE, p)).collect());
+                rules.compounded(Exploding { again, ..faces }, depth, work)
+            }
+        }
+    }
+
+    fn die(&self) -> Result<Odds> {
+        let total = self.faces.iter().fold(Rational::ZERO, |total, (_, weight)| &total + weight);
+        if total.is_zero() {
+            return Err(Diagnostic::error("a die needs a face that can come up"));
+        }
+        let unit = Number::from(&total).inverse();
+        Ok(Odds::new(self.faces.iter().map(|(face, weight)| (face.clone(), unit.times(&weight.into()))).collect()))
+    }
+}
+
+/// The modifiers sorted by the stage at which they act.
+struct Rules<'a> {
+    count: u64,
+    die: Series,
+    once: Vec<&'a Test<Rational>>,
+    always: Vec<&'a Test<Rational>>,
+    explodes: Option<(Explosion, Test<Rational>)>,
+    floor: Option<&'a Rational>,
+    ceiling: Option<&'a Rational>,
+    picks: Vec<(Pick, u64)>,
+    successes: Vec<Test<Rational>>,
+    failures: Vec<&'a Test<Rational>>,
+}
+
+fn passes(test: &Test<Rational>, face: &Rational) -> bool {
+    test.comparison.holds(face.cmp(&test.number))
+}
+
+impl<'a> Rules<'a> {
+    fn new(term: &'a Term, die: Series) -> Self {
+        let highest = term.faces.iter().filter_map(|(face, _)| face.as_number()).max().unwrap_or(Rational::ZERO);
+        let or_highest = |test: &Option<Test<Rational>>| {
+            test.clone().unwrap_or(Test { comparison: Comparison::AtLeast, number: highest.clone() })
+        };
+        let mut rules = Self {
+            count: term.count,
+            die,
+            once: Vec::new(),
+            always: Vec::new(),
+            explodes: None,
+            floor: None,
+            ceiling: None,
+            picks: Vec::new(),
+            successes: Vec::new(),
+            failures: Vec::new(),
+        };
+        for modifier in &term.modifiers {
+            match modifier {
+                Modifier::RerollOnce(test) => rules.once.push(test),
+                Modifier::RerollAll(test) => rules.always.push(test),
+                Modifier::Explode(kind, test) => rules.explodes = Some((*kind, or_highest(test))),
+                Modifier::Min(floor) => rules.floor = rules.floor.max(Some(floor)),
+                Modifier::Max(ceiling) => rules.ceiling = Some(rules.ceiling.map_or(ceiling, |other| other.min(ceiling))),
+                Modifier::Pick(pick, n) => rules.picks.push((*pick, n.to_i64().map_or(u64::MAX, i64::unsigned_abs))),
+                Modifier::Count(test) => rules.successes.push(or_highest(test)),
+                Modifier::Deduct(test) => rules.failures.push(test),
+            }
+        }
+        rules
+    }
+
+    /// One roll after its rerolls.
+    fn throw(&self) -> Result<Series> {
+        let matches = |tests: &[&Test<Rational>], face: &Rational| tests.iter().any(|test| passes(test, face));
+        let allowed = Series(self.die.0.iter().filter(|(face, _)| !matches(&self.always, face)).cloned().collect());
+        if allowed.0.is_empty() {
+            return Err(Diagnostic::error("every face is rerolled, so this roll never ends"));
+        }
+        let unit = allowed.total().inverse();
+        let again: Number = allowed.0.iter().filter(|(face, _)| matches(&self.once, face)).map(|(_, p)| p).sum();
+        let again = again.times(&unit);
+        Ok(Series::collect(allowed.0.into_iter().map(|(face, chance)| {
+            let tries = if matches(&self.once, &face) { again.clone() } else { again.plus(&Number::ONE) };
+            (face, chance.times(&unit).times(&tries))
+        })))
+    }
+
+    /// What a kept die adds to the result.
+    fn score(&self, face: &Rational) -> Rational {
+        let face = self.floor.map_or(face, |floor| face.max(floor));
+        let face = self.ceiling.map_or(face, |ceiling| face.min(ceiling));
+        if self.successes.is_empty() {
+            return face.clone();
+        }
+        let success = self.successes.iter().any(|test| passes(test, face));
+        (i64::from(success) - i64::from(self.failures.iter().any(|test| passes(test, face)))).into()
+    }
+
+    /// The ranks, counted from the highest, that are kept of `dice`.
+    fn kept(&self, dice: u64) -> Range<u64> {
+        self.picks.iter().fold(0..dice, |kept, &(pick, n)| {
+            let n = n.min(kept.end - kept.start);
+            match pick {
+                Pick::KeepHighest => kept.start..kept.start + n,
+                Pick::KeepLowest => kept.end - n..kept.end,
+                Pick::DropHighest => kept.start + n..kept.end,
+                Pick::DropLowest => kept.start..kept.end - n,
+            }
+        })
+    }
+
+    fn pool_total(&self, pool: &Pool, work: &Work) -> Result<Odds> {
+        let seen_as = pool.values().map(|face| face.as_number().map(|face| self.score(&face).into())).collect();
+        pool.answer(&[Query { ranks: self.kept(pool.size()), unique: false, seen_as, summary: Summary::Sum }], work)
+    }
+
+    fn total(&self, die: &Odds, work: &Work) -> Result<Odds> {
+        self.pool_total(&Pool::rolled(self.count, die), work)
+    }
+
+    fn compounded(&self, faces: Exploding, depth: &Depth, work: &Work) -> Result<Odds> {
+        let kept = self.kept(self.count);
+        let counted = !self.successes.is_empty();
+        if kept == (0..self.count) && !counted && self.floor.is_none() && self.ceiling.is_none() {
+            return faces.sum(self.count, depth, work);
+        }
+        let size = faces.size(self.count);
+        let rises = faces.again.0.iter().all(|(face, _)| !face.is_negative());
+        // Past every number in the term, all totals score alike, unless they are added up as they are.
+        let numbers = self.successes.iter().chain(self.failures.iter().copied()).map(|test| &test.number);
+        let past = numbers.chain(self.floor).chain(self.ceiling).max().map(|most| most + &Rational::ONE);
+        if rises && (counted || self.ceiling.is_some()) {
+            let die = faces.sum(1, &Depth { reach: past.clone(), tolerance: 1.0 }, work)?;
+            return self.total(&die.clamped(&Interval { low: None, high: past }), work);
+        }
+        let others = Rational::from((kept.end - kept.start).saturating_sub(1) as i64);
+        let mut depth = depth.less(faces.stops.0.first().map(|(least, _)| least * &others).as_ref());
+        depth.reach = depth.reach.max(past);
+        let die = faces.sum(1, &depth, work)?;
+        let mut raised = die.clamped(&Interval { low: self.floor.filter(|_| !counted).cloned(), high: None });
+        // A floor below the tail moves only listed values, so the moments move by what those do.
+        if let (Some(tail), Some([mean, square]), true) = (&mut raised.tail, die.sure_moments(), rises) {
+            let moved = Series::collect(die.series().0.into_iter().map(|(face, p)| (self.score(&face), p)));
+            let ([old, old_square], [new, new_square]) = (die.series().moments(), moved.moments());
+            tail.moments = Some([mean.plus(&new).minus(&old), square.plus(&new_square).minus(&old_square)]);
+        }
+        let mut total = self.total(&raised, work)?;
+        if let Some(tail) = &mut total.tail {
+            tail.size = tail.size.min(self.score_size(size));
+        }
+        Ok(total)
+    }
+
+    /// A bound like [`Tail::size`] on the total score, from one on the total of the faces.
+    fn score_size(&self, faces: f64) -> f64 {
+        let bounds = self.floor.into_iter().chain(self.ceiling).map(|bound| bound.abs().to_f64()).fold(1.0, f64::max);
+        faces.max(self.count as f64) * (1.0 + bounds)
+    }
+
+    /// Dice that join the pool before some are kept: one pool for each number of explosions.
+    fn joined_and_picked(&self, faces: &Exploding, depth: &Depth, work: &Work) -> Result<Odds> {
+        let n = self.count;
+        if n == 0 || faces.again.0.is_empty() {
+            return self.total(&Odds::from_series(faces.stops.clone(), None), work);
+        }
+        let pool_with = |explosions| self.pool_total(&Pool::mixed([n, explosions], [&faces.stops, &faces.again]), work);
+        let most_kept = self.kept(u64::MAX / 2).count() as u64;
+        // With one exploding face and few dice kept, there is a point past which more explosions change nothing.
+        let enough = self.picks.iter().try_fold(0u64, |sum, &(_, n)| sum.checked_add(n));
+        let enough = enough.filter(|&enough| faces.again.0.len() == 1 && most_kept <= enough && enough <= 200);
+        let scores = Series::collect(faces.again.0.iter().chain(&faces.stops.0).map(|(face, p)| (self.score(face), p.clone())));
+        let scores = scores.range().unwrap_or(Interval::ALL);
+        let (least, tolerance) = enough.map_or((0.0, depth.tolerance.min(work.tolerance)), |enough| (enough as f64, 1.0));
+        let (orders, more) = faces.orders(n, least, tolerance, work)?;
+        let mut totals = Series::default();
+        for (explosions, ways) in (0..).zip(&orders) {
+            totals.add_shifted(&pool_with(explosions)?.series(), &Rational::ZERO, ways);
+        }
+        let last = pool_with(orders.len() as u64)?.series();
+        if enough.is_some() {
+            totals.add_shifted(&last, &Rational::ZERO, &more.over(&last.total()));
+            return Ok(Odds::from_series(totals, None));
+        }
+        let fewest = Rational::from(self.kept(n + orders.len() as u64).count() as i64);
+        let kept = Interval { low: Some(fewest), high: (most_kept < 1 << 60).then(|| (most_kept as i64).into()) };
+        let rolls = 3.8 * n as f64 / faces.stops.total().to_f64();
+        let size = self.score_size(faces.size(n).max(rolls));
+        Ok(Odds::from_series(totals, Some(Tail { chance: more, range: scores.times(&kept), moments: None, size })))
+    }
+}

@@ -1,0 +1,159 @@
+//! Multiplying by `(I - Q)^-1` for one component of a chain. The method is chosen here, by size and kind of number.
+
+mod eliminate;
+mod lift;
+mod order;
+mod reconstruct;
+mod residue;
+mod rounded;
+mod system;
+
+use eliminate::{Factors, Field};
+pub(crate) use lift::{Coupled, Lifter};
+use order::Neighbours;
+use rounded::Rounded;
+pub(crate) use system::System;
+
+use crate::work::{Allowance, product_cost};
+use crate::{Amount, Ball, Fraction, Hold, Number, Result, Work};
+
+/// A factored system.
+pub(crate) enum Solver<W> {
+    /// Eliminated in the numbers themselves, which is best for small components.
+    Direct(Factors<W>),
+    Lifted(Box<Lifter>),
+    Rounded(Box<Rounded>),
+}
+
+/// The kinds of number that chains are solved in.
+pub(crate) trait Scalar: Amount {
+    fn from_number(number: &Number) -> Self;
+
+    /// The allowance that work in these numbers is paid from, if it is limited.
+    fn allowance(fractions: &Allowance) -> Option<&Allowance>;
+
+    /// Factors a system from which something leaves. `None` when `allowance` runs out.
+    fn solver(system: &mut System<Self>, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Solver<Self>>>;
+}
+
+impl Scalar for Ball {
+    fn from_number(number: &Number) -> Self {
+        number.to_ball()
+    }
+
+    fn allowance(_: &Allowance) -> Option<&Allowance> {
+        None
+    }
+
+    #[inline]
+    fn solver(system: &mut System<Self>, _: Option<&Allowance>, work: &Work) -> Result<Option<Solver<Self>>> {
+        // A radius that is carried through elimination grows quickly with the number of steps.
+        const FEW_STATES: usize = 4;
+        if system.len() <= FEW_STATES {
+            let mut factors = system.spare_factors.take().unwrap_or_default();
+            if factors.factor(system, order::natural(system.len()), |same| same, |_| Ok(true))? {
+                return Ok(Some(Solver::Direct(factors)));
+            }
+        }
+        Ok(Some(Solver::Rounded(Box::new(Rounded::new(system, work)?))))
+    }
+}
+
+impl Scalar for Number {
+    fn from_number(number: &Number) -> Self {
+        number.clone()
+    }
+
+    fn allowance(fractions: &Allowance) -> Option<&Allowance> {
+        Some(fractions)
+    }
+
+    fn solver(system: &mut System<Self>, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Solver<Self>>> {
+        // Fractions are eliminated as they are while that stays small, which suits a long right-hand side best.
+        const FEW_WORDS: usize = 3;
+        const FEW_PRODUCTS: usize = 2000;
+        if !system.numbers().all(Number::is_exact) {
+            return Ok(Some(Solver::Rounded(Box::new(Rounded::new(&system.map(Number::to_ball), work)?))));
+        }
+        let mut factors = system.spare_factors.take().unwrap_or_default();
+        let (size, mut products) = (system.len(), 0);
+        let reduce = |number: Number| if size > 2 { number.reduced() } else { number };
+        let done = factors.factor(system, order::natural(size), reduce, |row| {
+            products = row.products;
+            Ok(size <= 2 || (row.stay.words() <= FEW_WORDS && row.products <= FEW_PRODUCTS))
+        })?;
+        if allowance.is_some_and(|allowance| !allowance.affords(400.0 * (products + size) as f64)) {
+            return Ok(None);
+        }
+        if done {
+            return Ok(Some(Solver::Direct(factors)));
+        }
+        let fractions = system.map(|chance| chance.fraction().cloned().unwrap_or(Fraction::ZERO));
+        Ok(Lifter::new(&fractions, allowance, work)?.map(|lifter| Solver::Lifted(Box::new(lifter))))
+    }
+}
+
+impl<W: Scalar> Solver<W> {
+    /// Multiplies a row vector by `(I - Q)^-1`, or a column vector if `pull`. `false` when `allowance` runs out.
+    #[inline]
+    pub fn solve(&self, system: &System<W>, vector: &mut [W], pull: bool, allowance: Option<&Allowance>, work: &Work) -> Result<bool> {
+        let rounded = |solver: &Rounded, vector: &mut [W]| {
+            let mut balls: Vec<Ball> = vector.iter().map(W::to_ball).collect();
+            solver.solve(&system.map(W::to_ball), &mut balls, pull);
+            vector.iter_mut().zip(balls).for_each(|(entry, ball)| *entry = W::from_number(&Number::Approximate(ball)));
+        };
+        match self {
+            Solver::Direct(factors) => {
+                if pull { factors.values(vector, W::add_product) } else { factors.visits(vector, W::add_product) }
+                let cost = factors.entry_count() as f64 * product_cost(vector[0].words(), 1);
+                return Ok(allowance.is_none_or(|allowance| allowance.affords(cost)));
+            }
+            Solver::Rounded(solver) => rounded(solver, vector),
+            Solver::Lifted(lifter) => {
+                let mut problem = Coupled::new(vector.len(), 1);
+                for (state, entry) in vector.iter().enumerate() {
+                    let Number::Exact(entry) = entry.clone().into_number() else {
+                        rounded(&Rounded::new(&system.map(W::to_ball), work)?, vector);
+                        return Ok(true);
+                    };
+                    problem.enter(0, state, entry);
+                    problem.ask(state, (0, state), Fraction::ONE);
+                }
+                let Some(answers) = lifter.solve(&problem, pull, allowance, work)? else { return Ok(false) };
+                for (entry, answer) in vector.iter_mut().zip(answers) {
+                    *entry = W::from_number(&Number::Exact(answer));
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Factors in the natural order if that fills little, and otherwise in a fill-reducing one.
+///
+/// `pay` is told of the products done, and may say stop. `None` also when a pivot is 0.
+fn factor_sparse<F: Field>(
+    system: &System<F>,
+    tidy: impl Fn(F) -> F + Copy,
+    hold: &mut Hold,
+    pay: &mut dyn FnMut(usize) -> bool,
+) -> Result<Option<Factors<F>>> {
+    let mut factors = Factors::default();
+    let mut attempt = |order: &mut dyn Iterator<Item = u32>, limit: usize| {
+        let (mut paid, mut too_full) = (0, false);
+        let done = factors.factor(system, order, tidy, |row| {
+            too_full = row.products > limit;
+            if row.products < paid + 10_000 {
+                return Ok(!too_full);
+            }
+            hold.set(2 * row.entries * size_of::<(u32, F)>())?;
+            Ok(pay(row.products - std::mem::replace(&mut paid, row.products)) && !too_full)
+        });
+        done.map(|done| (done, too_full))
+    };
+    let done = match attempt(&mut order::natural(system.len()), order::natural_limit(system))? {
+        (false, true) => attempt(&mut Neighbours::of(system).fill_reducing().into_iter(), usize::MAX)?.0,
+        (done, _) => done,
+    };
+    Ok(done.then_some(factors))
+}

@@ -1,0 +1,104 @@
+//! The count of work that decides between fractions and floating point, and how far tails are followed.
+
+use std::cell::Cell;
+
+use crate::{Arithmetic, Budget, Diagnostic, Result, Settings};
+
+/// The most probability that an answer may leave unlisted or cut off.
+pub const NEGLIGIBLE: f64 = 1e-12;
+
+/// Work is counted in units of about a nanosecond, never by the clock, so that answers repeat.
+const FRACTIONS: f64 = 3e8;
+const LISTED_FRACTIONS: f64 = 1.5e8;
+
+/// Everything that one attempt at an answer shares.
+#[derive(Debug)]
+pub struct Work {
+    pub budget: Budget,
+    pub settings: Settings,
+    /// The chance that any one tail or cut-off may leave out.
+    pub(crate) tolerance: f64,
+    pub(crate) fractions: Allowance,
+    /// Apart from the rest, so that a long list of outcomes never costs the mean its exactness.
+    pub(crate) listed_fractions: Allowance,
+    /// The largest share that a result left out and a finer tolerance would not.
+    shortfall: Cell<f64>,
+}
+
+impl Work {
+    pub fn new(settings: Settings, budget: &Budget) -> Self {
+        let allow = |units| Allowance(Cell::new(if settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { units }));
+        Self {
+            budget: budget.clone(),
+            settings,
+            tolerance: 1e-16,
+            fractions: allow(FRACTIONS),
+            listed_fractions: allow(LISTED_FRACTIONS),
+            shortfall: Cell::new(0.0),
+        }
+    }
+
+    /// Runs `attempt`, and again with deeper tails for as long as its results leave too much out.
+    ///
+    /// One attempt is enough unless an `observe` magnifies a tail, or very many tails add up.
+    pub fn refine<T>(settings: Settings, budget: &Budget, mut attempt: impl FnMut(&Work) -> Result<T>) -> Result<T> {
+        const FINEST: f64 = 1e-290;
+        let mut work = Self::new(settings, budget);
+        loop {
+            let answer = attempt(&work);
+            let shortfall = work.shortfall.get();
+            if shortfall <= NEGLIGIBLE {
+                return answer;
+            }
+            if work.tolerance <= FINEST {
+                return answer.and(Err(Diagnostic::limit("the runs that count are too rare to be reached")
+                    .note("less than 1e-290 of all runs was left unexplored")
+                    .hint("make the condition of `observe` or `given` likelier")));
+            }
+            let factor = if shortfall < 1.0 { NEGLIGIBLE / shortfall / 100.0 } else { work.tolerance };
+            work = Self { tolerance: (work.tolerance * factor).max(FINEST), ..Self::new(settings, budget) };
+        }
+    }
+
+    /// Records the share of a result that was left out for the sake of the tolerance.
+    pub(crate) fn fell_short(&self, share: f64) {
+        self.shortfall.set(self.shortfall.get().max(share));
+    }
+
+    pub(crate) fn wants_floats(&self) -> bool {
+        self.settings.arithmetic == Arithmetic::Float
+    }
+
+    /// The chance that one tail may leave out.
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance
+    }
+}
+
+/// Work that may still be spent on fractions.
+#[derive(Debug)]
+pub(crate) struct Allowance(Cell<f64>);
+
+impl Allowance {
+    /// Takes `cost` if that much is left.
+    #[inline]
+    pub fn affords(&self, cost: f64) -> bool {
+        let enough = self.covers(cost);
+        if enough {
+            self.0.set(self.0.get() - cost);
+        }
+        enough
+    }
+
+    /// Whether `cost` is left, without taking it.
+    #[inline]
+    pub fn covers(&self, cost: f64) -> bool {
+        cost <= self.0.get()
+    }
+}
+
+/// The cost of adding the product of two fractions of these many words to a third.
+#[inline]
+pub(crate) fn product_cost(a: usize, b: usize) -> f64 {
+    60.0 + (a + 1) as f64 * (b + 2) as f64
+}
