@@ -1,3 +1,21 @@
 //! Text to syntax tree.
 
+mod branches;
+mod dice;
+mod dice_mistakes;
+mod expressions;
+pub(crate) mod flow;
+mod letters;
+mod lexer;
+mod mistakes;
+mod outputs;
+mod parser;
+pub(crate) mod reading;
+mod statements;
+#[cfg(test)]
+mod tests;
 pub mod tree;
+pub mod walk;
+
+pub(crate) use lexer::is_dice_word;
+pub(crate) use parser::{parse_expression, parse_program};

@@ -1,0 +1,178 @@
+//! A checked program, and the settings that change it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use oddsmith_engine::{Diagnostic, Result, Source, Span, Value};
+
+use crate::check::check;
+use crate::constant::{constant, with_decimal_point};
+use crate::syntax::reading::{Reading, readings};
+use crate::syntax::tree::{Block, Expr, ExprKind, Statement, StatementKind};
+use crate::syntax::walk::Node;
+use crate::syntax::{parse_expression, parse_program};
+
+/// A program that has passed every static check.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub(crate) tree: Block,
+    /// The top-level statements that declare a param, or a `let` that a function depends on.
+    /// Each comes after all that it depends on.
+    pub(crate) constants: Vec<usize>,
+    warnings: Vec<Diagnostic>,
+    readings: Vec<Reading>,
+}
+
+impl Program {
+    /// Reads and checks a program. Diagnostics point into `text`; the caller names that source.
+    pub fn parse(text: &str) -> Result<Program> {
+        let (tree, mut warnings) = parse_program(text)?;
+        let checked = check(&tree)?;
+        warnings.extend(checked.warnings);
+        warnings.sort_by_key(|warning| warning.span);
+        let readings = tree.statements.iter().flat_map(|top| readings(Node::Statement(top), text)).collect();
+        Ok(Program { tree, constants: checked.constants, warnings, readings })
+    }
+
+    /// What is legal in the text, but may not be what was meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Each distinct dice term as it is written, and how it was read in words.
+    pub fn readings(&self) -> Vec<(String, String)> {
+        let mut seen = HashSet::new();
+        let distinct = self.readings.iter().filter(|reading| seen.insert(&reading.written));
+        distinct.map(|reading| (reading.written.clone(), reading.words.clone())).collect()
+    }
+
+    /// The params and the functions without parameters, in written order.
+    pub fn settable(&self) -> Vec<&str> {
+        self.tree.statements.iter().filter_map(setting_name).collect()
+    }
+
+    /// Replaces a param by a constant expression, or the body of a function without parameters by any
+    /// expression. After an error the program is as it was.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let index = self.find(name)?;
+        let text = with_decimal_point(text.trim());
+        if let StatementKind::Param { value, .. } = &self.tree.statements[index].kind
+            && matches!(value.kind, ExprKind::Constant(Value::Text(_)))
+            && !text.contains(['"', '“', '„', '«'])
+        {
+            return self.set_value(name, constant(&text).unwrap_or_else(|_| Value::from(&*text)));
+        }
+        let source = Arc::new(Source { name: format!("--set {name}"), text: text.to_string() });
+        let blame = |mut error: Diagnostic| {
+            error.message = format!("cannot set `{name}` to {}: {}", quoted(&text), error.message);
+            error
+        };
+        let (written, spelling) =
+            parse_expression(&text, None).map_err(|error| blame(error).within(&source))?;
+        let place = setting_span(&self.tree.statements[index]);
+        let mut changed = self.clone();
+        changed.replace(index, parse_expression(&text, Some(place))?.0);
+        let checked = check(&changed.tree).map_err(|mut error| {
+            // The old value is still what stands there, so underlining it would mislead.
+            if error.span == Some(place) {
+                (error.span, error.label) = (None, None);
+            }
+            blame(error)
+        })?;
+        changed.constants = checked.constants;
+        changed.warnings.retain(|old| old.source.as_ref().is_none_or(|old| old.name != source.name));
+        changed.warnings.extend(spelling.into_iter().map(|warning| warning.within(&source)));
+        let known: HashSet<_> = changed.warnings.iter().map(|old| (old.span, old.message.clone())).collect();
+        changed.warnings.extend(
+            checked.warnings.into_iter().filter(|new| !known.contains(&(new.span, new.message.clone()))),
+        );
+        let terms = readings(Node::Expr(&written), &text);
+        changed.readings.extend(terms.into_iter().map(|reading| Reading { span: place, ..reading }));
+        changed.readings.sort_by_key(|reading| reading.span.start);
+        *self = changed;
+        Ok(())
+    }
+
+    /// Replaces a setting by a value. Cheap, since a constant can break no static rule.
+    pub fn set_value(&mut self, name: &str, value: Value) -> Result<()> {
+        let index = self.find(name)?;
+        let span = setting_span(&self.tree.statements[index]);
+        self.replace(index, Expr { kind: ExprKind::Constant(value), span });
+        Ok(())
+    }
+
+    /// The top-level statement that a setting replaces: a param before a function of the same name.
+    fn find(&self, name: &str) -> Result<usize> {
+        let statements = self.tree.statements.iter().enumerate();
+        let named = statements.filter(|(_, statement)| setting_name(statement) == Some(name));
+        let found = named.min_by_key(|(_, statement)| matches!(statement.kind, StatementKind::Function(_)));
+        found.map(|(index, _)| index).ok_or_else(|| self.not_settable(name))
+    }
+
+    fn not_settable(&self, name: &str) -> Diagnostic {
+        const MOST_LISTED: usize = 20;
+        let error = Diagnostic::error(format!("the program has no param `{name}`"));
+        for statement in &self.tree.statements {
+            match &statement.kind {
+                StatementKind::Let { binding, .. } if binding.names().iter().any(|own| own.text == name) => {
+                    return error
+                        .at(statement.span)
+                        .hint(format!("to set it, declare it with `param {name} = …`"));
+                }
+                StatementKind::Function(function) if function.name.text == name => {
+                    return error.at(function.name.span).hint("only a function without arguments can be set");
+                }
+                _ => {}
+            }
+        }
+        let names = self.settable();
+        if names.is_empty() {
+            return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
+        }
+        let mut listed: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+        if names.len() > MOST_LISTED {
+            listed.push("…".into());
+        }
+        error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, names)
+    }
+
+    fn replace(&mut self, index: usize, new: Expr) {
+        let place = new.span;
+        let inside = |span: Span| place.start <= span.start && span.end <= place.end;
+        self.readings.retain(|reading| !inside(reading.span));
+        self.warnings.retain(|warning| warning.source.is_some() || !warning.span.is_some_and(inside));
+        match &mut self.tree.statements[index].kind {
+            StatementKind::Param { value, .. } => *value = new,
+            StatementKind::Function(function) => {
+                function.body.statements = vec![Statement { kind: StatementKind::Expr(new), span: place }];
+            }
+            _ => {}
+        }
+    }
+}
+
+fn setting_name(statement: &Statement) -> Option<&str> {
+    match &statement.kind {
+        StatementKind::Param { name, .. } => Some(&name.text),
+        StatementKind::Function(function) if function.parameters.is_empty() => Some(&function.name.text),
+        _ => None,
+    }
+}
+
+/// The span of what a setting replaces.
+fn setting_span(statement: &Statement) -> Span {
+    match &statement.kind {
+        StatementKind::Param { value, .. } => value.span,
+        StatementKind::Function(function) => function.body.span,
+        _ => statement.span,
+    }
+}
+
+fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None if text.is_empty() => "nothing".into(),
+        None => format!("`{text}`"),
+    }
+}

@@ -1,0 +1,194 @@
+//! Dice terms. They have no spaces, so they are read letter by letter: `at` is the position reached.
+
+use oddsmith_engine::dice::{Comparison, Explosion, Modifier, Pick, Test};
+use oddsmith_engine::{Diagnostic, Result, Value};
+use unicode_ident::is_xid_continue;
+
+use super::lexer::{self, MODIFIERS};
+use super::parser::Parser;
+use super::tree::{Dice, Expr, ExprKind, Sides};
+
+/// Every modifier is tried on every face, so their number multiplies the work.
+const MAX_MODIFIERS: usize = 200;
+
+const TESTS: &[(&str, Comparison)] = &[
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("≤", Comparison::AtMost),
+    ("≥", Comparison::AtLeast),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+    ("=", Comparison::Equal),
+];
+
+impl Parser<'_> {
+    /// The term that starts at position `start` with `count`, and whose `d` is next.
+    pub fn dice(&mut self, count: Expr, start: usize) -> Result<Expr> {
+        let mut at = self.token.start + 1;
+        let sides = self.sides(&mut at)?;
+        let mut dice = Box::new(Dice { count, sides, modifiers: Vec::new() });
+        while let Some(modifier) = self.modifier(start, &mut at)? {
+            dice.modifiers.push(modifier);
+            if dice.modifiers.len() > MAX_MODIFIERS {
+                let message = format!("these dice have more than {MAX_MODIFIERS} modifiers");
+                return Err(Diagnostic::limit(message).at(self.span(start, at)));
+            }
+        }
+        self.seek(at)?;
+        self.warn_of_comparison(&dice, start);
+        Ok(self.node(ExprKind::Dice(dice), start))
+    }
+
+    pub fn whole(&self, number: i64, from: usize, to: usize) -> Expr {
+        Expr { kind: ExprKind::Constant(number.into()), span: self.span(from, to) }
+    }
+
+    fn sides(&mut self, at: &mut usize) -> Result<Sides> {
+        let start = *at;
+        if let Some(sides) = self.amount(at)? {
+            return Ok(Sides::Number(sides));
+        }
+        *at += 1;
+        let whole = |number| self.whole(number, start, start + 1);
+        match self.letters.get(start) {
+            Some('%') => Ok(Sides::Number(whole(100))),
+            Some('F') => Ok(Sides::Faces((-1..=1).map(|face| (whole(face), whole(1))).collect())),
+            _ => {
+                let faces = self.inside(start, "}", false, |parser| parser.separated(Self::face))?;
+                *at = self.token.end;
+                Ok(Sides::Faces(faces))
+            }
+        }
+    }
+
+    fn face(&mut self) -> Result<(Expr, Expr)> {
+        let start = self.token.start;
+        let face = self.expression()?;
+        let weight = if self.eat(":")? { self.expression()? } else { self.whole(1, start, self.taken) };
+        Ok((face, weight))
+    }
+
+    /// Digits or a bracketed expression, if either is next.
+    pub fn amount(&mut self, at: &mut usize) -> Result<Option<Expr>> {
+        let start = *at;
+        let kind = if self.letters.has(start, "(") {
+            let inner = self.inside(start, ")", false, Self::expression)?;
+            *at = self.token.end;
+            inner.kind
+        } else if self.letters.is_digit(start) {
+            *at = self.letters.skip(start, |letter| letter.is_ascii_digit());
+            ExprKind::Constant(lexer::decimal(&self.letters, start, *at)?.into())
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Expr { kind, span: self.span(start, *at) }))
+    }
+
+    fn modifier(&mut self, term: usize, at: &mut usize) -> Result<Option<Modifier<Expr>>> {
+        let start = *at;
+        // `d6!=5` compares, while `d6!==5` explodes and then compares.
+        if self.letters.has(start, "!=") && !self.letters.has(start, "!==") {
+            return Ok(None);
+        }
+        let mut names = ["!!", "!p", "!"].into_iter().chain(MODIFIERS.iter().map(|(name, _)| *name));
+        let Some(name) = names.find(|name| self.letters.has(start, name)) else {
+            let more = self.letters.is(start, is_xid_continue);
+            return if more { Err(self.unknown_modifier(start)) } else { Ok(None) };
+        };
+        *at += name.len();
+        let modifier = match name {
+            "r" => return Err(self.bare_reroll(term, start, at)),
+            "x" if self.letters.is_digit(*at) || self.letters.has(*at, "(") => {
+                return Err(self.times_or_explodes(term, start, at));
+            }
+            "ro" => self.test(start, at)?.map(Modifier::RerollOnce),
+            "rr" => self.test(start, at)?.map(Modifier::RerollAll),
+            "df" => self.test(start, at)?.map(Modifier::Deduct),
+            "min" => self.amount(at)?.map(Modifier::Min),
+            "max" => self.amount(at)?.map(Modifier::Max),
+            "cs" => Some(Modifier::Count(self.test(start, at)?)),
+            "!" | "x" => Some(Modifier::Explode(Explosion::Joins, self.test(start, at)?)),
+            "!!" => Some(Modifier::Explode(Explosion::Compounds, self.test(start, at)?)),
+            "!p" => Some(Modifier::Explode(Explosion::Penetrates, self.test(start, at)?)),
+            _ => {
+                let pick = match name {
+                    "kh" | "k" => Pick::KeepHighest,
+                    "kl" => Pick::KeepLowest,
+                    "dh" => Pick::DropHighest,
+                    _ => Pick::DropLowest,
+                };
+                let number = self.amount(at)?.unwrap_or_else(|| self.whole(1, start, *at));
+                Some(Modifier::Pick(pick, number))
+            }
+        };
+        match modifier {
+            // In `2d6keep1` the mistake is the whole word, not what follows its `k`.
+            _ if *at == start + name.len() && !name.starts_with('!') && self.is_unknown_letter(*at) => {
+                Err(self.unknown_modifier(start))
+            }
+            Some(modifier) => Ok(Some(modifier)),
+            None => Err(self.missing_number(start, *at)),
+        }
+    }
+
+    fn is_unknown_letter(&self, at: usize) -> bool {
+        self.letters.is(at, is_xid_continue) && !MODIFIERS.iter().any(|(name, _)| self.letters.has(at, name))
+    }
+
+    /// The test of the modifier that starts at position `start`, if it has one.
+    pub fn test(&mut self, start: usize, at: &mut usize) -> Result<Option<Test<Expr>>> {
+        let sign = *at;
+        let written = TESTS.iter().find(|(symbol, _)| self.letters.has(sign, symbol));
+        let Some(&(symbol, comparison)) = written.filter(|_| !self.letters.has(sign, "==")) else {
+            return Ok(self.amount(at)?.map(|number| Test { comparison: Comparison::Equal, number }));
+        };
+        *at += symbol.chars().count();
+        let digits = *at;
+        let negative = self.letters.has(digits, "-") && self.letters.is_digit(digits + 1);
+        *at += usize::from(negative);
+        let Some(mut number) = self.amount(at)? else { return Err(self.missing_number(start, digits)) };
+        if negative && let ExprKind::Constant(Value::Number(size)) = &number.kind {
+            number = Expr { kind: ExprKind::Constant((-size).into()), span: self.span(digits, *at) };
+        }
+        if matches!(comparison, Comparison::Less | Comparison::Greater) {
+            let (name, number) = (self.quote(start, sign), self.quote(digits, *at));
+            self.warnings.push(
+                Diagnostic::warning(format!("`{name}{symbol}{number}` leaves out {number} itself"))
+                    .at(self.span(start, *at))
+                    .note("Roll20 includes the number; Foundry does not")
+                    .hint(format!("to include it, write `{name}{symbol}={number}`")),
+            );
+        }
+        Ok(Some(Test { comparison, number }))
+    }
+
+    /// Warns of a comparison directly after the term, where some rollers read a modifier.
+    fn warn_of_comparison(&mut self, dice: &Dice, start: usize) {
+        let after = self.token.end;
+        let Some(comparison) = self.comparison().filter(|_| self.token.start == self.taken) else { return };
+        if !self.letters.is_digit(after) {
+            return;
+        }
+        let end = self.letters.skip(after, |letter| letter.is_ascii_digit());
+        let (term, symbol) = (self.quote(start, self.taken), self.quote(self.taken, after));
+        let number = self.quote(after, end);
+        let several = !matches!(&dice.count.kind, ExprKind::Constant(count) if *count == Value::from(1));
+        let counted = dice.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Count(_)));
+        let warning = match comparison {
+            Comparison::NotEqual if symbol == "!=" => {
+                Diagnostic::warning(format!("`{term}!={number}` is read as \"not equal to {number}\""))
+                    .hint(format!("to explode on {number}, write `{term}!{number}`"))
+            }
+            Comparison::Equal | Comparison::NotEqual => return,
+            _ if !several || counted => return,
+            _ => Diagnostic::warning(format!("`{term}{symbol}{number}` compares the total of the dice"))
+                .note("Roll20 counts the dice that pass")
+                .hint(format!(
+                    "to count successes, write `{term}cs{}={number}`",
+                    symbol.trim_end_matches('=').replace('≤', "<").replace('≥', ">")
+                )),
+        };
+        let spaced = format!("to compare without this warning, write `{term} {symbol} {number}`");
+        self.warnings.push(warning.at(self.span(start, end)).hint(spaced));
+    }
+}

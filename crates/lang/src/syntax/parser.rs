@@ -1,0 +1,184 @@
+//! The parser's state and its small moves. The grammar is in the files beside this one.
+
+use std::mem::replace;
+
+use oddsmith_engine::{Diagnostic, MAX_NESTING, Result, Span};
+
+use super::letters::Letters;
+use super::lexer::{self, Kind, Token};
+use super::tree::{Block, Expr, ExprKind, Name};
+
+const MAX_BYTES: usize = 1 << 20;
+
+/// A whole program, with the warnings about its spelling.
+pub fn parse_program(text: &str) -> Result<(Block, Vec<Diagnostic>)> {
+    let mut parser = Parser::new(text, None)?;
+    Ok((parser.program()?, parser.warnings))
+}
+
+/// A lone expression. With a `place`, that is the span of every node, so that it can join another text's tree.
+pub fn parse_expression(text: &str, place: Option<Span>) -> Result<(Expr, Vec<Diagnostic>)> {
+    let mut parser = Parser::new(text, place)?;
+    parser.lines_matter = false;
+    let value = parser.expression()?;
+    if parser.token.kind != Kind::End {
+        return Err(parser.unexpected("the end of the value"));
+    }
+    Ok((value, parser.warnings))
+}
+
+pub(super) struct Parser<'a> {
+    pub letters: Letters<'a>,
+    /// The next token, not yet taken.
+    pub token: Token,
+    /// Where the last thing taken ends.
+    pub taken: usize,
+    /// Whether a line end ends the statement, as it does unless the innermost bracket is `(`, `[` or `d{`.
+    pub lines_matter: bool,
+    pub depth: usize,
+    /// The greatest depth within the operand being read. An index sinks all that stands before it.
+    pub deepest: usize,
+    pub warnings: Vec<Diagnostic>,
+    place: Option<Span>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, place: Option<Span>) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            return Err(Diagnostic::limit("the program is larger than 1 MB")
+                .hint("state repeated parts once, with a loop or a function"));
+        }
+        let letters = Letters::new(text);
+        let token = lexer::token(&letters, 0)?;
+        let warnings = Vec::new();
+        Ok(Self { letters, token, taken: 0, lines_matter: true, depth: 0, deepest: 0, warnings, place })
+    }
+
+    pub fn span(&self, from: usize, to: usize) -> Span {
+        self.place.unwrap_or_else(|| self.letters.span(from, to))
+    }
+
+    /// The span from `start` to the end of the last thing taken.
+    pub fn since(&self, start: usize) -> Span {
+        self.span(start, self.taken)
+    }
+
+    /// The span of the next token.
+    pub fn here(&self) -> Span {
+        self.span(self.token.start, self.token.end)
+    }
+
+    pub fn node(&self, kind: ExprKind, start: usize) -> Expr {
+        Expr { kind, span: self.since(start) }
+    }
+
+    /// Takes everything before position `at`.
+    pub fn seek(&mut self, at: usize) -> Result<()> {
+        self.token = lexer::token(&self.letters, at)?;
+        self.taken = at;
+        Ok(())
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        self.seek(self.token.end)
+    }
+
+    /// The token after the next.
+    pub fn peek(&self) -> Result<Kind> {
+        Ok(lexer::token(&self.letters, self.token.end)?.kind)
+    }
+
+    pub fn at(&self, symbol: &str) -> bool {
+        matches!(self.token.kind, Kind::Symbol(next) if next == symbol)
+    }
+
+    pub fn at_word(&self, word: &str) -> bool {
+        matches!(&self.token.kind, Kind::Word(next) if next == word)
+    }
+
+    /// Whether the next token may go on with what stands before it.
+    pub fn continues(&self) -> bool {
+        !(self.lines_matter && self.token.starts_line)
+    }
+
+    pub fn eat(&mut self, symbol: &str) -> Result<bool> {
+        let found = self.at(symbol);
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
+    pub fn expect(&mut self, symbol: &str) -> Result<()> {
+        if self.eat(symbol)? { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
+    }
+
+    /// A name that is being declared.
+    pub fn name(&mut self) -> Result<Name> {
+        let Kind::Word(text) = &self.token.kind else { return Err(self.not_a_name()) };
+        let name = Name { text: text.clone(), span: self.here() };
+        self.advance()?;
+        Ok(name)
+    }
+
+    /// Reads something one level deeper.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        self.reach(self.depth)?;
+        let inner = read(self)?;
+        self.depth -= 1;
+        Ok(inner)
+    }
+
+    pub fn reach(&mut self, depth: usize) -> Result<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > MAX_NESTING {
+            return Err(Diagnostic::limit(format!("this is nested more than {MAX_NESTING} deep"))
+                .at(self.here())
+                .hint("name the inner parts with `let`"));
+        }
+        Ok(())
+    }
+
+    /// Reads what stands between the bracket at position `open` and its `close`, which is left as the next token.
+    pub fn inside<T>(
+        &mut self,
+        open: usize,
+        close: &str,
+        lines_matter: bool,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = replace(&mut self.lines_matter, lines_matter);
+        self.seek(open + 1)?;
+        let inner = self.nested(read)?;
+        if !self.at(close) {
+            return Err(self.unclosed(open, close));
+        }
+        self.lines_matter = outer;
+        Ok(inner)
+    }
+
+    /// Takes the next token, which is a bracket, and all up to and with its `close`.
+    pub fn bracketed<T>(&mut self, close: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let inner = self.inside(self.token.start, close, close == "}", read)?;
+        self.advance()?;
+        Ok(inner)
+    }
+
+    /// Whether the next token is a closing bracket or the end of the text.
+    pub fn at_close(&self) -> bool {
+        matches!(self.token.kind, Kind::Symbol(")" | "]" | "}") | Kind::End)
+    }
+
+    /// Items up to a closing bracket, with a comma between them and perhaps after the last.
+    pub fn separated<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.at_close() {
+            items.push(read(self)?);
+            if !self.eat(",")? {
+                break;
+            }
+        }
+        Ok(items)
+    }
+}

@@ -1,0 +1,153 @@
+//! Dice terms in words, so that a user can see how their notation was understood.
+
+use oddsmith_engine::dice::{Comparison, Explosion, Modifier, Pick, Test};
+use oddsmith_engine::{Span, Value};
+
+use super::tree::{Dice, Expr, ExprKind, Sides};
+use super::walk::Node;
+
+/// One dice term.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub span: Span,
+    pub written: String,
+    pub words: String,
+}
+
+/// The dice terms in a node that was parsed from `text`.
+pub fn readings(node: Node, text: &str) -> Vec<Reading> {
+    let reader = Reader(text);
+    let mut found = Vec::new();
+    node.walk(&mut |node| {
+        if let Node::Expr(term @ Expr { kind: ExprKind::Dice(dice), span }) = node {
+            found.push(Reading {
+                span: *span,
+                written: reader.term(term, dice).into(),
+                words: reader.words(dice),
+            });
+        }
+    });
+    found
+}
+
+struct Reader<'a>(&'a str);
+
+impl Reader<'_> {
+    fn written(&self, span: Span) -> &str {
+        self.0.get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// The term without the brackets around it, which its span includes. It starts where its count does.
+    fn term(&self, term: &Expr, dice: &Dice) -> &str {
+        let brackets = self.written(Span::new(term.span.start, dice.count.span.start)).matches('(').count();
+        let rest = self.written(Span::new(dice.count.span.start, term.span.end));
+        (0..brackets).fold(rest, |rest, _| rest.strip_suffix(')').unwrap_or(rest).trim_end())
+    }
+
+    fn number(&self, value: &Expr) -> String {
+        match &value.kind {
+            ExprKind::Constant(constant) => constant.to_string(),
+            ExprKind::Name(name) => name.text.clone(),
+            _ => self.written(value.span).into(),
+        }
+    }
+
+    fn words(&self, dice: &Dice) -> String {
+        let count = self.number(&dice.count);
+        let noun = if count == "1" { "die" } else { "dice" };
+        let mut words = match &dice.sides {
+            Sides::Number(sides) => match spelt(sides) {
+                Some(sides) => format!("{count} {sides}-sided {noun}"),
+                None => format!("{count} {noun} with {} sides", self.number(sides)),
+            },
+            Sides::Faces(faces) => {
+                let faces = faces.iter().map(|(face, weight)| match self.number(weight).as_str() {
+                    "1" => self.number(face),
+                    weight => format!("{} (weight {weight})", self.number(face)),
+                });
+                format!("{count} {noun} with the faces {}", faces.collect::<Vec<_>>().join(", "))
+            }
+        };
+        let mut modifiers: Vec<_> = dice.modifiers.iter().collect();
+        modifiers.sort_by_key(|modifier| stage(modifier));
+        for modifier in modifiers {
+            words += ", ";
+            words += &self.modifier(modifier);
+        }
+        words
+    }
+
+    fn modifier(&self, modifier: &Modifier<Expr>) -> String {
+        let on =
+            |test: &Option<Test<Expr>>| test.as_ref().map_or("the highest face".into(), |t| self.test(t));
+        match modifier {
+            Modifier::RerollOnce(test) => format!("reroll {} once", self.test(test)),
+            Modifier::RerollAll(test) => format!("reroll {} until the face is another", self.test(test)),
+            Modifier::Explode(Explosion::Joins, test) => format!("add a die on {}", on(test)),
+            Modifier::Explode(Explosion::Compounds, test) => {
+                format!("roll again and add to the die on {}", on(test))
+            }
+            Modifier::Explode(Explosion::Penetrates, test) => {
+                format!("roll again and add 1 less to the die on {}", on(test))
+            }
+            Modifier::Min(low) => format!("count a lower die as {}", self.number(low)),
+            Modifier::Max(high) => format!("count a higher die as {}", self.number(high)),
+            Modifier::Pick(pick, number) => {
+                let action = match pick {
+                    Pick::KeepHighest => "keep the highest",
+                    Pick::KeepLowest => "keep the lowest",
+                    Pick::DropHighest => "drop the highest",
+                    Pick::DropLowest => "drop the lowest",
+                };
+                match self.number(number).as_str() {
+                    "1" => action.into(),
+                    number => format!("{action} {number}"),
+                }
+            }
+            Modifier::Count(test) => format!("count the dice that show {}", on(test)),
+            Modifier::Deduct(test) => format!("take 1 off for each that shows {}", self.test(test)),
+        }
+    }
+
+    fn test(&self, test: &Test<Expr>) -> String {
+        let number = self.number(&test.number);
+        match test.comparison {
+            Comparison::Equal => number,
+            Comparison::NotEqual => format!("anything but {number}"),
+            Comparison::Less => format!("less than {number}"),
+            Comparison::AtMost => format!("{number} or less"),
+            Comparison::Greater => format!("more than {number}"),
+            Comparison::AtLeast => format!("{number} or more"),
+        }
+    }
+}
+
+/// When a modifier acts, whatever the written order.
+fn stage(modifier: &Modifier<Expr>) -> u8 {
+    match modifier {
+        Modifier::RerollOnce(_) | Modifier::RerollAll(_) => 0,
+        Modifier::Explode(..) => 1,
+        Modifier::Min(_) => 2,
+        Modifier::Max(_) => 3,
+        Modifier::Pick(..) => 4,
+        Modifier::Count(_) => 5,
+        Modifier::Deduct(_) => 6,
+    }
+}
+
+/// The usual dice have their sides in words, so that two numbers do not stand side by side.
+fn spelt(sides: &Expr) -> Option<&'static str> {
+    let ExprKind::Constant(Value::Number(sides)) = &sides.kind else { return None };
+    Some(match sides.to_i64()? {
+        2 => "two",
+        3 => "three",
+        4 => "four",
+        6 => "six",
+        8 => "eight",
+        10 => "ten",
+        12 => "twelve",
+        20 => "twenty",
+        100 => "hundred",
+        _ => return None,
+    })
+}

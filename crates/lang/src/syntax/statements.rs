@@ -1,0 +1,204 @@
+//! Blocks and statements.
+
+use oddsmith_engine::{Diagnostic, Result};
+
+use super::lexer::Kind;
+use super::parser::Parser;
+use super::tree::{Binding, Block, Expr, ExprKind, Function, Operator, Statement, StatementKind};
+
+impl Parser<'_> {
+    pub fn program(&mut self) -> Result<Block> {
+        let (mut statements, last) = self.statements()?;
+        if self.token.kind != Kind::End {
+            let bracket = self.quote(self.token.start, self.token.end);
+            return Err(Diagnostic::error(format!("this `{bracket}` closes nothing"))
+                .at(self.here())
+                .hint("remove it, or add the opening bracket"));
+        }
+        if let Some(statement) = statements.pop() {
+            statements.push(self.as_result(statement, last));
+        }
+        Ok(Block { statements, span: self.since(0) })
+    }
+
+    pub fn block(&mut self) -> Result<Block> {
+        let start = self.token.start;
+        if !self.at("{") {
+            let error = self.unexpected("`{`");
+            let plain = error.hints.is_empty();
+            return Err(if plain {
+                error.hint("a block stands in braces: `if x > 1 { … }`")
+            } else {
+                error
+            });
+        }
+        let (statements, _) = self.bracketed("}", Self::statements)?;
+        Ok(Block { statements, span: self.since(start) })
+    }
+
+    /// The statements up to a closing bracket, and the positions where the last one starts and ends.
+    fn statements(&mut self) -> Result<(Vec<Statement>, (usize, usize))> {
+        let (mut statements, mut last) = (Vec::new(), (0, 0));
+        loop {
+            while self.eat(";")? {}
+            if self.at_close() {
+                return Ok((statements, last));
+            }
+            let start = self.token.start;
+            let statement = self.statement()?;
+            if !self.at_statement_end() {
+                return Err(self.unended(&statement));
+            }
+            last = (start, self.taken);
+            statements.push(statement);
+        }
+    }
+
+    fn at_statement_end(&self) -> bool {
+        self.token.starts_line || self.at(";") || self.at_close()
+    }
+
+    pub fn statement(&mut self) -> Result<Statement> {
+        let start = self.token.start;
+        let keyword = if let Kind::Symbol(symbol) = self.token.kind { symbol } else { "" };
+        // A table of functions keeps this frame, which every level of nesting pays for, small.
+        let read: fn(&mut Self) -> Result<StatementKind> = match keyword {
+            "param" => Self::param,
+            "let" => |parser| parser.declaration(false),
+            "var" => |parser| parser.declaration(true),
+            "while" => |p| Ok(StatementKind::While { condition: Some(p.head()?), body: p.block()? }),
+            "loop" => |parser| Ok(StatementKind::While { condition: None, body: parser.block()? }),
+            "for" => Self::for_loop,
+            "repeat" => Self::repeat,
+            "break" => |_| Ok(StatementKind::Break),
+            "continue" => |_| Ok(StatementKind::Continue),
+            "return" => Self::returning,
+            "fn" => Self::function,
+            "observe" => |parser| parser.expression().map(StatementKind::Observe),
+            "output" => Self::output,
+            "maximize" => |p| Ok(StatementKind::Objective { maximize: true, value: p.expression()? }),
+            "minimize" => |p| Ok(StatementKind::Objective { maximize: false, value: p.expression()? }),
+            _ => return Ok(Statement { kind: self.assignment_or_value()?, span: self.since(start) }),
+        };
+        self.advance()?;
+        Ok(Statement { kind: read(self)?, span: self.since(start) })
+    }
+
+    /// The expression between a loop's keyword and its block.
+    fn head(&mut self) -> Result<Expr> {
+        self.nested(Self::expression)
+    }
+
+    fn param(&mut self) -> Result<StatementKind> {
+        Ok(StatementKind::Param { name: self.name()?, value: self.first_value("param hp = 30")? })
+    }
+
+    fn declaration(&mut self, mutable: bool) -> Result<StatementKind> {
+        if self.at_word("mut") && matches!(self.peek()?, Kind::Word(_)) {
+            return Err(Diagnostic::error("there is no `mut`")
+                .at(self.here())
+                .hint("declare a name that changes with `var`: `var x = 0`"));
+        }
+        let binding = self.binding()?;
+        let value = self.first_value(if mutable { "var x = 0" } else { "let x = d6" })?;
+        Ok(StatementKind::Let { binding, mutable, value })
+    }
+
+    fn first_value(&mut self, example: &str) -> Result<Expr> {
+        if !self.eat("=")? {
+            let mut error = self.unexpected("`=`");
+            error.hints = vec![format!("a name is declared with its value, and without a type: `{example}`")];
+            return Err(error);
+        }
+        self.expression()
+    }
+
+    pub fn binding(&mut self) -> Result<Binding> {
+        let start = self.token.start;
+        if self.at("[") {
+            let names = self.bracketed("]", |parser| parser.separated(Self::name))?;
+            return Ok(Binding::Each(names, self.since(start)));
+        }
+        let first = self.name()?;
+        if !self.at(",") {
+            return Ok(Binding::One(first));
+        }
+        let mut names = vec![first];
+        while self.eat(",")? {
+            names.push(self.name()?);
+        }
+        Ok(Binding::Each(names, self.since(start)))
+    }
+
+    fn for_loop(&mut self) -> Result<StatementKind> {
+        let binding = self.binding().and_then(|binding| self.expect("in").map(|()| binding));
+        let binding = binding.map_err(|mut error| {
+            if error.message.starts_with("expected") {
+                error.hints = vec!["write `for x in 1..6 { … }`".into()];
+            }
+            error
+        })?;
+        Ok(StatementKind::For { binding, list: self.head()?, body: self.block()? })
+    }
+
+    fn repeat(&mut self) -> Result<StatementKind> {
+        if self.at_word("forever") && self.peek()? == Kind::Symbol("{") {
+            self.advance()?;
+            return Ok(StatementKind::Forever { body: self.block()? });
+        }
+        if self.at("{") {
+            return Err(Diagnostic::error("`repeat` needs a number of passes")
+                .at(self.here())
+                .hint("write `repeat 3 { … }`, or `loop { … }` to go on until a `break`"));
+        }
+        Ok(StatementKind::Repeat { count: self.head()?, body: self.block()? })
+    }
+
+    fn returning(&mut self) -> Result<StatementKind> {
+        let bare = self.at_statement_end() || self.at(",");
+        Ok(StatementKind::Return(if bare { None } else { Some(self.expression()?) }))
+    }
+
+    fn function(&mut self) -> Result<StatementKind> {
+        let name = self.name()?;
+        if !self.at("(") {
+            let mut error = self.unexpected("`(`");
+            error.hints = vec![format!("write `fn {}() {{ … }}`, even without arguments", name.text)];
+            return Err(error);
+        }
+        let parameters = self.bracketed(")", |parser| parser.separated(Self::name))?;
+        Ok(StatementKind::Function(Function { name, parameters, body: self.block()? }))
+    }
+
+    fn assignment_or_value(&mut self) -> Result<StatementKind> {
+        let target = self.expression()?;
+        let operator = match self.token.kind {
+            _ if !self.continues() => return Ok(StatementKind::Expr(target)),
+            Kind::Symbol("=") => None,
+            Kind::Symbol("+=") => Some(Operator::Add),
+            Kind::Symbol("-=") => Some(Operator::Subtract),
+            Kind::Symbol("*=") => Some(Operator::Multiply),
+            _ => return Ok(StatementKind::Expr(target)),
+        };
+        self.assignment(target, operator)
+    }
+
+    fn assignment(&mut self, mut target: Expr, operator: Option<Operator>) -> Result<StatementKind> {
+        let (span, mut indices) = (target.span, Vec::new());
+        while let ExprKind::Index(list, index) = target.kind {
+            indices.push(*index);
+            target = *list;
+        }
+        indices.reverse();
+        let ExprKind::Name(name) = target.kind else {
+            let error = Diagnostic::error("only a name or an item of a list can be assigned to").at(span);
+            let error = match target.kind {
+                ExprKind::Dice(_) => error.label("this is dice notation, not a name"),
+                _ => error.label("this is a value"),
+            };
+            return Err(if operator.is_none() { error.hint("to compare, write `==`") } else { error });
+        };
+        self.advance()?;
+        Ok(StatementKind::Assign { name, indices, operator, value: self.expression()? })
+    }
+}
