@@ -24,3 +24,27 @@ fn every_model_is_accepted_without_a_warning() {
         assert_eq!(program.warnings(), [], "{name}");
     }
 }
+
+#[test]
+fn every_broken_program_is_refused_at_a_place() {
+    for (name, text) in programs("tests/broken") {
+        let error = Program::parse(&text).expect_err(&name);
+        let span = error.span.unwrap_or_else(|| panic!("{name}: {error:?}"));
+        assert!(text.get(span.start..span.end).is_some_and(|place| !place.is_empty()), "{name}: {error:?}");
+    }
+}
+
+/// Half-typed programs are what an editor sends all the time.
+#[test]
+fn every_beginning_and_ending_of_a_program_is_accepted_or_refused_at_a_place() {
+    for (_, text) in programs("../../tests/models").into_iter().chain(programs("tests/broken")) {
+        for part in text.char_indices().flat_map(|(at, _)| [&text[..at], &text[at..]]) {
+            if let Err(error) = Program::parse(part) {
+                assert!(
+                    error.span.is_some_and(|span| part.get(span.start..span.end).is_some()),
+                    "{part}: {error:?}"
+                );
+            }
+        }
+    }
+}

@@ -82,8 +82,12 @@ fn tests(modifiers: &[Modifier<Expr>], faces: &[Rational], span: Span) -> Result
                 .at(test.number.span)
                 .label("no face passes this test")
                 .note("a test directly after a modifier applies to each die, not to the total");
-            let number = written(&test.number).map(Rational::to_string).unwrap_or_default();
-            return Err(error.hint(format!("to compare the total, leave spaces, as in `2d6! >= {number}`")));
+            return Err(error.hint(match modifier {
+                Modifier::Explode(..) => {
+                    "to compare the total, put a space after the dice, as in `2d6! >= 8`"
+                }
+                _ => "name a face that the dice have, as in `2d6ro1` or `2d6ro<=2`",
+            }));
         }
     }
     let highest = faces.iter().max();

@@ -10,7 +10,7 @@ use crate::syntax::tree::{Block, Expr, ExprKind, Function, Statement, StatementK
 use crate::syntax::walk::Node;
 
 /// The interpreters recurse over the tree and into calls, so the two depths are also limited together.
-const MAX_TREE_DEPTH: usize = 5 * MAX_NESTING;
+const MAX_TREE_DEPTH: usize = 4 * MAX_NESTING;
 
 pub struct Functions<'a> {
     known: HashMap<&'a str, Known<'a>>,
@@ -192,7 +192,9 @@ impl<'a> Functions<'a> {
             let depth = self.depth(child);
             deepest = Depth { calls: deepest.calls.max(depth.calls), tree: deepest.tree.max(depth.tree) };
         });
-        Depth { tree: deepest.tree + 1, ..deepest }
+        // Dice take the most stack of any node.
+        let own = if matches!(node, Node::Expr(Expr { kind: ExprKind::Dice(_), .. })) { 3 } else { 1 };
+        Depth { tree: deepest.tree + own, ..deepest }
     }
 }
 

@@ -56,11 +56,7 @@ impl Parser<'_> {
             return Err(error);
         }
         if self.at("{") {
-            // The braces of the `match` are no level of their own, just as an `if` is none.
-            self.depth -= 1;
-            let body = self.block()?;
-            self.depth += 1;
-            return Ok(Arm { patterns, body });
+            return Ok(Arm { patterns, body: self.block()? });
         }
         let statement = self.statement()?;
         Ok(Arm { patterns, body: Block { span: statement.span, statements: vec![statement] } })

@@ -42,7 +42,9 @@ impl Parser<'_> {
                     return Err(self.chained(level));
                 }
                 self.advance()?;
+                self.waiting += 1;
                 rest.push((operator, self.tighter_than(level)?));
+                self.waiting -= 1;
             }
             left = self.node(ExprKind::Chain(Box::new(left), rest), start);
         }

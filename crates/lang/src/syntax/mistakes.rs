@@ -103,7 +103,7 @@ impl Parser<'_> {
             return Diagnostic::error(format!("this `{bracket}` is never closed"))
                 .at(self.span(open, open + 1))
                 .label("opened here")
-                .hint(format!("add `{close}` where it should end, or a `,` if more items follow"));
+                .hint(format!("add `{close}` where it should end"));
         }
         let error = self.unexpected(&format!("`{close}`"));
         if error.hints.is_empty() && !self.at_close() {

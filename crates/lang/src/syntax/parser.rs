@@ -38,6 +38,8 @@ pub(super) struct Parser<'a> {
     pub depth: usize,
     /// The greatest depth within the operand being read. An index sinks all that stands before it.
     pub deepest: usize,
+    /// How many operators wait for their right side. Like brackets, they take stack.
+    pub waiting: usize,
     pub warnings: Vec<Diagnostic>,
     place: Option<Span>,
 }
@@ -51,7 +53,17 @@ impl<'a> Parser<'a> {
         let letters = Letters::new(text);
         let token = lexer::token(&letters, 0)?;
         let warnings = Vec::new();
-        Ok(Self { letters, token, taken: 0, lines_matter: true, depth: 0, deepest: 0, warnings, place })
+        Ok(Self {
+            letters,
+            token,
+            taken: 0,
+            lines_matter: true,
+            depth: 0,
+            deepest: 0,
+            waiting: 0,
+            warnings,
+            place,
+        })
     }
 
     pub fn span(&self, from: usize, to: usize) -> Span {
@@ -132,7 +144,7 @@ impl<'a> Parser<'a> {
 
     pub fn reach(&mut self, depth: usize) -> Result<()> {
         self.deepest = self.deepest.max(depth);
-        if depth > MAX_NESTING {
+        if depth > MAX_NESTING || self.waiting > 2 * MAX_NESTING {
             return Err(Diagnostic::limit(format!("this is nested more than {MAX_NESTING} deep"))
                 .at(self.here())
                 .hint("name the inner parts with `let`"));

@@ -58,6 +58,7 @@ impl Reader<'_> {
         let mut words = match &dice.sides {
             Sides::Number(sides) => match spelt(sides) {
                 Some(sides) => format!("{count} {sides}-sided {noun}"),
+                None if self.number(sides) == "1" => format!("{count} {noun} with 1 side"),
                 None => format!("{count} {noun} with {} sides", self.number(sides)),
             },
             Sides::Faces(faces) => {

@@ -78,7 +78,7 @@ impl Parser<'_> {
             "output" => Self::output,
             "maximize" => |p| Ok(StatementKind::Objective { maximize: true, value: p.expression()? }),
             "minimize" => |p| Ok(StatementKind::Objective { maximize: false, value: p.expression()? }),
-            _ => return Ok(Statement { kind: self.assignment_or_value()?, span: self.since(start) }),
+            _ => return self.assignment_or_value().map(|kind| Statement { kind, span: self.since(start) }),
         };
         self.advance()?;
         Ok(Statement { kind: read(self)?, span: self.since(start) })
@@ -183,6 +183,7 @@ impl Parser<'_> {
         self.assignment(target, operator)
     }
 
+    #[inline(never)]
     fn assignment(&mut self, mut target: Expr, operator: Option<Operator>) -> Result<StatementKind> {
         let (span, mut indices) = (target.span, Vec::new());
         while let ExprKind::Index(list, index) = target.kind {
