@@ -4,6 +4,7 @@ mod answer;
 mod check;
 mod constant;
 mod program;
+mod sample;
 pub mod syntax;
 
 pub use answer::Answer;

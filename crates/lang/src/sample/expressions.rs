@@ -1,0 +1,157 @@
+//! Evaluating expressions, from left to right.
+
+use std::mem::replace;
+
+use oddsmith_engine::dice::Comparison;
+use oddsmith_engine::{Diagnostic, List, Value};
+
+use super::chance::Chance;
+use super::operators::{self, boolean, compare, number};
+use super::run::{Flow, Run, Stop};
+use crate::syntax::tree::{Arm, Block, Comprehension, Expr, ExprKind, Function, Operator, Pattern};
+
+impl<'a, C: Chance> Run<'_, 'a, C> {
+    pub fn value(&mut self, written: &'a Expr) -> Flow<Value> {
+        let value = self.perhaps_value(written)?;
+        value.ok_or_else(|| Diagnostic::error("this has no value").at(written.span).into())
+    }
+
+    /// An `if`, a `match` or a call that stands as a statement need not have a value.
+    pub fn perhaps_value(&mut self, written: &'a Expr) -> Flow<Option<Value>> {
+        self.step(1)?;
+        let mut value = match &written.kind {
+            ExprKind::Constant(value) => Ok(Some(value.clone())),
+            ExprKind::Name(name) => self.read(name).map(Some).map_err(Stop::Fault),
+            ExprKind::List(items) => self.new_list(items).map(Some),
+            ExprKind::Comprehension(each) => self.comprehension(each).map(Some),
+            ExprKind::Negate(operand) => self.negate(operand).map(Some),
+            ExprKind::Not(operand) => self.holds(operand).map(|yes| Some((!yes).into())),
+            ExprKind::Chain(first, rest) => self.chain(first, rest).map(Some),
+            ExprKind::Index(list, index) => self.item(list, index).map(Some),
+            ExprKind::Call(name, arguments) => match self.rules.functions.get(name.text.as_str()) {
+                Some(function) => self.call(function, arguments),
+                None => self.builtin(&name.text, arguments).map(Some),
+            },
+            ExprKind::Dice(dice) => self.roll(dice).map(Some),
+            ExprKind::If(branches, otherwise) => self.branch(branches, otherwise.as_ref()),
+            ExprKind::Match(subject, arms) => self.matching(subject, arms),
+        };
+        if let Err(Stop::Fault(fault)) = &mut value {
+            fault.span.get_or_insert(written.span);
+        }
+        value
+    }
+
+    pub fn values(&mut self, written: &'a [Expr]) -> Flow<Vec<Value>> {
+        let mut values = Vec::with_capacity(written.len());
+        for value in written {
+            values.push(self.value(value)?);
+        }
+        Ok(values)
+    }
+
+    pub fn holds(&mut self, condition: &'a Expr) -> Flow<bool> {
+        Ok(boolean(&self.value(condition)?).map_err(|fault| fault.at(condition.span))?)
+    }
+
+    pub fn list(&mut self, written: &'a Expr) -> Flow<List> {
+        Ok(operators::list(&self.value(written)?).map_err(|fault| fault.at(written.span))?.clone())
+    }
+
+    fn new_list(&mut self, items: &'a [Expr]) -> Flow<Value> {
+        let items = self.values(items)?;
+        self.built(Value::list(items)?)
+    }
+
+    fn comprehension(&mut self, each: &'a Comprehension) -> Flow<Value> {
+        let (mut items, mut memory) = (Vec::new(), self.budget.hold("this list"));
+        for source in self.list(&each.list)?.iter() {
+            self.scoped(|run| {
+                run.bind(&each.binding, source.clone())?;
+                if each.filter.as_ref().map_or(Ok(true), |filter| run.holds(filter))? {
+                    let item = run.value(&each.item)?;
+                    memory.grow(item.bytes())?;
+                    items.push(item);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(Value::list(items)?)
+    }
+
+    fn negate(&mut self, operand: &'a Expr) -> Flow<Value> {
+        Ok((-&number(&self.value(operand)?)?).into())
+    }
+
+    fn chain(&mut self, first: &'a Expr, rest: &'a [(Operator, Expr)]) -> Flow<Value> {
+        let mut left = self.value(first)?;
+        for (operator, next) in rest {
+            left = match operator {
+                Operator::And | Operator::Or => {
+                    let so_far = boolean(&left).map_err(|fault| fault.at(first.span))?;
+                    let settled = so_far == (*operator == Operator::Or);
+                    if settled { left } else { self.holds(next)?.into() }
+                }
+                _ => {
+                    let right = self.value(next)?;
+                    let result = operators::apply(*operator, &left, &right, self.budget);
+                    self.built(result.map_err(|fault| fault.at(first.span.to(next.span)))?)?
+                }
+            };
+        }
+        Ok(left)
+    }
+
+    fn item(&mut self, list: &'a Expr, index: &'a Expr) -> Flow<Value> {
+        let items = self.list(list)?;
+        let at = operators::position(&items, &self.value(index)?).map_err(|fault| fault.at(index.span))?;
+        Ok(items[at].clone())
+    }
+
+    fn call(&mut self, function: &'a Function, arguments: &'a [Expr]) -> Flow<Option<Value>> {
+        let arguments = self.values(arguments)?;
+        let outer = replace(&mut self.frame, self.variables.len());
+        function.parameters.iter().zip(arguments).for_each(|(name, value)| self.declare(name, value));
+        let result = self.block(&function.body);
+        self.variables.truncate(replace(&mut self.frame, outer));
+        match result {
+            Err(Stop::Return(value)) => Ok(value),
+            other => other,
+        }
+    }
+
+    fn branch(&mut self, branches: &'a [(Expr, Block)], otherwise: Option<&'a Block>) -> Flow<Option<Value>> {
+        for (condition, body) in branches {
+            if self.holds(condition)? {
+                return self.block(body);
+            }
+        }
+        otherwise.map_or(Ok(None), |body| self.block(body))
+    }
+
+    fn matching(&mut self, subject: &'a Expr, arms: &'a [Arm]) -> Flow<Option<Value>> {
+        let value = self.value(subject)?;
+        for arm in arms {
+            for pattern in &arm.patterns {
+                if self.fits(&value, pattern)? {
+                    return self.block(&arm.body);
+                }
+            }
+        }
+        let fault = Diagnostic::error(format!("no arm of this `match` fits {}", value.brief()));
+        Err(fault.at(subject.span).hint("add an arm for it, or `_ => …` for all the rest").into())
+    }
+
+    fn fits(&mut self, value: &Value, pattern: &'a Pattern) -> Flow<bool> {
+        let mut passes = |comparison, bound: &'a Expr| -> Flow<bool> {
+            Ok(compare(comparison, value, &self.value(bound)?).map_err(|fault| fault.at(bound.span))?)
+        };
+        match pattern {
+            Pattern::Any => Ok(true),
+            Pattern::Compare(comparison, bound) => passes(*comparison, bound),
+            Pattern::Between(low, high) => {
+                Ok(passes(Comparison::AtLeast, low)? & passes(Comparison::AtMost, high)?)
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `--simulate`: a plain interpreter that plays a program out, one throw at a time.
+//! It shares only the syntax with the solver, so that each is a check on the other.
+
+mod builtins;
+mod chance;
+mod dice;
+#[cfg(test)]
+mod enumerate;
+mod expressions;
+mod lists;
+mod operators;
+mod run;
+mod statements;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+use oddsmith_engine::{Budget, Diagnostic, Rational, Result};
+
+use self::chance::Random;
+#[cfg(test)]
+pub(crate) use self::enumerate::enumerate;
+use self::run::{Ending, Rules, Run};
+use self::tally::Tally;
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::syntax::walk::Node;
+use crate::{Answer, Program};
+
+/// The most steps that a run may spend in loops without a bound.
+const MAX_STEPS: u64 = 10_000_000;
+/// About how many steps all the runs that never end may spend between them.
+const WASTED_STEPS: u64 = 50_000_000;
+
+impl Program {
+    /// Estimates each output from `runs` runs. The same seed gives the same answer.
+    pub fn simulate(&self, runs: u64, seed: u64, budget: &Budget) -> Result<Answer> {
+        if runs == 0 {
+            return Err(Diagnostic::error("sampling needs at least one run"));
+        }
+        let rules = Rules::new(self, MAX_STEPS, budget)?;
+        let mut run = Run::new(&rules, Random::new(seed), budget);
+        let mut tally = Tally::new(budget);
+        let (mut cap, mut lowest_cap, mut longest, mut stopped) = (MAX_STEPS, MAX_STEPS, 0, 0);
+        for done in 0..runs {
+            if done % 1024 == 0 {
+                budget.progress("runs sampled", done)?;
+            }
+            let ending = run.play(cap)?;
+            tally.add(&mut run.reports, ending, &Rational::ONE)?;
+            // Where runs never end, the full cap for each would take hours. So the cap halves with every
+            // stopped run, but stays well above the longest run that was seen to end.
+            if ending == Ending::Stopped {
+                stopped += 1;
+                lowest_cap = lowest_cap.min(cap);
+                cap /= 2;
+            } else {
+                longest = run.steps.max(longest);
+            }
+            cap = cap.max(8 * longest).max(WASTED_STEPS / runs).clamp(100, MAX_STEPS);
+        }
+        let mut warnings = Vec::from_iter(long_run_warning(self));
+        if stopped > 0 {
+            let warning = Diagnostic::warning(format!(
+                "{stopped} of {runs} runs were stopped before they ended, and count as never ending"
+            ))
+            .note(format!("each was given at least {lowest_cap} steps, so it may only have been long"))
+            .hint("solve the program without `--simulate` to tell the two apart");
+            warnings.push(run.stopped_in.into_iter().fold(warning, Diagnostic::at));
+        }
+        let outputs = tally.finish(|| run.outline(), true)?;
+        Ok(Answer { params: rules.params(), outputs, warnings })
+    }
+}
+
+fn long_run_warning(program: &Program) -> Option<Diagnostic> {
+    let mut first = None;
+    program.tree.walk(&mut |node| {
+        if let Node::Statement(Statement { kind: StatementKind::Forever { .. }, span }) = node {
+            first.get_or_insert(*span);
+        }
+    });
+    let passes = chance::LONG_RUN;
+    let warning =
+        Diagnostic::warning("the long run of `repeat forever` is only an estimate here").note(format!(
+            "each run plays {} to {} passes; a process that settles more slowly is off",
+            passes.start,
+            passes.end - 1
+        ));
+    Some(warning.at(first?))
+}

@@ -1,0 +1,70 @@
+//! `--set`, `--sweep` and their constants.
+
+use oddsmith_engine::Budget;
+use oddsmith_lang::{Program, constant};
+
+const TEXT: &str = "param win = 1/2; param stance = \"tiger\"; param twice = win * 2
+fn weapon() { 2d1 }; fn attack(n) { n }; let bonus = 1; attack(weapon() + bonus)";
+
+fn params(program: &Program) -> Vec<String> {
+    let answer = program.simulate(1, 1, &Budget::default()).unwrap();
+    answer.params.iter().map(|(_, value)| value.to_string()).collect()
+}
+
+#[test]
+fn a_param_takes_a_constant_expression_or_a_bare_word() {
+    let mut program = Program::parse(TEXT).unwrap();
+    assert_eq!(program.settable(), ["win", "stance", "twice", "weapon"]);
+    program.set("win", "0,55").unwrap();
+    program.set("stance", "dragon").unwrap();
+    assert_eq!(params(&program), ["11/20", "\"dragon\"", "11/10"]);
+    program.set("twice", "[win, 2^3]").unwrap();
+    program.set("stance", "\"a b\"").unwrap();
+    program.set_value("win", 1.into()).unwrap();
+    assert_eq!(params(&program), ["1", "\"a b\"", "[1, 8]"]);
+}
+
+#[test]
+fn a_function_takes_dice_with_their_readings_and_warnings() {
+    let mut program = Program::parse(TEXT).unwrap();
+    program.set("weapon", "3d6ro<2").unwrap();
+    assert_eq!(program.warnings().len(), 1);
+    program.set("weapon", "5d1 + bonus").unwrap();
+    assert_eq!(program.warnings(), []);
+    assert_eq!(program.readings(), [("5d1".into(), "5 dice with 1 side".into())]);
+    let answer = program.simulate(1, 1, &Budget::default()).unwrap();
+    assert_eq!(answer.outputs[0].1.outcomes[0].0, 7.into());
+}
+
+#[test]
+fn a_bad_setting_is_named_and_changes_nothing() {
+    let mut program = Program::parse(TEXT).unwrap();
+    for (name, text, mention) in [
+        ("wim", "1", "did you mean `win`"),
+        ("bonus", "1", "param bonus"),
+        ("attack", "1", "without arguments"),
+        ("win", "d6", "constant"),
+        ("win", "1 +", "expected a value"),
+        ("win", "", "nothing"),
+        ("win", "twice", "unknown name"),
+        ("weapon", "weapon()", "itself"),
+    ] {
+        let error = program.set(name, text).unwrap_err();
+        assert!(error.message.contains(name) && format!("{error:?}").contains(mention), "{error:?}");
+    }
+    assert_eq!(params(&program), ["1/2", "\"tiger\"", "1"]);
+}
+
+#[test]
+fn constants_are_literals_only() {
+    for text in ["0.55", "0,55", " 55% ", "11/20", "+0.55"] {
+        assert_eq!(constant(text).unwrap().to_string(), "11/20");
+    }
+    assert_eq!(
+        constant("[−3, -1/2, true, \"a\", [0,55]]").unwrap().to_string(),
+        "[-3, -1/2, true, \"a\", [0, 55]]"
+    );
+    for text in ["", "d6", "word", "1 + 1", "1/0", "1,2,3"] {
+        assert!(constant(text).is_err(), "{text}");
+    }
+}
