@@ -81,7 +81,10 @@ impl Distribution {
         let at_most = self.at_most();
         let find = |&percent: &u8| {
             let share = ending.times(&Number::ratio(percent.into(), 100));
-            let reaches = |sum: &Number| sum.compare(&share) != Some(Ordering::Less);
+            let reaches = |sum: &Number| match sum.compare(&share) {
+                None if sum.to_ball().error().is_none() => sum.to_f64() >= share.to_f64() - 1e-12,
+                order => order != Some(Ordering::Less),
+            };
             let hidden = match self.unlisted_side {
                 Side::Above => false,
                 Side::Below => reaches(&unlisted),

@@ -16,5 +16,5 @@ pub use diagnostic::{Details, Diagnostic, Result, Severity, Source, Span, neares
 pub use distribution::{Distribution, Side};
 pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
 pub use settings::{Arithmetic, Settings};
-pub use work::{NEGLIGIBLE, Work};
 pub use value::{List, MAX_NESTING, Value};
+pub use work::{NEGLIGIBLE, Work};

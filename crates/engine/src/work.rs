@@ -27,7 +27,9 @@ pub struct Work {
 
 impl Work {
     pub fn new(settings: Settings, budget: &Budget) -> Self {
-        let allow = |units| Allowance(Cell::new(if settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { units }));
+        let allow = |units| {
+            Allowance(Cell::new(if settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { units }))
+        };
         Self {
             budget: budget.clone(),
             settings,
@@ -41,7 +43,11 @@ impl Work {
     /// Runs `attempt`, and again with deeper tails for as long as its results leave too much out.
     ///
     /// One attempt is enough unless an `observe` magnifies a tail, or very many tails add up.
-    pub fn refine<T>(settings: Settings, budget: &Budget, mut attempt: impl FnMut(&Work) -> Result<T>) -> Result<T> {
+    pub fn refine<T>(
+        settings: Settings,
+        budget: &Budget,
+        mut attempt: impl FnMut(&Work) -> Result<T>,
+    ) -> Result<T> {
         const FINEST: f64 = 1e-290;
         let mut work = Self::new(settings, budget);
         loop {

@@ -2,9 +2,14 @@
 
 mod answer;
 mod check;
+mod code;
 mod constant;
+mod lower;
+mod optimize;
 mod program;
+mod run;
 mod sample;
+mod solve;
 pub mod syntax;
 
 pub use answer::Answer;

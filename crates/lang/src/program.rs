@@ -15,6 +15,7 @@ use crate::syntax::{parse_expression, parse_program};
 /// A program that has passed every static check.
 #[derive(Clone, Debug)]
 pub struct Program {
+    pub(crate) text: Arc<str>,
     pub(crate) tree: Block,
     /// The top-level statements that declare a param, or a `let` that a function depends on.
     /// Each comes after all that it depends on.
@@ -31,7 +32,7 @@ impl Program {
         warnings.extend(checked.warnings);
         warnings.sort_by_key(|warning| warning.span);
         let readings = tree.statements.iter().flat_map(|top| readings(Node::Statement(top), text)).collect();
-        Ok(Program { tree, constants: checked.constants, warnings, readings })
+        Ok(Program { text: text.into(), tree, constants: checked.constants, warnings, readings })
     }
 
     /// What is legal in the text, but may not be what was meant.

@@ -40,7 +40,12 @@ impl Components {
     }
 
     /// Pearce's form of Tarjan's algorithm, which keeps one number for each node.
-    pub fn find<'a>(size: usize, edges: impl Fn(Node) -> &'a [Edge], follow: impl Fn(&Edge) -> bool, work: &Work) -> Result<Self> {
+    pub fn find<'a>(
+        size: usize,
+        edges: impl Fn(Node) -> &'a [Edge],
+        follow: impl Fn(&Edge) -> bool,
+        work: &Work,
+    ) -> Result<Self> {
         const DONE: u32 = u32::MAX;
         let mut low = vec![UNSEEN; size];
         let (mut nodes, mut starts) = (vec![0; size], vec![size as u32]);

@@ -34,17 +34,21 @@ pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) ->
     let (room, mut unlikely_since, mut checkpoint) = (work.budget.room(), None, 1 << 12);
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
     let done = breadth_first(&mut graph, model, &Place::pauses, work, |graph, model, explored| {
-        let heavy = room.saturating_sub(work.budget.room()) > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
+        let heavy = room.saturating_sub(work.budget.room())
+            > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
         if has_loops && explored >= checkpoint {
             checkpoint *= 2;
-            unlikely_since = if frontier_is_likely(graph, model) { None } else { unlikely_since.or(Some(explored)) };
+            unlikely_since =
+                if frontier_is_likely(graph, model) { None } else { unlikely_since.or(Some(explored)) };
         }
         unlikely_since.is_none_or(|since| !heavy && explored < patience.max(4 * since))
     });
     let refusal = match done {
         Ok(true) => return Ok(graph),
         Ok(false) => None,
-        Err(refusal) if refusal.severity == Severity::Limit && has_loops => Some(with_growth(refusal, &graph, model)),
+        Err(refusal) if refusal.severity == Severity::Limit && has_loops => {
+            Some(with_growth(refusal, &graph, model))
+        }
         Err(fault) => return Err(fault),
     };
     drop(graph);
@@ -116,7 +120,12 @@ fn frontier_is_likely(graph: &Graph, model: &mut dyn Model) -> bool {
 }
 
 /// Explores in rounds of growing size, each from where the most chance is waiting, until little is.
-fn likeliest_first(model: &mut dyn Model, starts: &[Start], refusal: Option<Diagnostic>, work: &Work) -> Result<Graph> {
+fn likeliest_first(
+    model: &mut dyn Model,
+    starts: &[Start],
+    refusal: Option<Diagnostic>,
+    work: &Work,
+) -> Result<Graph> {
     // After one refusal, a rest that is still this large at this size will not get small.
     const HOPELESS: (usize, f64) = (100_000, 1e-4);
     // The queue wants whole numbers, and chances may lie below the range of a double.
@@ -188,8 +197,13 @@ fn with_growth(refusal: Diagnostic, graph: &Graph, model: &dyn Model) -> Diagnos
             values.entry(name).or_default().insert(value);
         }
     }
-    let widest = values.iter().filter(|(_, values)| values.len() > 2).max_by_key(|&(name, values)| (values.len(), name));
-    let Some((name, Some((least, most)))) = widest.map(|(name, values)| (name, values.iter().min().zip(values.iter().max()))) else {
+    let widest = values
+        .iter()
+        .filter(|(_, values)| values.len() > 2)
+        .max_by_key(|&(name, values)| (values.len(), name));
+    let Some((name, Some((least, most)))) =
+        widest.map(|(name, values)| (name, values.iter().min().zip(values.iter().max())))
+    else {
         return refusal;
     };
     refusal

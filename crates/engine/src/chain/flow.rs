@@ -68,12 +68,31 @@ pub(super) struct Flow<'a, W> {
 }
 
 impl<'a, W: Scalar> Flow<'a, W> {
-    pub fn new(graph: &'a Graph, weights: &'a Weights<W>, counters: &'a [usize], degree: usize, work: &'a Work) -> Result<Self> {
+    pub fn new(
+        graph: &'a Graph,
+        weights: &'a Weights<W>,
+        counters: &'a [usize],
+        degree: usize,
+        work: &'a Work,
+    ) -> Result<Self> {
         let width = 1 + degree * counters.len();
         let mut hold = work.budget.hold("the chances of the states");
         hold.set(graph.len() * width * size_of::<W>())?;
         let (lanes, held, system) = (vec![W::ZERO; graph.len() * width], Vec::new(), System::default());
-        Ok(Self { graph, weights, counters, degree, width, lanes, held, system, words: 0, cost: 0.0, work, hold })
+        Ok(Self {
+            graph,
+            weights,
+            counters,
+            degree,
+            width,
+            lanes,
+            held,
+            system,
+            words: 0,
+            cost: 0.0,
+            work,
+            hold,
+        })
     }
 
     #[inline]
@@ -85,7 +104,8 @@ impl<'a, W: Scalar> Flow<'a, W> {
     pub fn push(&mut self, components: &Components, allowance: Option<&Allowance>) -> Result<bool> {
         const WORK_PER_CHECK: f64 = 1e5;
         for component in components.iter() {
-            let reached = component.nodes.iter().any(|&node| !self.lanes[node as usize * self.width].is_zero());
+            let reached =
+                component.nodes.iter().any(|&node| !self.lanes[node as usize * self.width].is_zero());
             if !reached || self.graph.edges(component.nodes[0]).is_empty() {
                 continue;
             }
@@ -114,7 +134,12 @@ impl<'a, W: Scalar> Flow<'a, W> {
         self.words = self.words.saturating_sub(self.held.iter().map(W::words).sum());
         let first = component.nodes[0];
         if component.nodes.len() > 1 || graph.edges(first).iter().any(|edge| edge.to == first) {
-            let row = |&node: &Node| graph.edges(node).iter().map(|edge| (component.find(edge.to), self.weights.chance(edge.label)));
+            let row = |&node: &Node| {
+                graph
+                    .edges(node)
+                    .iter()
+                    .map(|edge| (component.find(edge.to), self.weights.chance(edge.label)))
+            };
             self.system.rebuild(component.nodes.iter().map(row));
             if self.system.is_closed() {
                 let stuck = &mut self.lanes[ENDLESS as usize * width];
@@ -134,7 +159,8 @@ impl<'a, W: Scalar> Flow<'a, W> {
         }
         for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
             for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
-                let (to, chance) = (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
+                let (to, chance) =
+                    (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
                 for (to, from) in to.iter_mut().zip(from) {
                     self.words = self.words.saturating_sub(to.words());
                     to.add_product(from, chance);
@@ -155,7 +181,12 @@ impl<'a, W: Scalar> Flow<'a, W> {
     }
 
     /// Turns what enters each node of a component into all that ever passes through it, lane by lane.
-    fn circulate(&mut self, component: Component, solver: &Solver<W>, allowance: Option<&Allowance>) -> Result<bool> {
+    fn circulate(
+        &mut self,
+        component: Component,
+        solver: &Solver<W>,
+        allowance: Option<&Allowance>,
+    ) -> Result<bool> {
         let width = self.width;
         let mut lane_values = self.system.spare_vector();
         for lane in 0..width {
@@ -164,16 +195,24 @@ impl<'a, W: Scalar> Flow<'a, W> {
             if let Some((counter, power)) = self.meaning(lane) {
                 for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
                     for edge in self.graph.edges(node) {
-                        if let Some((to, gain)) = component.find(edge.to).zip(self.weights.gain(edge.label, counter)) {
+                        if let Some((to, gain)) =
+                            component.find(edge.to).zip(self.weights.gain(edge.label, counter))
+                        {
                             add_gain(&mut lane_values[to], from, lane, power, gain);
                         }
                     }
                 }
             }
-            if !lane_values.iter().all(W::is_zero) && !solver.solve(&self.system, &mut lane_values, false, allowance, self.work)? {
+            if !lane_values.iter().all(W::is_zero)
+                && !solver.solve(&self.system, &mut lane_values, false, allowance, self.work)?
+            {
                 return Ok(false);
             }
-            self.held[lane..].iter_mut().step_by(width).zip(&mut lane_values).for_each(|(held, value)| *held = value.take());
+            self.held[lane..]
+                .iter_mut()
+                .step_by(width)
+                .zip(&mut lane_values)
+                .for_each(|(held, value)| *held = value.take());
         }
         self.system.return_vector(lane_values);
         Ok(true)
@@ -185,7 +224,12 @@ impl<'a, W: Scalar> Flow<'a, W> {
     }
 
     /// Passes a component in exact arithmetic, working out only what leaves it. `None` if a number is not exact.
-    fn lift_through(&mut self, component: Component, lifter: &crate::linear::Lifter, allowance: Option<&Allowance>) -> Option<Result<bool>> {
+    fn lift_through(
+        &mut self,
+        component: Component,
+        lifter: &crate::linear::Lifter,
+        allowance: Option<&Allowance>,
+    ) -> Option<Result<bool>> {
         let (width, size) = (self.width, component.nodes.len());
         let exact = |number: &W| number.clone().into_number().fraction().cloned();
         let mut problem = crate::linear::Coupled::new(size, width);
@@ -208,7 +252,10 @@ impl<'a, W: Scalar> Flow<'a, W> {
                     {
                         terms.push((0, exact(&gain[power - 1])?));
                         if power == 2 {
-                            terms.push((lane - 1, exact(&gain[0])?.times(&crate::Fraction::from(&crate::Rational::from(2)))));
+                            terms.push((
+                                lane - 1,
+                                exact(&gain[0])?.times(&crate::Fraction::from(&crate::Rational::from(2))),
+                            ));
                         }
                     }
                     for (source, factor) in terms {

@@ -42,7 +42,14 @@ impl Graph {
             states.add(start);
         }
         let (starts, rows) = (FIRST..states.len() as Node, vec![[0; 2]; states.len()]);
-        Self { states, rows, edges: Vec::new(), starts, is_cut: false, hold: work.budget.hold("the states of this rule") }
+        Self {
+            states,
+            rows,
+            edges: Vec::new(),
+            starts,
+            is_cut: false,
+            hold: work.budget.hold("the states of this rule"),
+        }
     }
 
     #[inline]
@@ -92,10 +99,13 @@ impl Graph {
 
     /// Joins the last edges where they have the same end and gains.
     fn merge_from(&mut self, start: usize, labels: &mut Labels) {
-        self.edges[start..].sort_unstable_by_key(|edge| (edge.to, labels.gains_number(edge.label), edge.label));
+        self.edges[start..]
+            .sort_unstable_by_key(|edge| (edge.to, labels.gains_number(edge.label), edge.label));
         let (mut kept, mut at, mut run) = (start, start, Vec::new());
         while let Some(&first) = self.edges.get(at) {
-            let alike = |edge: &&Edge| edge.to == first.to && labels.gains_number(edge.label) == labels.gains_number(first.label);
+            let alike = |edge: &&Edge| {
+                edge.to == first.to && labels.gains_number(edge.label) == labels.gains_number(first.label)
+            };
             let count = self.edges[at..].iter().take_while(alike).count();
             self.edges[kept] = first;
             if count > 1 {
@@ -128,6 +138,10 @@ impl Graph {
         if self.states.is_full() || self.edges.len() > (u32::MAX / 2) as usize {
             return Err(Diagnostic::limit("this rule has more than two billion steps between its states"));
         }
-        self.hold.set(self.states.bytes() + 8 * (self.rows.capacity() + self.edges.capacity()) + FOR_SOLVING * self.len())
+        self.hold.set(
+            self.states.bytes()
+                + 8 * (self.rows.capacity() + self.edges.capacity())
+                + FOR_SOLVING * self.len(),
+        )
     }
 }

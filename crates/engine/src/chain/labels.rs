@@ -21,6 +21,12 @@ impl Label {
         Label(self.0 + index as u32)
     }
 
+    /// A number that tells labels apart, for a model's own tables.
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0 as usize

@@ -8,8 +8,8 @@ use super::components::Components;
 use super::flow::Weights;
 use super::graph::{Edge, FIRST};
 use super::labels::Label;
-use super::pending::{Level, Pending};
 use super::listing::Lister;
+use super::pending::{Level, Pending};
 use super::states::Node;
 use super::tally::Listing;
 use crate::linear::{Scalar, Solver, System};
@@ -98,10 +98,16 @@ impl<'a, W: Scalar> Levels<'a, W> {
         }
         // A roll may happen to add nothing, so one edge can be both a level step and several gaining ones.
         let split = |effect: &Listing| Split {
-            gains: effect.listed.0.iter().map(|(gain, chance)| (direction.key(gain), W::from_number(chance))).collect(),
+            gains: effect
+                .listed
+                .0
+                .iter()
+                .map(|(gain, chance)| (direction.key(gain), W::from_number(chance)))
+                .collect(),
             lost: W::from_number(&effect.lost),
         };
-        let splits: FxHashMap<Label, Split<W>> = lister.effects.iter().map(|(&label, effect)| (label, split(effect))).collect();
+        let splits: FxHashMap<Label, Split<W>> =
+            lister.effects.iter().map(|(&label, effect)| (label, split(effect))).collect();
         let parts = |edge: &Edge| {
             let split = lister.effect(edge).and_then(|_| splits.get(&edge.label));
             let plain = split.is_none().then(|| (&NOTHING, weights.chance(edge.label)));
@@ -121,7 +127,8 @@ impl<'a, W: Scalar> Levels<'a, W> {
                 let from = positions[node as usize];
                 sinks.extend((graph.edges(node).is_empty() && node >= FIRST).then_some(from));
                 for edge in graph.edges(node).iter().filter(|edge| !trapped[edge.to as usize]) {
-                    let step = |chance: &W| Step { from, to: positions[edge.to as usize], chance: chance.clone() };
+                    let step =
+                        |chance: &W| Step { from, to: positions[edge.to as usize], chance: chance.clone() };
                     for (gain, chance) in parts(edge) {
                         count += 1;
                         match inside(edge, gain) {
@@ -135,7 +142,9 @@ impl<'a, W: Scalar> Levels<'a, W> {
                     }
                 }
             }
-            hold.grow(count * 2 * size_of::<Step<W>>() + if is_knot { 600 + 4 * count * size_of::<W>() } else { 0 })?;
+            hold.grow(
+                count * 2 * size_of::<Step<W>>() + if is_knot { 600 + 4 * count * size_of::<W>() } else { 0 },
+            )?;
             if is_knot {
                 let mut system = System::default();
                 system.rebuild(component.nodes.iter().map(|&node| {
@@ -144,12 +153,26 @@ impl<'a, W: Scalar> Levels<'a, W> {
                         parts(edge).map(|(gain, chance)| (inside(edge, gain), chance)).chain(lost)
                     })
                 }));
-                let Some(solver) = W::solver(&mut system, W::allowance(&work.listed_fractions), work)? else { return Ok(None) };
+                let Some(solver) = W::solver(&mut system, W::allowance(&work.listed_fractions), work)? else {
+                    return Ok(None);
+                };
                 knots.push(Knot { start: component.start as usize, system, solver });
             }
         }
         let (gaining, has_traps) = (gaining.into_iter().collect(), trapped.contains(&true));
-        Ok(Some(Self { lister, direction, nodes, positions, knots, level, gaining, beyond, sinks, has_traps, _hold: hold }))
+        Ok(Some(Self {
+            lister,
+            direction,
+            nodes,
+            positions,
+            knots,
+            level,
+            gaining,
+            beyond,
+            sinks,
+            has_traps,
+            _hold: hold,
+        }))
     }
 
     /// Lists totals until little is left or patience runs out. `None` when the allowance for fractions does.
@@ -158,11 +181,21 @@ impl<'a, W: Scalar> Levels<'a, W> {
         let mut pending = Pending::new(self.nodes.len());
         for (node, listing) in self.lister.graph.starts.clone().zip(entering) {
             for (total, chance) in &listing.listed.0 {
-                pending.seed(self.direction.key(total), self.positions[node as usize], W::from_number(chance));
+                pending.seed(
+                    self.direction.key(total),
+                    self.positions[node as usize],
+                    W::from_number(chance),
+                );
             }
         }
         let enough = pending.total() * Ball::exactly(work.tolerance * 1e3);
-        let mut outcome = Outcome { listed: FxHashMap::default(), lost: Vec::new(), has_traps: self.has_traps, gave_up: false, steps: 0.0 };
+        let mut outcome = Outcome {
+            listed: FxHashMap::default(),
+            lost: Vec::new(),
+            has_traps: self.has_traps,
+            gave_up: false,
+            steps: 0.0,
+        };
         let mut hold = work.budget.hold("the outcomes of this result");
         let (mut spent, mut listed_bytes, mut unchecked) = (0.0, 0, 0.0);
         while let Some((key, mut here)) = pending.next(self.direction == Direction::Both) {
@@ -173,13 +206,18 @@ impl<'a, W: Scalar> Levels<'a, W> {
                 let chance = here.chances[sink as usize].take();
                 if !chance.is_zero() {
                     listed_bytes += 200 + 20 * chance.words();
-                    outcome.listed.entry(self.nodes[sink as usize]).or_default().push((self.direction.key(&key), chance));
+                    outcome
+                        .listed
+                        .entry(self.nodes[sink as usize])
+                        .or_default()
+                        .push((self.direction.key(&key), chance));
                 }
             }
             pending.recycle(here);
             let allowance = W::allowance(&work.listed_fractions);
             // A listed fraction is also reduced and printed.
-            let cost = allowance.map_or(4.0 * steps, |_| steps * product_cost(words, 0) + 20.0 * (words * words) as f64);
+            let cost = allowance
+                .map_or(4.0 * steps, |_| steps * product_cost(words, 0) + 20.0 * (words * words) as f64);
             if allowance.is_some_and(|allowance| !allowance.affords(cost)) {
                 return Ok(None);
             }
@@ -212,7 +250,9 @@ impl<'a, W: Scalar> Levels<'a, W> {
         let mut steps = 0;
         for knot in self.knots[first..].iter().map(Some).chain([None]) {
             let end = knot.map_or(usize::MAX, |knot| knot.start);
-            while let Some((step, rest)) = level.split_first().filter(|(step, _)| (step.from as usize) < end.min(here.high)) {
+            while let Some((step, rest)) =
+                level.split_first().filter(|(step, _)| (step.from as usize) < end.min(here.high))
+            {
                 let passing = here.chances[step.from as usize].take();
                 here.add(step.to, &passing, &step.chance);
                 here.chances[step.from as usize] = passing;
@@ -221,10 +261,20 @@ impl<'a, W: Scalar> Levels<'a, W> {
             let Some(knot) = knot.filter(|knot| knot.start < here.high) else { break };
             let range = knot.start..knot.start + knot.system.len();
             if here.chances[range.clone()].iter().any(|chance| !chance.is_zero()) {
-                if !knot.solver.solve(&knot.system, &mut here.chances[range.clone()], false, W::allowance(&work.listed_fractions), work)? {
+                if !knot.solver.solve(
+                    &knot.system,
+                    &mut here.chances[range.clone()],
+                    false,
+                    W::allowance(&work.listed_fractions),
+                    work,
+                )? {
                     return Ok(None);
                 }
-                level = if range.start < here.low { &self.level[self.level.partition_point(|step| (step.from as usize) < range.start)..] } else { level };
+                level = if range.start < here.low {
+                    &self.level[self.level.partition_point(|step| (step.from as usize) < range.start)..]
+                } else {
+                    level
+                };
                 (here.low, here.high) = (here.low.min(range.start), here.high.max(range.end));
                 steps += 8 * range.len();
             }
@@ -233,7 +283,13 @@ impl<'a, W: Scalar> Levels<'a, W> {
     }
 
     /// Follows the steps that gain something, and gives how many there were.
-    fn move_on(&self, key: &Rational, here: &Level<W>, pending: &mut Pending<W>, outcome: &mut Outcome<W>) -> usize {
+    fn move_on(
+        &self,
+        key: &Rational,
+        here: &Level<W>,
+        pending: &mut Pending<W>,
+        outcome: &mut Outcome<W>,
+    ) -> usize {
         let mut count = 0;
         for (gain, steps) in &self.gaining {
             let steps = within(steps, |step| step.from, here);
@@ -251,7 +307,11 @@ impl<'a, W: Scalar> Levels<'a, W> {
         for (step, gain) in within(&self.beyond, |(step, _)| step.from, here) {
             let chance = here.chances[step.from as usize].times(&step.chance);
             if !chance.is_zero() {
-                outcome.lost.push((self.nodes[step.to as usize], chance, gain.plus(&Interval::point(self.direction.key(key)))));
+                outcome.lost.push((
+                    self.nodes[step.to as usize],
+                    chance,
+                    gain.plus(&Interval::point(self.direction.key(key))),
+                ));
                 count += 20;
             }
         }

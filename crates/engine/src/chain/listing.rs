@@ -33,11 +33,24 @@ pub(super) struct Listed {
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(graph: &'a Graph, components: &'a Components, labels: &'a Labels, counter: usize, work: &'a Work) -> Result<Self> {
+    pub fn new(
+        graph: &'a Graph,
+        components: &'a Components,
+        labels: &'a Labels,
+        counter: usize,
+        work: &'a Work,
+    ) -> Result<Self> {
         let mut effects = FxHashMap::default();
         for edge in graph.all_edges() {
-            let Some(gain) = labels.gain_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label)) else { continue };
-            let mut effect = Listing { listed: Series::single(gain.amount.clone(), labels.chance(edge.label).clone()), ..Listing::default() };
+            let Some(gain) =
+                labels.gain_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label))
+            else {
+                continue;
+            };
+            let mut effect = Listing {
+                listed: Series::single(gain.amount.clone(), labels.chance(edge.label).clone()),
+                ..Listing::default()
+            };
             for (addend, factor) in &gain.rolls {
                 let roll = labels.roll(*addend);
                 let mut rolled = Listing { listed: roll.series().stretched(factor), ..Listing::default() };
@@ -50,10 +63,19 @@ impl<'a> Lister<'a> {
     }
 
     /// Carries the listings of the starting states to the sinks.
-    pub fn list(&self, entering: Vec<Listing>, weights: &(Weights<Number>, Weights<Ball>), exact: bool) -> Result<Listed> {
+    pub fn list(
+        &self,
+        entering: Vec<Listing>,
+        weights: &(Weights<Number>, Weights<Ball>),
+        exact: bool,
+    ) -> Result<Listed> {
         let (mut rises, mut falls, mut has_cycles) = (false, false, false);
         for component in self.components.iter() {
-            let inner = component.nodes.iter().flat_map(|&node| self.graph.edges(node)).filter(|edge| component.find(edge.to).is_some());
+            let inner = component
+                .nodes
+                .iter()
+                .flat_map(|&node| self.graph.edges(node))
+                .filter(|edge| component.find(edge.to).is_some());
             for edge in inner {
                 has_cycles = true;
                 if let Some(range) = self.effect(edge).and_then(Listing::range) {
@@ -71,13 +93,17 @@ impl<'a> Lister<'a> {
             (false, true) => Direction::Down,
             (true, true) => Direction::Both,
         };
-        let forced = self.work.settings.arithmetic == Arithmetic::Exact && exact && direction != Direction::Both;
+        let forced =
+            self.work.settings.arithmetic == Arithmetic::Exact && exact && direction != Direction::Both;
         if forced && let Some(listed) = self.by_levels(&entering, direction, &weights.0)? {
             return Ok(listed.0);
         }
         // Floating point goes first because it is quick, and tells what fractions would cost.
-        let (listed, steps) = self.by_levels(&entering, direction, &weights.1)?.unwrap_or_else(|| (Listed { sinks: FxHashMap::default(), gave_up: true }, 0.0));
-        let promising = exact && direction != Direction::Both && self.work.listed_fractions.covers(steps * 150.0);
+        let (listed, steps) = self
+            .by_levels(&entering, direction, &weights.1)?
+            .unwrap_or_else(|| (Listed { sinks: FxHashMap::default(), gave_up: true }, 0.0));
+        let promising =
+            exact && direction != Direction::Both && self.work.listed_fractions.covers(steps * 150.0);
         let exactly = if promising { self.by_levels(&entering, direction, &weights.0)? } else { None };
         Ok(exactly.map_or(listed, |(listed, _)| listed))
     }
@@ -94,7 +120,12 @@ impl<'a> Lister<'a> {
         let mut bytes: usize = waiting.values().map(|listing| listing.listed.bytes()).sum();
         let size = |listing: &Listing| listing.listed.0.len() * (100 + 10 * listing.listed.words());
         let (mut edges, mut exact) = (Vec::new(), exact);
-        for node in self.components.iter().map(|component| component.nodes[0]).filter(|&node| !self.graph.edges(node).is_empty()) {
+        for node in self
+            .components
+            .iter()
+            .map(|component| component.nodes[0])
+            .filter(|&node| !self.graph.edges(node).is_empty())
+        {
             let Some(mut here) = waiting.remove(&node) else { continue };
             edges.clear();
             edges.extend(self.graph.edges(node).iter().filter(|edge| edge.to >= FIRST));
@@ -107,13 +138,24 @@ impl<'a> Lister<'a> {
             for parallel in edges.chunk_by(|a, b| a.to == b.to) {
                 let there = waiting.entry(parallel[0].to).or_default();
                 bytes = bytes.saturating_sub(size(there));
-                match (parallel, self.effect(&parallel[0]).map(|effect| (&effect.listed.0[..], &effect.lost_range))) {
+                match (
+                    parallel,
+                    self.effect(&parallel[0]).map(|effect| (&effect.listed.0[..], &effect.lost_range)),
+                ) {
                     ([edge], None) if here.lost_range.is_none() => {
-                        let chance = if exact { self.labels.chance(edge.label).clone() } else { Number::Approximate(self.labels.rounded(edge.label)) };
+                        let chance = if exact {
+                            self.labels.chance(edge.label).clone()
+                        } else {
+                            Number::Approximate(self.labels.rounded(edge.label))
+                        };
                         there.listed.add_shifted(&here.listed, &Rational::ZERO, &chance);
                     }
                     ([_], Some(([(gain, chance)], None))) if here.lost_range.is_none() => {
-                        there.listed.add_shifted(&here.listed, gain, &if exact { chance.clone() } else { chance.rounded() });
+                        there.listed.add_shifted(
+                            &here.listed,
+                            gain,
+                            &if exact { chance.clone() } else { chance.rounded() },
+                        );
                     }
                     _ => there.add(followed_by(&here, &self.together(parallel), self.work)?),
                 }
@@ -152,7 +194,8 @@ impl<'a> Lister<'a> {
         let Some(outcome) = levels.run(entering)? else { return Ok(None) };
         let mut sinks: FxHashMap<Node, Listing> = FxHashMap::default();
         for (node, terms) in outcome.listed {
-            sinks.entry(node).or_default().listed = Series::collect(terms.into_iter().map(|(total, chance)| (total, chance.into_number())));
+            sinks.entry(node).or_default().listed =
+                Series::collect(terms.into_iter().map(|(total, chance)| (total, chance.into_number())));
         }
         let mut lost = outcome.lost;
         for (node, listing) in self.graph.starts.clone().zip(entering) {
@@ -167,7 +210,10 @@ impl<'a> Lister<'a> {
                 Interval::include(&mut ranges[node as usize], &range);
             }
             self.spread(&mut ranges);
-            let mut reached = self.graph.nodes().filter(|&node| self.graph.edges(node).is_empty() && ranges[node as usize].is_some());
+            let mut reached = self
+                .graph
+                .nodes()
+                .filter(|&node| self.graph.edges(node).is_empty() && ranges[node as usize].is_some());
             // With one way out and no trap, all that is lost ends there, and nothing need be solved.
             if let (Some(only), None, false) = (reached.next(), reached.next(), outcome.has_traps) {
                 for node in self.graph.nodes().filter(|&node| node != only) {
@@ -177,7 +223,9 @@ impl<'a> Lister<'a> {
             } else if !flow.push(self.components, W::allowance(&self.work.listed_fractions))? {
                 return Ok(None);
             }
-            for (node, range) in self.graph.nodes().zip(&ranges).filter(|(node, _)| self.graph.edges(*node).is_empty()) {
+            for (node, range) in
+                self.graph.nodes().zip(&ranges).filter(|(node, _)| self.graph.edges(*node).is_empty())
+            {
                 if let Some(range) = range {
                     sinks.entry(node).or_default().lose(&flow.at(node)[0].take().into_number(), range);
                 }
@@ -191,14 +239,21 @@ impl<'a> Lister<'a> {
         let gain = |edge: &Edge| self.effect(edge).and_then(Listing::range);
         for component in self.components.iter() {
             let mut range = None;
-            component.nodes.iter().filter_map(|&node| ranges[node as usize].as_ref()).for_each(|own| Interval::include(&mut range, own));
+            component
+                .nodes
+                .iter()
+                .filter_map(|&node| ranges[node as usize].as_ref())
+                .for_each(|own| Interval::include(&mut range, own));
             let Some(mut range) = range else { continue };
             let edges = || component.nodes.iter().flat_map(|&node| self.graph.edges(node));
             for added in edges().filter(|edge| component.find(edge.to).is_some()).filter_map(gain) {
                 range = range.plus(&added.times(&Interval { low: Some(Rational::ZERO), high: None }));
             }
             for edge in edges().filter(|edge| component.find(edge.to).is_none()) {
-                Interval::include(&mut ranges[edge.to as usize], &gain(edge).map_or_else(|| range.clone(), |added| range.plus(&added)));
+                Interval::include(
+                    &mut ranges[edge.to as usize],
+                    &gain(edge).map_or_else(|| range.clone(), |added| range.plus(&added)),
+                );
             }
         }
     }

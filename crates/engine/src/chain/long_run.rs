@@ -29,7 +29,8 @@ pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRu
         edges.peek().is_some() && edges.all(|edge| component.find(edge.to).is_some())
     };
     let classes: Vec<Component> = components.iter().filter(is_closed).collect();
-    let exactly = if work.wants_floats() { None } else { stationary::<Number>(&graph, &classes, model, work)? };
+    let exactly =
+        if work.wants_floats() { None } else { stationary::<Number>(&graph, &classes, model, work)? };
     let visits = match exactly {
         Some(visits) => visits,
         None => stationary::<Ball>(&graph, &classes, model, work)?.unwrap_or_default(),
@@ -44,7 +45,14 @@ pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRu
 
     let mut run = LongRun { shares: Vec::new(), stuck: Number::ZERO };
     for ((class, visits), entered) in classes.iter().zip(visits).zip(entered) {
-        let heads = || class.nodes.iter().map(|&node| graph.states.get(node)).zip(&visits).filter(|(state, _)| state[0] == head);
+        let heads = || {
+            class
+                .nodes
+                .iter()
+                .map(|&node| graph.states.get(node))
+                .zip(&visits)
+                .filter(|(state, _)| state[0] == head)
+        };
         let passes: Number = heads().map(|(_, visits)| visits).sum();
         if passes.is_zero() {
             run.stuck.add(&entered);
@@ -61,13 +69,23 @@ pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRu
 }
 
 /// For each closed class, the visits to each of its states between two visits to its first.
-fn stationary<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn Model, work: &Work) -> Result<Option<Vec<Vec<Number>>>> {
+fn stationary<W: Scalar>(
+    graph: &Graph,
+    classes: &[Component],
+    model: &mut dyn Model,
+    work: &Work,
+) -> Result<Option<Vec<Vec<Number>>>> {
     let mut weights = Weights::<W>::default();
     weights.extend(model.labels(), false);
     let (mut system, mut all) = (System::default(), Vec::new());
     let allowance = W::allowance(&work.fractions);
     for class in classes {
-        let row = |&node: &Node| graph.edges(node).iter().map(|edge| (class.find(edge.to).filter(|&to| to > 0), weights.chance(edge.label)));
+        let row = |&node: &Node| {
+            graph
+                .edges(node)
+                .iter()
+                .map(|edge| (class.find(edge.to).filter(|&to| to > 0), weights.chance(edge.label)))
+        };
         system.rebuild(class.nodes.iter().map(row));
         let mut visits = vec![W::ZERO; class.nodes.len()];
         visits[0] = W::ONE;
@@ -80,7 +98,12 @@ fn stationary<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn M
     Ok(Some(all))
 }
 
-fn entering<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn Model, work: &Work) -> Result<Option<Vec<Number>>> {
+fn entering<W: Scalar>(
+    graph: &Graph,
+    classes: &[Component],
+    model: &mut dyn Model,
+    work: &Work,
+) -> Result<Option<Vec<Number>>> {
     let mut weights = Weights::<W>::default();
     weights.extend(model.labels(), false);
     let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
@@ -88,6 +111,8 @@ fn entering<W: Scalar>(graph: &Graph, classes: &[Component], model: &mut dyn Mod
     if !flow.push(&Components::of(graph, |_| true, work)?, W::allowance(&work.fractions))? {
         return Ok(None);
     }
-    let mut entered = |class: &Component| class.nodes.iter().map(|&node| flow.at(node)[0].take().into_number()).collect::<Vec<_>>().iter().sum();
+    let mut entered = |class: &Component| {
+        class.nodes.iter().map(|&node| flow.at(node)[0].take().into_number()).collect::<Vec<_>>().iter().sum()
+    };
     Ok(Some(classes.iter().map(&mut entered).collect()))
 }

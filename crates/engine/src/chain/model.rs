@@ -1,8 +1,8 @@
 //! What the language and each game implement.
 
+use super::graph::{CUT_OFF, ENDLESS, Edge, REJECTED};
 use super::labels::{Label, Labels};
 use super::states::States;
-use super::graph::{CUT_OFF, ENDLESS, Edge, REJECTED};
 use crate::{Interval, Result, Span, Value};
 
 /// One variable of a state, in whatever code the model likes. A state's first word is its place.

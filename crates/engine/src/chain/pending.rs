@@ -36,7 +36,14 @@ pub(super) struct Pending<W> {
 
 impl<W: Amount> Pending<W> {
     pub fn new(positions: usize) -> Self {
-        Self { positions, levels: BTreeMap::new(), seeds: BTreeMap::new(), spare: Vec::new(), sweep: Vec::new(), rising: false }
+        Self {
+            positions,
+            levels: BTreeMap::new(),
+            seeds: BTreeMap::new(),
+            spare: Vec::new(),
+            sweep: Vec::new(),
+            rising: false,
+        }
     }
 
     pub fn seed(&mut self, key: Rational, at: u32, chance: W) {
@@ -70,8 +77,14 @@ impl<W: Amount> Pending<W> {
     }
 
     fn all(&self) -> impl Iterator<Item = (&Rational, usize, &W)> {
-        let levels = self.levels.iter().flat_map(|(key, level)| level.occupied().map(move |(at, chance)| (key, at, chance)));
-        let seeds = self.seeds.iter().flat_map(|(key, seeds)| seeds.iter().map(move |(at, chance)| (key, *at as usize, chance)));
+        let levels = self
+            .levels
+            .iter()
+            .flat_map(|(key, level)| level.occupied().map(move |(at, chance)| (key, at, chance)));
+        let seeds = self
+            .seeds
+            .iter()
+            .flat_map(|(key, seeds)| seeds.iter().map(move |(at, chance)| (key, *at as usize, chance)));
         levels.chain(seeds)
     }
 

@@ -4,7 +4,9 @@ use super::Output;
 use super::tally::{Listing, Runs, Tally};
 use crate::dice::series::{Series, merged};
 use crate::dice::{Odds, Tail};
-use crate::{Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work};
+use crate::{
+    Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work,
+};
 
 /// The runs that will reach no more outputs.
 pub(super) struct Left {
@@ -62,11 +64,16 @@ pub(super) fn distribution<'a>(
         Some((value?, runs))
     });
     let counted: Vec<(Value, &Runs)> = counted.collect();
-    let ends = if any_dropped || !left.never_ends.is_zero() { counted.iter().map(|(_, runs)| &runs.mass).sum() } else { Number::ONE };
+    let ends = if any_dropped || !left.never_ends.is_zero() {
+        counted.iter().map(|(_, runs)| &runs.mass).sum()
+    } else {
+        Number::ONE
+    };
     let kept = if any_dropped { ends.plus(&left.never_ends) } else { Number::ONE };
     if kept.is_zero() {
         work.fell_short(if left.cut_off.is_zero() { 0.0 } else { f64::INFINITY });
-        let error = Diagnostic::error("no run is left to count").label("`observe` or `given` drops every run before this is read");
+        let error = Diagnostic::error("no run is left to count")
+            .label("`observe` or `given` drops every run before this is read");
         return Err(point_at(error.hint("the condition of each `observe` or `given` must be able to hold")));
     }
     let totals = match output.counter {
@@ -79,7 +86,8 @@ pub(super) fn distribution<'a>(
     };
     let yes_no = matches!(totals.outcomes.first(), Some((Value::Bool(_), _)));
     let moments = totals.moments.as_ref().filter(|_| !ends.is_zero());
-    let (mean, variance) = moments.map(|moments| mean_and_variance(moments, &ends, &left.cut_off, &output.range)).unzip();
+    let (mean, variance) =
+        moments.map(|moments| mean_and_variance(moments, &ends, &left.cut_off, &output.range)).unzip();
 
     let unit = kept.inverse();
     let (cut_off, lost) = (left.cut_off.times(&unit), totals.lost.times(&unit));
@@ -100,7 +108,8 @@ pub(super) fn distribution<'a>(
         mean: mean.map(shown),
         variance: variance.filter(|_| !work.settings.mean_only).map(shown),
         never_ends: shown(never_ends),
-        unlisted: (!work.settings.mean_only).then(|| shown(if cut_off.is_zero() { unlisted } else { unlisted.rounded() })),
+        unlisted: (!work.settings.mean_only)
+            .then(|| shown(if cut_off.is_zero() { unlisted } else { unlisted.rounded() })),
         unlisted_side,
         cut_off: (!cut_off.is_zero()).then(|| cut_off.rounded()),
         yes_no,
@@ -116,32 +125,51 @@ fn totals_of_values(counted: Vec<(Value, &Runs)>) -> Result<Totals> {
         && first.kind() != last.kind()
     {
         let Some(numbers) = &numbers else {
-            return Err(Diagnostic::error(format!("one result cannot mix {} and {}", last.kind(), first.kind()))
-                .label(format!("this may be {} or {}", last.brief(), first.brief()))
-                .hint("give every case a value of the same kind, or write one output for each kind"));
+            return Err(Diagnostic::error(format!(
+                "one result cannot mix {} and {}",
+                last.kind(),
+                first.kind()
+            ))
+            .label(format!("this may be {} or {}", last.brief(), first.brief()))
+            .hint("give every case a value of the same kind, or write one output for each kind"));
         };
         outcomes = Odds::from_series(numbers.clone(), None).outcomes;
     }
-    Ok(Totals { outcomes, moments: numbers.as_ref().map(Series::moments), lost: Number::ZERO, lost_range: None })
+    Ok(Totals {
+        outcomes,
+        moments: numbers.as_ref().map(Series::moments),
+        lost: Number::ZERO,
+        lost_range: None,
+    })
 }
 
 fn widened(number: &Number, by: &Number) -> Number {
     Number::Approximate(number.to_ball().widened(&by.to_ball()))
 }
 
-fn mean_and_variance([first, second]: &[Number; 2], ends: &Number, cut_off: &Number, range: &Interval) -> (Number, Number) {
+fn mean_and_variance(
+    [first, second]: &[Number; 2],
+    ends: &Number,
+    cut_off: &Number,
+    range: &Interval,
+) -> (Number, Number) {
     let unit = ends.inverse();
     let mean = first.times(&unit).tidied();
     let variance = match second.times(&unit).minus(&mean.times(&mean)) {
         // Rounding can take a variance of 0 below 0.
-        Number::Approximate(ball) if ball.rough_sign().is_lt() => Number::Approximate(Ball::ZERO.widened(&ball)),
+        Number::Approximate(ball) if ball.rough_sign().is_lt() => {
+            Number::Approximate(Ball::ZERO.widened(&ball))
+        }
         variance => variance,
     };
     if cut_off.is_zero() {
         return (mean, variance);
     }
     let Some((low, high)) = range.ends() else {
-        return (Number::Approximate(mean.to_ball().unbounded()), Number::Approximate(variance.to_ball().unbounded()));
+        return (
+            Number::Approximate(mean.to_ball().unbounded()),
+            Number::Approximate(variance.to_ball().unbounded()),
+        );
     };
     // The runs that were cut off may end anywhere in the range.
     let width = Number::from(&(high - low));
@@ -150,20 +178,29 @@ fn mean_and_variance([first, second]: &[Number; 2], ends: &Number, cut_off: &Num
 }
 
 /// Moves a thin tail of the outcomes to the unlisted chance, and widens the chances that `lost` may belong to.
-fn set_aside(outcomes: &mut Vec<(Value, Number)>, lost: Number, range: Option<Interval>, gave_up: bool) -> (Number, Side) {
+fn set_aside(
+    outcomes: &mut Vec<(Value, Number)>,
+    lost: Number,
+    range: Option<Interval>,
+    gave_up: bool,
+) -> (Number, Side) {
     let Some(range) = range else { return (Number::ZERO, Side::Above) };
     let side = match (&range.low, &range.high) {
         (Some(_), None) => Side::Above,
         (None, Some(_)) => Side::Below,
         _ => Side::Anywhere,
     };
-    let in_doubt = |value: &Value| side == Side::Anywhere || value.as_number().is_none_or(|value| range.contains(&value));
+    let in_doubt = |value: &Value| {
+        side == Side::Anywhere || value.as_number().is_none_or(|value| range.contains(&value))
+    };
     let (mut unlisted, mut size) = (lost.clone(), lost.to_f64());
     if side == Side::Below {
         outcomes.reverse();
     }
     while side != Side::Anywhere
-        && let Some((_, chance)) = outcomes.pop_if(|(value, chance)| size + chance.to_f64() < 0.99 * NEGLIGIBLE || (gave_up && in_doubt(value)))
+        && let Some((_, chance)) = outcomes.pop_if(|(value, chance)| {
+            size + chance.to_f64() < 0.99 * NEGLIGIBLE || (gave_up && in_doubt(value))
+        })
     {
         size += chance.to_f64();
         unlisted.add(&chance);
@@ -171,6 +208,9 @@ fn set_aside(outcomes: &mut Vec<(Value, Number)>, lost: Number, range: Option<In
     if side == Side::Below {
         outcomes.reverse();
     }
-    outcomes.iter_mut().filter(|(value, _)| in_doubt(value)).for_each(|(_, chance)| *chance = widened(chance, &lost));
+    outcomes
+        .iter_mut()
+        .filter(|(value, _)| in_doubt(value))
+        .for_each(|(_, chance)| *chance = widened(chance, &lost));
     (unlisted, side)
 }

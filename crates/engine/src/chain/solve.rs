@@ -14,7 +14,7 @@ use super::reading::{self, Left};
 use super::states::Node;
 use super::tally::{Listing, Runs, Tally};
 use super::{Model, Place, Word, explore};
-use crate::dice::{Odds, Tail};
+use crate::dice::Odds;
 use crate::linear::Scalar;
 use crate::{Amount, Ball, Distribution, Number, Result, Work};
 
@@ -39,10 +39,15 @@ pub fn roll(model: &mut dyn Model, work: &Work) -> Result<Odds> {
         let output = &model.outputs()[output];
         let states = crowd.iter().filter_map(|(state, runs)| Some((model.outcome(state)?, runs)));
         odds = match output.counter {
-            Some(counter) => reading::counter_roll(reading::gather(states.map(|(_, runs)| runs), counter), &left.cut_off),
-            None => Odds { tail: Tail::unknown(left.cut_off.clone()), ..Odds::new(states.map(|(value, runs)| (value, runs.mass.tidied())).collect()) },
-        };
-        odds = std::mem::replace(&mut odds, Odds::new(Vec::new())).within(&output.range);
+            Some(counter) => {
+                reading::counter_roll(reading::gather(states.map(|(_, runs)| runs), counter), &left.cut_off)
+            }
+            None => Odds::with_rest(
+                states.map(|(value, runs)| (value, runs.mass.tidied())).collect(),
+                left.cut_off.clone(),
+            ),
+        }
+        .within(&output.range);
         Ok(())
     })?;
     Ok(odds)
@@ -84,14 +89,16 @@ impl<'a> Stages<'a> {
             match self.model.places()[place as usize] {
                 Place::End => break,
                 Place::Output(output) => {
-                    (self.next_output..output).try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))?;
+                    (self.next_output..output)
+                        .try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))?;
                     read(self.model, output, &crowd, &self.left)?;
                     self.next_output = output + 1;
                 }
                 _ => {}
             }
         }
-        (self.next_output..self.model.outputs().len()).try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))
+        (self.next_output..self.model.outputs().len())
+            .try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))
     }
 
     /// Takes the runs of one pause to the next ones.
@@ -123,7 +130,10 @@ impl<'a> Stages<'a> {
         }
         let mut arrived = arrived.unwrap_or_default();
         for &counter in counters.iter().filter(|_| self.lists) {
-            let listings = entering.iter_mut().map(|runs| std::mem::take(&mut runs.tally_mut(counter).listing)).collect();
+            let listings = entering
+                .iter_mut()
+                .map(|runs| std::mem::take(&mut runs.tally_mut(counter).listing))
+                .collect();
             let lister = Lister::new(&graph, &components, self.model.labels(), counter, work)?;
             let mut listed = lister.list(listings, &self.weights, exact)?;
             self.left.gave_up |= listed.gave_up;
@@ -137,12 +147,18 @@ impl<'a> Stages<'a> {
 
     /// The counters that have gained something and that a later output reads.
     fn counters_in_use(&mut self, graph: &Graph, entering: &[Runs]) -> Vec<usize> {
-        let mut wanted: Vec<usize> = self.model.outputs()[self.next_output..].iter().filter_map(|output| output.counter).collect();
+        let mut wanted: Vec<usize> =
+            self.model.outputs()[self.next_output..].iter().filter_map(|output| output.counter).collect();
         wanted.sort_unstable();
         wanted.dedup();
         let Some(&last) = wanted.last() else { return wanted };
         let (mut gains, labels) = (vec![false; last + 1], self.model.labels());
-        for gain in graph.all_edges().iter().flat_map(|edge| labels.gains(edge.label)).filter(|gain| gain.counter <= last) {
+        for gain in graph
+            .all_edges()
+            .iter()
+            .flat_map(|edge| labels.gains(edge.label))
+            .filter(|gain| gain.counter <= last)
+        {
             gains[gain.counter] = true;
         }
         wanted.retain(|&counter| gains[counter] || entering.iter().any(|runs| runs.tally(counter).is_some()));
@@ -162,7 +178,10 @@ impl<'a> Stages<'a> {
         let degree = if self.lists { 2 } else { 1 };
         let mut flow = Flow::new(graph, weights, counters, degree, self.work)?;
         for (node, runs) in graph.starts.clone().zip(entering) {
-            let moments = counters.iter().filter_map(|&counter| runs.tally(counter)).flat_map(|tally| &tally.moments[..degree]);
+            let moments = counters
+                .iter()
+                .filter_map(|&counter| runs.tally(counter))
+                .flat_map(|tally| &tally.moments[..degree]);
             for (lane, number) in flow.at(node).iter_mut().zip([&runs.mass].into_iter().chain(moments)) {
                 *lane = W::from_number(number);
             }
@@ -171,11 +190,15 @@ impl<'a> Stages<'a> {
             return Ok(None);
         }
         let arrive = |&node: &Node| {
-            let mut lanes = flow.at(node).iter_mut().map(|lane| if lane.is_zero() { Number::ZERO } else { lane.take().into_number() });
+            let mut lanes = flow
+                .at(node)
+                .iter_mut()
+                .map(|lane| if lane.is_zero() { Number::ZERO } else { lane.take().into_number() });
             let mut runs = Runs::new(lanes.next().unwrap_or(Number::ZERO));
             runs.tallies.resize(counters.last().map_or(0, |last| last + 1), None);
             for &counter in counters {
-                let moments = [1, 2].map(|power| (power <= degree).then(|| lanes.next()).flatten().unwrap_or(Number::ZERO));
+                let moments = [1, 2]
+                    .map(|power| (power <= degree).then(|| lanes.next()).flatten().unwrap_or(Number::ZERO));
                 runs.tallies[counter] = Some(Tally { moments, listing: Listing::default() });
             }
             runs

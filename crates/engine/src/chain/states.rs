@@ -18,7 +18,8 @@ pub(crate) struct States {
 #[inline]
 fn hash(state: &[Word]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = state.iter().fold(0u64, |hash, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(ODD));
+    let mixed =
+        state.iter().fold(0u64, |hash, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(ODD));
     mixed >> 32
 }
 

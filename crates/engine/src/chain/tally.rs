@@ -73,7 +73,10 @@ impl Runs {
         }
         self.tallies[counter].get_or_insert_with(|| Tally {
             moments: [Number::ZERO, Number::ZERO],
-            listing: Listing { listed: Series::single(Rational::ZERO, self.mass.clone()), ..Listing::default() },
+            listing: Listing {
+                listed: Series::single(Rational::ZERO, self.mass.clone()),
+                ..Listing::default()
+            },
         })
     }
 
@@ -98,6 +101,8 @@ impl Runs {
 
     pub fn bytes(&self) -> usize {
         let tally = |tally: &Tally| tally.listing.listed.bytes() + 30 * self.mass.words();
-        self.mass.bytes() + self.tallies.len() * size_of::<Tally>() + self.tallies.iter().flatten().map(tally).sum::<usize>()
+        self.mass.bytes()
+            + self.tallies.len() * size_of::<Tally>()
+            + self.tallies.iter().flatten().map(tally).sum::<usize>()
     }
 }

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
+use super::Comparison;
 use super::odds::{Odds, Tail};
 use super::series::{Series, merged};
-use super::Comparison;
 use crate::work::product_cost;
 use crate::{Amount, Interval, Number, Rational, Result, Value, Work};
 
@@ -14,12 +14,21 @@ impl Odds {
     /// Any function of the roll. Nothing is known of what it does to the tail.
     pub fn map(&self, mut apply: impl FnMut(&Value) -> Result<Value>) -> Result<Odds> {
         let outcomes = self.outcomes.iter().map(|(value, chance)| Ok((apply(value)?, chance.clone())));
-        Ok(Odds { outcomes: merged(outcomes.collect::<Result<_>>()?), tail: Tail::unknown(self.unlisted_or_zero()) })
+        Ok(Odds {
+            outcomes: merged(outcomes.collect::<Result<_>>()?),
+            tail: Tail::unknown(self.unlisted_or_zero()),
+        })
     }
 
     /// Any function of two independent rolls.
-    pub fn pairs(&self, other: &Odds, work: &Work, mut apply: impl FnMut(&Value, &Value) -> Result<Value>) -> Result<Odds> {
-        let words = |odds: &Odds| odds.outcomes.get(odds.outcomes.len() / 2).map_or(0, |(_, chance)| chance.words());
+    pub fn pairs(
+        &self,
+        other: &Odds,
+        work: &Work,
+        mut apply: impl FnMut(&Value, &Value) -> Result<Value>,
+    ) -> Result<Odds> {
+        let words =
+            |odds: &Odds| odds.outcomes.get(odds.outcomes.len() / 2).map_or(0, |(_, chance)| chance.words());
         let count = self.outcomes.len() as f64 * other.outcomes.len() as f64;
         let exact = work.fractions.affords(count * product_cost(words(self), words(other)));
         let chance_of = |chance: &Number| if exact { chance.clone() } else { chance.rounded() };
@@ -37,7 +46,10 @@ impl Odds {
             }
             work.budget.check()?;
         }
-        Ok(Odds { outcomes: merged(sums.into_iter().collect()), tail: Tail::unknown(self.either_unlisted(other)) })
+        Ok(Odds {
+            outcomes: merged(sums.into_iter().collect()),
+            tail: Tail::unknown(self.either_unlisted(other)),
+        })
     }
 
     /// The chance that this roll or the other is in its tail.
@@ -58,7 +70,12 @@ impl Odds {
             }
         }
         let range = range?;
-        Some(Tail { chance: self.either_unlisted(other), range, moments: None, size: self.size() + other.size() })
+        Some(Tail {
+            chance: self.either_unlisted(other),
+            range,
+            moments: None,
+            size: self.size() + other.size(),
+        })
     }
 
     /// The sum of two independent rolls of numbers.
@@ -81,7 +98,10 @@ impl Odds {
         let tail = self.tail.as_ref().map(|tail| Tail {
             chance: tail.chance.clone(),
             range: tail.range.scaled(factor),
-            moments: tail.moments.as_ref().map(|[mean, square]| [mean.times(&by), square.times(&by).times(&by)]),
+            moments: tail
+                .moments
+                .as_ref()
+                .map(|[mean, square]| [mean.times(&by), square.times(&by).times(&by)]),
             size: tail.size * factor.abs().to_f64(),
         });
         Odds::from_series(self.series().stretched(factor), tail)
@@ -140,7 +160,8 @@ impl Odds {
         let start = |odds: &Odds| odds.tail.as_ref().and_then(|tail| tail.range.low.clone());
         let horizon = start(self).zip(start(other)).map(|(a, b)| a.min(b)).filter(|_| most.is_none());
         let (cap, minus) = (Interval { low: None, high: most.or(horizon.clone()) }, Rational::from(-1));
-        let mut least = self.clamped(&cap).scaled(&minus).greater(&other.clamped(&cap).scaled(&minus)).scaled(&minus);
+        let mut least =
+            self.clamped(&cap).scaled(&minus).greater(&other.clamped(&cap).scaled(&minus)).scaled(&minus);
         if let Some((_, chance)) = least.outcomes.pop_if(|(value, _)| value.as_number() == horizon) {
             let (range, size) = (Interval { low: horizon, high: None }, self.size() + other.size());
             least.tail = Some(Tail { chance, range, moments: None, size });
@@ -154,19 +175,26 @@ impl Odds {
             Value::Number(number) => bounds.clamp(number).into(),
             other => other.clone(),
         };
-        let mut outcomes: Vec<_> = self.outcomes.iter().map(|(value, chance)| (moved(value), chance.clone())).collect();
+        let mut outcomes: Vec<_> =
+            self.outcomes.iter().map(|(value, chance)| (moved(value), chance.clone())).collect();
         let mut tail = self.tail.clone();
         if let Some(old) = &self.tail
             && self.range().clamped(bounds) != self.range()
         {
             let range = old.range.clamped(bounds);
-            let ends = [&bounds.low, &bounds.high].map(|end| end.as_ref().map_or(0.0, |end| end.abs().to_f64()));
+            let ends =
+                [&bounds.low, &bounds.high].map(|end| end.as_ref().map_or(0.0, |end| end.abs().to_f64()));
             tail = match range.ends() {
                 Some((low, high)) if low == high => {
                     outcomes.push((low.clone().into(), old.chance.clone()));
                     None
                 }
-                _ => Some(Tail { chance: old.chance.clone(), range, moments: None, size: old.size + ends[0].max(ends[1]) }),
+                _ => Some(Tail {
+                    chance: old.chance.clone(),
+                    range,
+                    moments: None,
+                    size: old.size + ends[0].max(ends[1]),
+                }),
             };
         }
         Odds { outcomes: merged(outcomes), tail }

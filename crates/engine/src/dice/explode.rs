@@ -24,7 +24,10 @@ impl Depth {
 
     /// The depth that a part needs when the other parts add at least `least`.
     pub fn less(&self, least: Option<&Rational>) -> Self {
-        Self { reach: self.reach.as_ref().zip(least).map(|(reach, least)| reach - least), tolerance: self.tolerance }
+        Self {
+            reach: self.reach.as_ref().zip(least).map(|(reach, least)| reach - least),
+            tolerance: self.tolerance,
+        }
     }
 }
 
@@ -41,8 +44,11 @@ impl Exploding {
         let (again, stops) = (self.again.total(), self.stops.total());
         let most = self.likely(n, tolerance, work)?.max(least);
         let bits = again.fraction().map_or(0.0, |chance| chance.bottom.bits());
-        let exact = work.fractions.affords((most + n as f64) * product_cost(((most + n as f64) * bits / 64.0) as usize, 0));
-        work.budget.foresee("these explosions", most * (400.0 + if exact { most * bits / 4.0 } else { 0.0 }))?;
+        let exact = work
+            .fractions
+            .affords((most + n as f64) * product_cost(((most + n as f64) * bits / 64.0) as usize, 0));
+        work.budget
+            .foresee("these explosions", most * (400.0 + if exact { most * bits / 4.0 } else { 0.0 }))?;
         let start = if exact { Number::ONE } else { Number::ONE.rounded() };
         let most = most as u64;
         let mut orders = vec![start.clone()];
@@ -83,7 +89,13 @@ impl Exploding {
 
     /// See [`Tail::size`]: `n` dice roll a geometric number of times each, and no roll scores more than the largest.
     pub fn size(&self, n: u64) -> f64 {
-        let largest = self.again.0.iter().chain(&self.stops.0).map(|(score, _)| score.abs().to_f64()).fold(0.0, f64::max);
+        let largest = self
+            .again
+            .0
+            .iter()
+            .chain(&self.stops.0)
+            .map(|(score, _)| score.abs().to_f64())
+            .fold(0.0, f64::max);
         3.8 * n as f64 * largest / self.stops.total().to_f64()
     }
 
@@ -93,7 +105,11 @@ impl Exploding {
         if let Some(at) = self.again.0.iter().position(|(score, _)| score.is_zero()) {
             self.again.0.remove(at);
             let rest = self.again.total().plus(&self.stops.total());
-            self.again.0.iter_mut().chain(&mut self.stops.0).for_each(|(_, chance)| *chance = chance.over(&rest));
+            self.again
+                .0
+                .iter_mut()
+                .chain(&mut self.stops.0)
+                .for_each(|(_, chance)| *chance = chance.over(&rest));
         }
         let stopped = self.stops.power(n, &work.fractions, &work.budget)?;
         let (Some(step), Some(base), 1..) = (self.again.range(), stopped.range(), n) else {
@@ -132,7 +148,8 @@ impl Exploding {
         let ([again, again_square], [stops, stops_square]) = (self.again.moments(), self.stops.moments());
         let chance = self.stops.total();
         let mean = again.plus(&stops).over(&chance);
-        let square = again_square.plus(&stops_square).plus(&again.times(&mean).times(&2.into())).over(&chance);
+        let square =
+            again_square.plus(&stops_square).plus(&again.times(&mean).times(&2.into())).over(&chance);
         let n = Number::from(n as i64);
         let others = mean.times(&mean).times(&n.minus(&Number::ONE));
         [mean.times(&n), square.plus(&others).times(&n)]

@@ -18,21 +18,35 @@ pub(super) fn binomials(n: u64, most: u64) -> Vec<Number> {
 
 /// The powers of `base` from 0 to `most`.
 pub(super) fn powers(base: &Number, most: u64) -> Vec<Number> {
-    std::iter::successors(Some(Number::ONE), |power| Some(power.times(base))).take(most as usize + 1).collect()
+    std::iter::successors(Some(Number::ONE), |power| Some(power.times(base)))
+        .take(most as usize + 1)
+        .collect()
 }
 
 /// The total score of the best `keep` of `n` dice, with `keep` from 1 to `n`.
 ///
 /// `faces` has each face's score and chance, best first. `worse` is the chance of a die below them all; rolls
 /// that would keep such a die are left out.
-pub(super) fn best(faces: &[(Rational, Number)], worse: &Number, n: u64, keep: u64, work: &Work) -> Result<Series> {
-    let bits = faces.iter().filter_map(|(_, chance)| chance.fraction()).map(|chance| chance.bottom.bits()).fold(0.0, f64::max);
+pub(super) fn best(
+    faces: &[(Rational, Number)],
+    worse: &Number,
+    n: u64,
+    keep: u64,
+    work: &Work,
+) -> Result<Series> {
+    let bits = faces
+        .iter()
+        .filter_map(|(_, chance)| chance.fraction())
+        .map(|chance| chance.bottom.bits())
+        .fold(0.0, f64::max);
     let (count, words) = (faces.len() as f64, n as f64 * bits / 64.0);
     let terms = count * count * (keep * keep) as f64 / 4.0 * if keep > 1 { 1.0 } else { 1.0 / count };
-    let exact = work.fractions.affords((terms + count * keep as f64 * words) * product_cost(words as usize, 1));
+    let exact =
+        work.fractions.affords((terms + count * keep as f64 * words) * product_cost(words as usize, 1));
     let outcomes = count * keep as f64 * (400.0 + if exact { 24.0 * words } else { 0.0 });
     work.budget.foresee("this pool", outcomes + n as f64 * if exact { words } else { 200.0 })?;
-    let faces: Vec<_> = faces.iter().map(|(score, p)| (score, if exact { p.clone() } else { p.rounded() })).collect();
+    let faces: Vec<_> =
+        faces.iter().map(|(score, p)| (score, if exact { p.clone() } else { p.rounded() })).collect();
 
     let mut below = vec![worse.clone(); faces.len()];
     for t in (1..faces.len()).rev() {

@@ -26,7 +26,12 @@ pub(crate) struct Tail {
 impl Tail {
     /// A tail of which only the chance is known.
     pub fn unknown(chance: Number) -> Option<Self> {
-        (!chance.is_zero()).then_some(Self { chance, range: Interval::ALL, moments: None, size: f64::INFINITY })
+        (!chance.is_zero()).then_some(Self {
+            chance,
+            range: Interval::ALL,
+            moments: None,
+            size: f64::INFINITY,
+        })
     }
 }
 
@@ -40,11 +45,19 @@ impl Odds {
         Self { outcomes: merged(outcomes), tail: None }
     }
 
+    /// Values with chances, and the chance of anything else.
+    pub fn with_rest(outcomes: Vec<(Value, Number)>, rest: Number) -> Self {
+        Self { outcomes: merged(outcomes), tail: Tail::unknown(rest) }
+    }
+
     /// Yes with chance `p`.
     pub fn chance(p: &Rational) -> Result<Self> {
         if !Interval::new(0, 1).contains(p) {
-            return Err(Diagnostic::error(format!("a chance must be from 0 to 1, not {}", Value::from(p.clone()).brief()))
-                .hint("write a percentage as `55%` or `0.55`"));
+            return Err(Diagnostic::error(format!(
+                "a chance must be from 0 to 1, not {}",
+                Value::from(p.clone()).brief()
+            ))
+            .hint("write a percentage as `55%` or `0.55`"));
         }
         Ok(Self::new(vec![(false.into(), (&(&Rational::ONE - p)).into()), (true.into(), p.into())]))
     }
@@ -70,7 +83,9 @@ impl Odds {
 
     /// The outcomes that are numbers or booleans.
     pub(crate) fn series(&self) -> Series {
-        Series::collect(self.outcomes.iter().filter_map(|(value, chance)| Some((value.as_number()?, chance.clone()))))
+        Series::collect(
+            self.outcomes.iter().filter_map(|(value, chance)| Some((value.as_number()?, chance.clone()))),
+        )
     }
 
     /// Where the values of a roll of numbers lie, tail included.
@@ -103,9 +118,14 @@ impl Odds {
             self.series().moments().map(|listed| {
                 power += 1;
                 // Hölder's inequality, or the plain bound where every value is within `size`.
-                let most = size.powi(power) * if bounded { chance } else { chance.powf(1.0 - f64::from(power) / 8.0) };
+                let most = size.powi(power)
+                    * if bounded { chance } else { chance.powf(1.0 - f64::from(power) / 8.0) };
                 let listed = listed.to_ball();
-                Number::Approximate(if most.is_finite() { listed.widened(&Ball::exactly(most)) } else { listed.unbounded() })
+                Number::Approximate(if most.is_finite() {
+                    listed.widened(&Ball::exactly(most))
+                } else {
+                    listed.unbounded()
+                })
             })
         })
     }
@@ -113,7 +133,9 @@ impl Odds {
     /// Whether there is a listed value that may lack part of its chance.
     pub fn overlaps_tail(&self) -> bool {
         let inside = |tail: &Tail| {
-            self.outcomes.iter().any(|(value, _)| value.as_number().is_none_or(|value| tail.range.contains(&value)))
+            self.outcomes
+                .iter()
+                .any(|(value, _)| value.as_number().is_none_or(|value| tail.range.contains(&value)))
         };
         self.tail.as_ref().is_some_and(inside)
     }
@@ -140,6 +162,7 @@ impl Odds {
 
     /// The memory that the outcomes take.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum::<usize>()
+        size_of::<Self>()
+            + self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum::<usize>()
     }
 }

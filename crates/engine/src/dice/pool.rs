@@ -45,7 +45,9 @@ impl Pool {
         let bottom = common_bottom(die.outcomes.iter().map(|(_, chance)| chance));
         let faces = die.outcomes.iter().rev().map(|(value, chance)| {
             let chance = match chance.fraction().zip(bottom.as_ref()) {
-                Some((chance, bottom)) => Number::Exact(Fraction::new(chance.top_over(bottom), bottom.clone())),
+                Some((chance, bottom)) => {
+                    Number::Exact(Fraction::new(chance.top_over(bottom), bottom.clone()))
+                }
                 None => chance.clone(),
             };
             Face { value: value.clone(), kind: 0, supply: Supply::Chance(chance) }
@@ -61,7 +63,11 @@ impl Pool {
         }
         let mut deck = deck.to_vec();
         deck.sort_by(|a, b| b.cmp(a));
-        let face = |same: &[Value]| Face { value: same[0].clone(), kind: 0, supply: Supply::Cards(same.len() as u64) };
+        let face = |same: &[Value]| Face {
+            value: same[0].clone(),
+            kind: 0,
+            supply: Supply::Cards(same.len() as u64),
+        };
         Ok(Self { faces: deck.chunk_by(|a, b| a == b).map(face).collect(), dice: [n, 0], endless: None })
     }
 
@@ -69,7 +75,11 @@ impl Pool {
     pub(super) fn mixed(dice: [u64; 2], kinds: [&Series; 2]) -> Self {
         let mut faces = Vec::new();
         for (kind, series) in kinds.into_iter().enumerate() {
-            let face = |(value, p): &(Rational, Number)| Face { value: value.clone().into(), kind, supply: Supply::Chance(p.clone()) };
+            let face = |(value, p): &(Rational, Number)| Face {
+                value: value.clone().into(),
+                kind,
+                supply: Supply::Chance(p.clone()),
+            };
             faces.extend(series.0.iter().map(face));
         }
         faces.sort_by(|a, b| b.value.cmp(&a.value));
@@ -136,12 +146,17 @@ impl Pool {
         let summed = queries.iter().position(|query| query.summary == Summary::Sum);
         let mut hold = work.budget.hold("the hands of this pool");
         for (seen, totals) in self.walk(queries, summed, work)? {
-            let mut answers = queries.iter().zip(&seen).map(|(query, seen)| query.finish(seen)).collect::<Result<Vec<_>>>()?;
+            let mut answers = queries
+                .iter()
+                .zip(&seen)
+                .map(|(query, seen)| query.finish(seen))
+                .collect::<Result<Vec<_>>>()?;
             for (total, chance) in totals.0 {
                 if let Some(at) = summed {
                     answers[at] = total.into();
                 }
-                let value = if let [only] = &answers[..] { only.clone() } else { Value::list(answers.clone())? };
+                let value =
+                    if let [only] = &answers[..] { only.clone() } else { Value::list(answers.clone())? };
                 hold.grow(value.bytes() + chance.bytes())?;
                 outcomes.push((value, chance));
             }
@@ -165,7 +180,8 @@ impl Pool {
             (Supply::Chance(chance), Some(value)) => Some((value.as_number()?, chance.clone())),
             (Supply::Cards(_), _) => None,
         };
-        let Some(mut faces) = self.faces.iter().zip(&query.seen_as).map(scored).collect::<Option<Vec<_>>>() else {
+        let Some(mut faces) = self.faces.iter().zip(&query.seen_as).map(scored).collect::<Option<Vec<_>>>()
+        else {
             return Ok(None);
         };
         let is_total = plain || (query.summary == Summary::Sum && !query.unique && self.endless.is_none());
@@ -204,13 +220,21 @@ impl Pool {
     }
 
     /// What the queries may have seen at the end, each with the weights of the total of query `summed`.
-    fn walk(&self, queries: &[Query], summed: Option<usize>, work: &Work) -> Result<FxHashMap<Vec<Progress>, Series>> {
+    fn walk(
+        &self,
+        queries: &[Query],
+        summed: Option<usize>,
+        work: &Work,
+    ) -> Result<FxHashMap<Vec<Progress>, Series>> {
         self.refuse_if_hopeless(queries, work)?;
         let last_rank = queries.iter().map(|query| query.ranks.end).max().unwrap_or(0);
         let drawn = matches!(self.faces.first(), Some(Face { supply: Supply::Cards(_), .. }));
         let start = if drawn { self.ways_from(0, 0, self.size()).inverse() } else { Number::ONE };
         let mut open: FxHashMap<Key, Series> = FxHashMap::default();
-        open.insert((self.dice, vec![Progress::default(); queries.len()]), Series::single(Rational::ZERO, start));
+        open.insert(
+            (self.dice, vec![Progress::default(); queries.len()]),
+            Series::single(Rational::ZERO, start),
+        );
         let mut done: FxHashMap<Vec<Progress>, Series> = FxHashMap::default();
         let (mut hold, mut exact) = (work.budget.hold("the hands of this pool"), true);
         for (at, face) in self.faces.iter().enumerate() {
@@ -231,7 +255,8 @@ impl Pool {
                     let gain = summed.map_or(Rational::ZERO, |summed| seen[summed].take_total());
                     let key_bytes = 200 + seen.iter().map(Progress::bytes).sum::<usize>();
                     let (target, weight) = if rank + count >= last_rank {
-                        let rest = || self.ways_from(at + 1, 0, left[0]).times(&self.ways_from(at + 1, 1, left[1]));
+                        let rest =
+                            || self.ways_from(at + 1, 0, left[0]).times(&self.ways_from(at + 1, 1, left[1]));
                         let weight = weight.times(rests.entry(left).or_insert_with(rest));
                         if weight.is_zero() {
                             continue;
@@ -240,16 +265,26 @@ impl Pool {
                     } else {
                         (next.entry((left, seen)).or_default(), weight.clone())
                     };
-                    exact = exact && work.fractions.affords(totals.0.len() as f64 * product_cost(totals.words(), weight.words()));
+                    exact = exact
+                        && work
+                            .fractions
+                            .affords(totals.0.len() as f64 * product_cost(totals.words(), weight.words()));
                     let before = target.0.len();
                     target.add_shifted(&totals, &gain, &if exact { weight } else { weight.rounded() });
-                    grown += (target.0.len() - before) * (160 + 10 * target.words()) + if before == 0 { key_bytes } else { 0 };
+                    grown += (target.0.len() - before) * (160 + 10 * target.words())
+                        + if before == 0 { key_bytes } else { 0 };
                 }
                 hold.grow(grown).map_err(say_it_with_faces)?;
             }
             open = next;
             let states = open.iter().map(|((_, seen), totals)| (seen, totals)).chain(&done);
-            hold.set(states.map(|(seen, totals)| 200 + totals.bytes() + seen.iter().map(Progress::bytes).sum::<usize>()).sum())?;
+            hold.set(
+                states
+                    .map(|(seen, totals)| {
+                        200 + totals.bytes() + seen.iter().map(Progress::bytes).sum::<usize>()
+                    })
+                    .sum(),
+            )?;
         }
         if self.faces.is_empty() && self.size() == 0 {
             done.extend(open.into_iter().map(|((_, seen), totals)| (seen, totals)));
@@ -281,7 +316,9 @@ impl Face {
     fn ways(&self, left: u64, most: u64) -> Vec<Number> {
         match &self.supply {
             Supply::Cards(copies) => binomials(*copies, most),
-            Supply::Chance(chance) => binomials(left, most).iter().zip(powers(chance, most)).map(|(a, b)| a.times(&b)).collect(),
+            Supply::Chance(chance) => {
+                binomials(left, most).iter().zip(powers(chance, most)).map(|(a, b)| a.times(&b)).collect()
+            }
         }
     }
 }

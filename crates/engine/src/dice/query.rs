@@ -59,8 +59,12 @@ impl Query {
     /// How many dice the query adds up, if its answer is just their total.
     pub(super) fn plain_dice(&self, pool: &Pool) -> Option<u64> {
         let dice = self.ranks.end - self.ranks.start;
-        let adds = self.summary == Summary::Sum || (dice == 1 && matches!(self.summary, Summary::Greatest | Summary::Least));
-        let unchanged = pool.values().zip(&self.seen_as).all(|(face, seen)| matches!(face, Value::Number(_)) && seen.as_ref() == Some(face));
+        let adds = self.summary == Summary::Sum
+            || (dice == 1 && matches!(self.summary, Summary::Greatest | Summary::Least));
+        let unchanged = pool
+            .values()
+            .zip(&self.seen_as)
+            .all(|(face, seen)| matches!(face, Value::Number(_)) && seen.as_ref() == Some(face));
         (adds && unchanged && !self.unique).then_some(dice)
     }
 
@@ -74,11 +78,19 @@ impl Query {
             }
             return Ok(());
         };
-        let number = || value.as_number().ok_or_else(|| Diagnostic::error(format!("expected numbers, but the pool has {}", value.brief())));
+        let number = || {
+            value.as_number().ok_or_else(|| {
+                Diagnostic::error(format!("expected numbers, but the pool has {}", value.brief()))
+            })
+        };
         match self.summary {
-            Summary::Sum => seen.value = Some((&seen.take_total() + &(&number()? * &(count as i64).into())).into()),
+            Summary::Sum => {
+                seen.value = Some((&seen.take_total() + &(&number()? * &(count as i64).into())).into())
+            }
             Summary::Greatest => seen.value = seen.value.take().max(Some(value.clone())),
-            Summary::Least => seen.value = Some(seen.value.take().map_or(value.clone(), |least| least.min(value.clone()))),
+            Summary::Least => {
+                seen.value = Some(seen.value.take().map_or(value.clone(), |least| least.min(value.clone())))
+            }
             Summary::LargestSet => seen.counts[0] = seen.counts[0].max(count),
             Summary::List => seen.items.extend(std::iter::repeat_n(value.clone(), count as usize)),
             Summary::LongestRun => {
@@ -106,7 +118,8 @@ impl Query {
             Summary::LargestSet | Summary::LongestRun => Ok((seen.counts[0] as i64).into()),
             Summary::List => Value::list(seen.items.clone()),
             Summary::Greatest | Summary::Least => seen.value.clone().ok_or_else(|| {
-                Diagnostic::error("an empty list has no least or greatest item").hint("add a fallback, as in `max(xs + [0])`")
+                Diagnostic::error("an empty list has no least or greatest item")
+                    .hint("add a fallback, as in `max(xs + [0])`")
             }),
         }
     }

@@ -119,20 +119,26 @@ impl Series {
                 return Ok(Self(values.zip(weights).filter(|(_, weight)| !weight.is_zero()).collect()));
             }
         }
-        let (a, b) = (long.dense(&step, Ball::ZERO, Number::to_ball), short.dense(&step, Ball::ZERO, Number::to_ball));
+        let (a, b) =
+            (long.dense(&step, Ball::ZERO, Number::to_ball), short.dense(&step, Ball::ZERO, Number::to_ball));
         let mut sums = vec![Ball::ZERO; a.len() + b.len() - 1];
         for (shift, factor) in b.iter().enumerate().filter(|(_, factor)| !factor.is_zero()) {
             budget.check()?;
             sums[shift..].iter_mut().zip(&a).for_each(|(sum, term)| sum.add_product(term, factor));
         }
-        Ok(Self(values.zip(sums.into_iter().map(Number::Approximate)).filter(|(_, sum)| !sum.is_zero()).collect()))
+        Ok(Self(
+            values.zip(sums.into_iter().map(Number::Approximate)).filter(|(_, sum)| !sum.is_zero()).collect(),
+        ))
     }
 
     /// The convolution of numbers that lie far apart, pair by pair.
     fn convolve_terms(&self, short: &Series, fractions: &Allowance, budget: &Budget) -> Result<Series> {
         let pairs = self.0.len() as f64 * short.0.len() as f64;
         let exact = fractions.affords(pairs * product_cost(self.words(), short.words()));
-        let factors = short.0.iter().map(|(shift, factor)| (shift, if exact { factor.clone() } else { factor.rounded() }));
+        let factors = short
+            .0
+            .iter()
+            .map(|(shift, factor)| (shift, if exact { factor.clone() } else { factor.rounded() }));
         if short.0.len() <= 8 {
             let mut sum = Series::default();
             factors.for_each(|(shift, factor)| sum.add_shifted(self, shift, &factor));
@@ -175,8 +181,11 @@ impl Series {
                 let (mut value, mut sums) = (&first * &times, Vec::new());
                 polynomial::power(&poly, exponent as usize, budget, |top| {
                     match top.as_ubig().filter(|top| !top.is_zero()) {
-                        Some(top) if exact => sums.push((value.clone(), Number::Exact(Fraction::new(top.clone(), bottom.clone())))),
-                        Some(top) => sums.push((value.clone(), Number::Approximate(Ball::from_whole(top) * scale))),
+                        Some(top) if exact => sums
+                            .push((value.clone(), Number::Exact(Fraction::new(top.clone(), bottom.clone())))),
+                        Some(top) => {
+                            sums.push((value.clone(), Number::Approximate(Ball::from_whole(top) * scale)))
+                        }
                         None => {}
                     }
                     value = &value + &step;
@@ -203,7 +212,8 @@ impl Series {
     /// The dense weights as whole numbers over one denominator, if all are exact.
     fn whole(&self, step: &Rational) -> Option<(Vec<IBig>, Denominator)> {
         let bottom = common_bottom(self.0.iter().map(|(_, weight)| weight))?;
-        let top = |weight: &Number| weight.fraction().map_or(IBig::ZERO, |fraction| fraction.top_over(&bottom));
+        let top =
+            |weight: &Number| weight.fraction().map_or(IBig::ZERO, |fraction| fraction.top_over(&bottom));
         Some((self.dense(step, IBig::ZERO, top), bottom))
     }
 }

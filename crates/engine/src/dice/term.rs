@@ -40,7 +40,8 @@ impl Term {
         let Some((kind, explodes)) = &rules.explodes else {
             return rules.total(&Odds::from_series(throw, None), work);
         };
-        let (again, stops): (Vec<_>, Vec<_>) = throw.0.into_iter().partition(|(face, _)| passes(explodes, face));
+        let (again, stops): (Vec<_>, Vec<_>) =
+            throw.0.into_iter().partition(|(face, _)| passes(explodes, face));
         if stops.is_empty() {
             return Err(Diagnostic::error("every face explodes, so this roll never ends"));
         }
@@ -48,13 +49,17 @@ impl Term {
         match kind {
             Explosion::Joins if !rules.picks.is_empty() => rules.joined_and_picked(&faces, depth, work),
             Explosion::Joins => {
-                let scored = |faces: Series| Series::collect(faces.0.into_iter().map(|(face, p)| (rules.score(&face), p)));
-                Exploding { again: scored(faces.again), stops: scored(faces.stops) }.sum(self.count, depth, work)
+                let scored = |faces: Series| {
+                    Series::collect(faces.0.into_iter().map(|(face, p)| (rules.score(&face), p)))
+                };
+                Exploding { again: scored(faces.again), stops: scored(faces.stops) }
+                    .sum(self.count, depth, work)
             }
             Explosion::Compounds => rules.compounded(faces, depth, work),
             Explosion::Penetrates => {
                 // Taking 1 off each extra roll is taking 1 off each roll that explodes.
-                let again = Series(faces.again.0.into_iter().map(|(face, p)| (&face - &Rational::ONE, p)).collect());
+                let again =
+                    Series(faces.again.0.into_iter().map(|(face, p)| (&face - &Rational::ONE, p)).collect());
                 rules.compounded(Exploding { again, ..faces }, depth, work)
             }
         }
@@ -66,7 +71,9 @@ impl Term {
             return Err(Diagnostic::error("a die needs a face that can come up"));
         }
         let unit = Number::from(&total).inverse();
-        Ok(Odds::new(self.faces.iter().map(|(face, weight)| (face.clone(), unit.times(&weight.into()))).collect()))
+        Ok(Odds::new(
+            self.faces.iter().map(|(face, weight)| (face.clone(), unit.times(&weight.into()))).collect(),
+        ))
     }
 }
 
@@ -90,7 +97,8 @@ fn passes(test: &Test<Rational>, face: &Rational) -> bool {
 
 impl<'a> Rules<'a> {
     fn new(term: &'a Term, die: Series) -> Self {
-        let highest = term.faces.iter().filter_map(|(face, _)| face.as_number()).max().unwrap_or(Rational::ZERO);
+        let highest =
+            term.faces.iter().filter_map(|(face, _)| face.as_number()).max().unwrap_or(Rational::ZERO);
         let or_highest = |test: &Option<Test<Rational>>| {
             test.clone().unwrap_or(Test { comparison: Comparison::AtLeast, number: highest.clone() })
         };
@@ -112,8 +120,12 @@ impl<'a> Rules<'a> {
                 Modifier::RerollAll(test) => rules.always.push(test),
                 Modifier::Explode(kind, test) => rules.explodes = Some((*kind, or_highest(test))),
                 Modifier::Min(floor) => rules.floor = rules.floor.max(Some(floor)),
-                Modifier::Max(ceiling) => rules.ceiling = Some(rules.ceiling.map_or(ceiling, |other| other.min(ceiling))),
-                Modifier::Pick(pick, n) => rules.picks.push((*pick, n.to_i64().map_or(u64::MAX, i64::unsigned_abs))),
+                Modifier::Max(ceiling) => {
+                    rules.ceiling = Some(rules.ceiling.map_or(ceiling, |other| other.min(ceiling)))
+                }
+                Modifier::Pick(pick, n) => {
+                    rules.picks.push((*pick, n.to_i64().map_or(u64::MAX, i64::unsigned_abs)))
+                }
                 Modifier::Count(test) => rules.successes.push(or_highest(test)),
                 Modifier::Deduct(test) => rules.failures.push(test),
             }
@@ -123,13 +135,16 @@ impl<'a> Rules<'a> {
 
     /// One roll after its rerolls.
     fn throw(&self) -> Result<Series> {
-        let matches = |tests: &[&Test<Rational>], face: &Rational| tests.iter().any(|test| passes(test, face));
-        let allowed = Series(self.die.0.iter().filter(|(face, _)| !matches(&self.always, face)).cloned().collect());
+        let matches =
+            |tests: &[&Test<Rational>], face: &Rational| tests.iter().any(|test| passes(test, face));
+        let allowed =
+            Series(self.die.0.iter().filter(|(face, _)| !matches(&self.always, face)).cloned().collect());
         if allowed.0.is_empty() {
             return Err(Diagnostic::error("every face is rerolled, so this roll never ends"));
         }
         let unit = allowed.total().inverse();
-        let again: Number = allowed.0.iter().filter(|(face, _)| matches(&self.once, face)).map(|(_, p)| p).sum();
+        let again: Number =
+            allowed.0.iter().filter(|(face, _)| matches(&self.once, face)).map(|(_, p)| p).sum();
         let again = again.times(&unit);
         Ok(Series::collect(allowed.0.into_iter().map(|(face, chance)| {
             let tries = if matches(&self.once, &face) { again.clone() } else { again.plus(&Number::ONE) };
@@ -162,8 +177,12 @@ impl<'a> Rules<'a> {
     }
 
     fn pool_total(&self, pool: &Pool, work: &Work) -> Result<Odds> {
-        let seen_as = pool.values().map(|face| face.as_number().map(|face| self.score(&face).into())).collect();
-        pool.answer(&[Query { ranks: self.kept(pool.size()), unique: false, seen_as, summary: Summary::Sum }], work)
+        let seen_as =
+            pool.values().map(|face| face.as_number().map(|face| self.score(&face).into())).collect();
+        pool.answer(
+            &[Query { ranks: self.kept(pool.size()), unique: false, seen_as, summary: Summary::Sum }],
+            work,
+        )
     }
 
     fn total(&self, die: &Odds, work: &Work) -> Result<Odds> {
@@ -205,7 +224,8 @@ impl<'a> Rules<'a> {
 
     /// A bound like [`Tail::size`] on the total score, from one on the total of the faces.
     fn score_size(&self, faces: f64) -> f64 {
-        let bounds = self.floor.into_iter().chain(self.ceiling).map(|bound| bound.abs().to_f64()).fold(1.0, f64::max);
+        let bounds =
+            self.floor.into_iter().chain(self.ceiling).map(|bound| bound.abs().to_f64()).fold(1.0, f64::max);
         faces.max(self.count as f64) * (1.0 + bounds)
     }
 
@@ -215,14 +235,19 @@ impl<'a> Rules<'a> {
         if n == 0 || faces.again.0.is_empty() {
             return self.total(&Odds::from_series(faces.stops.clone(), None), work);
         }
-        let pool_with = |explosions| self.pool_total(&Pool::mixed([n, explosions], [&faces.stops, &faces.again]), work);
+        let pool_with =
+            |explosions| self.pool_total(&Pool::mixed([n, explosions], [&faces.stops, &faces.again]), work);
         let most_kept = self.kept(u64::MAX / 2).count() as u64;
         // With one exploding face and few dice kept, there is a point past which more explosions change nothing.
         let enough = self.picks.iter().try_fold(0u64, |sum, &(_, n)| sum.checked_add(n));
-        let enough = enough.filter(|&enough| faces.again.0.len() == 1 && most_kept <= enough && enough <= 200);
-        let scores = Series::collect(faces.again.0.iter().chain(&faces.stops.0).map(|(face, p)| (self.score(face), p.clone())));
+        let enough =
+            enough.filter(|&enough| faces.again.0.len() == 1 && most_kept <= enough && enough <= 200);
+        let scores = Series::collect(
+            faces.again.0.iter().chain(&faces.stops.0).map(|(face, p)| (self.score(face), p.clone())),
+        );
         let scores = scores.range().unwrap_or(Interval::ALL);
-        let (least, tolerance) = enough.map_or((0.0, depth.tolerance.min(work.tolerance)), |enough| (enough as f64, 1.0));
+        let (least, tolerance) =
+            enough.map_or((0.0, depth.tolerance.min(work.tolerance)), |enough| (enough as f64, 1.0));
         let (orders, more) = faces.orders(n, least, tolerance, work)?;
         let mut totals = Series::default();
         for (explosions, ways) in (0..).zip(&orders) {
@@ -234,9 +259,13 @@ impl<'a> Rules<'a> {
             return Ok(Odds::from_series(totals, None));
         }
         let fewest = Rational::from(self.kept(n + orders.len() as u64).count() as i64);
-        let kept = Interval { low: Some(fewest), high: (most_kept < 1 << 60).then(|| (most_kept as i64).into()) };
+        let kept =
+            Interval { low: Some(fewest), high: (most_kept < 1 << 60).then(|| (most_kept as i64).into()) };
         let rolls = 3.8 * n as f64 / faces.stops.total().to_f64();
         let size = self.score_size(faces.size(n).max(rolls));
-        Ok(Odds::from_series(totals, Some(Tail { chance: more, range: scores.times(&kept), moments: None, size })))
+        Ok(Odds::from_series(
+            totals,
+            Some(Tail { chance: more, range: scores.times(&kept), moments: None, size }),
+        ))
     }
 }

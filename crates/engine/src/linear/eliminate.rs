@@ -3,8 +3,8 @@
 //! A pivot is 1 minus the chance of staying, but is computed as the sum of the chances of going, so every number is a
 //! sum of products of positive ones and keeps its relative accuracy however stiff the chain is.
 
-use std::collections::BinaryHeap;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::System;
 use crate::{Amount, Result};
@@ -77,8 +77,21 @@ struct Scratch<F> {
 
 impl<F> Default for Factors<F> {
     fn default() -> Self {
-        let scratch = Scratch { steps: Vec::new(), row: Vec::new(), earlier: BinaryHeap::new(), later: Vec::new(), present: Vec::new() };
-        Self { order: Vec::new(), starts: Vec::new(), entries: Vec::new(), stays: Vec::new(), leaks: Vec::new(), scratch }
+        let scratch = Scratch {
+            steps: Vec::new(),
+            row: Vec::new(),
+            earlier: BinaryHeap::new(),
+            later: Vec::new(),
+            present: Vec::new(),
+        };
+        Self {
+            order: Vec::new(),
+            starts: Vec::new(),
+            entries: Vec::new(),
+            stays: Vec::new(),
+            leaks: Vec::new(),
+            scratch,
+        }
     }
 }
 
@@ -131,7 +144,8 @@ impl<F: Field> Factors<F> {
                 let through = through as usize;
                 present[through] = false;
                 let chance = tidy(std::mem::replace(&mut row[through], F::NOTHING));
-                let onward = &entries[starts[through][1]..starts.get(through + 1).map_or(left, |next| next[0])];
+                let onward =
+                    &entries[starts[through][1]..starts.get(through + 1).map_or(left, |next| next[0])];
                 for (column, share) in onward.iter().filter(|(column, _)| *column != step) {
                     row[*column as usize].accumulate(&chance, share);
                     note(*column, present, earlier);
@@ -164,7 +178,8 @@ impl<F: Field> Factors<F> {
 
     #[inline]
     fn sides(&self, step: usize) -> (&[(u32, F)], &[(u32, F)]) {
-        let ([left, right], end) = (self.starts[step], self.starts.get(step + 1).map_or(self.entries.len(), |next| next[0]));
+        let ([left, right], end) =
+            (self.starts[step], self.starts.get(step + 1).map_or(self.entries.len(), |next| next[0]));
         (&self.entries[left..right], &self.entries[right..end])
     }
 
@@ -175,7 +190,10 @@ impl<F: Field> Factors<F> {
         for step in 0..self.order.len() {
             let passing = std::mem::replace(&mut vector[state(step as u32)], V::NOTHING);
             if !passing.is_nothing() {
-                self.sides(step).1.iter().for_each(|(to, share)| add(&mut vector[state(*to)], &passing, share));
+                self.sides(step)
+                    .1
+                    .iter()
+                    .for_each(|(to, share)| add(&mut vector[state(*to)], &passing, share));
             }
             vector[state(step as u32)] = passing;
         }

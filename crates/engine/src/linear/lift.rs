@@ -132,12 +132,24 @@ struct Integral {
 
 impl Lifter {
     /// `None` when `allowance` does not cover the factorisation.
-    pub(super) fn new(system: &System<Fraction>, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Self>> {
+    pub(super) fn new(
+        system: &System<Fraction>,
+        allowance: Option<&Allowance>,
+        work: &Work,
+    ) -> Result<Option<Self>> {
         let chances = |row: usize| system.row(row).iter().map(|(_, chance)| chance);
-        let bottom = |row: usize| chances(row).fold(system.leaks[row].bottom.clone(), |all, chance| all.common(&chance.bottom));
+        let bottom = |row: usize| {
+            chances(row).fold(system.leaks[row].bottom.clone(), |all, chance| all.common(&chance.bottom))
+        };
         let bottoms: Vec<Denominator> = (0..system.len()).map(bottom).collect();
-        let entries = bottoms.iter().enumerate().flat_map(|(row, bottom)| chances(row).map(|chance| chance.top_over(bottom)));
-        let whole = system.with_numbers(entries, system.leaks.iter().zip(&bottoms).map(|(leak, all)| leak.top_over(all)).collect());
+        let entries = bottoms
+            .iter()
+            .enumerate()
+            .flat_map(|(row, bottom)| chances(row).map(|chance| chance.top_over(bottom)));
+        let whole = system.with_numbers(
+            entries,
+            system.leaks.iter().zip(&bottoms).map(|(leak, all)| leak.top_over(all)).collect(),
+        );
         let mut hold = work.budget.hold("solving this loop in fractions");
         let mut refused = false;
         let mut pay = |products: usize| {
@@ -146,21 +158,33 @@ impl Lifter {
         };
         let factors = match factor_sparse(&whole.map(Residue::from_big), |same| same, &mut hold, &mut pay)? {
             Some(factors) => Some(Modular::First(factors)),
-            None => factor_sparse(&whole.map(Residue::from_big), |same| same, &mut hold, &mut pay)?.map(Modular::Spare),
+            None => factor_sparse(&whole.map(Residue::from_big), |same| same, &mut hold, &mut pay)?
+                .map(Modular::Spare),
         };
         match factors {
             Some(factors) => Ok(Some(Self { whole, bottoms, factors, _hold: hold })),
             None if refused => Ok(None),
-            None => Err(Diagnostic::limit("these chances defeat both primes of the exact solver").hint("use `--float`")),
+            None => Err(Diagnostic::limit("these chances defeat both primes of the exact solver")
+                .hint("use `--float`")),
         }
     }
 
     /// The answers to a problem about row vectors, or column vectors if `pull`. `None` when `allowance` runs out.
-    pub fn solve(&self, problem: &Coupled, pull: bool, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Vec<Fraction>>> {
+    pub fn solve(
+        &self,
+        problem: &Coupled,
+        pull: bool,
+        allowance: Option<&Allowance>,
+        work: &Work,
+    ) -> Result<Option<Vec<Fraction>>> {
         let integral = self.integral(problem, pull);
         // A residual sums one product with a 61-bit digit for each number that feeds it.
         let mut loads = vec![0f64; integral.feeds.len()];
-        integral.feeds.iter().flatten().for_each(|(to, factor)| loads[*to as usize] += factor.to_f64().value().abs());
+        integral
+            .feeds
+            .iter()
+            .flatten()
+            .for_each(|(to, factor)| loads[*to as usize] += factor.to_f64().value().abs());
         let fits = loads.iter().all(|&load| load < 4e18);
         match (&self.factors, fits) {
             (Modular::First(factors), true) => lift::<i128, 1>(factors, &integral, pull, allowance, work),
@@ -174,11 +198,19 @@ impl Lifter {
     fn integral(&self, problem: &Coupled, pull: bool) -> Integral {
         let size = problem.size;
         let by_row = |unknown: usize, factor: &Fraction, applies: bool| {
-            if applies { Fraction::new(&factor.top * self.bottoms[unknown % size].expand(), factor.bottom.clone()).tidied() } else { factor.clone() }
+            if applies {
+                Fraction::new(&factor.top * self.bottoms[unknown % size].expand(), factor.bottom.clone())
+                    .tidied()
+            } else {
+                factor.clone()
+            }
         };
-        let entering: Vec<_> = problem.entering.iter().map(|(to, amount)| (*to, by_row(*to, amount, pull))).collect();
-        let scaled = |(from, to, factor): &(usize, usize, Fraction)| (*from, *to, by_row(*from, factor, !pull));
-        let (couplings, terms): (Vec<_>, Vec<_>) = (problem.couplings.iter().map(scaled).collect(), problem.terms.iter().map(scaled).collect());
+        let entering: Vec<_> =
+            problem.entering.iter().map(|(to, amount)| (*to, by_row(*to, amount, pull))).collect();
+        let scaled =
+            |(from, to, factor): &(usize, usize, Fraction)| (*from, *to, by_row(*from, factor, !pull));
+        let (couplings, terms): (Vec<_>, Vec<_>) =
+            (problem.couplings.iter().map(scaled).collect(), problem.terms.iter().map(scaled).collect());
 
         let shared = entering.iter().fold(Denominator::ONE, |all, (_, amount)| all.common(&amount.bottom));
         let mut scales = vec![Denominator::ONE; problem.lanes];
@@ -191,7 +223,9 @@ impl Lifter {
         for (from, question, factor) in &terms {
             bottoms[*question] = bottoms[*question].common(&scales[from / size].times(&factor.bottom));
         }
-        let over = |from: usize, factor: &Fraction, bottom: &Denominator| &factor.top * bottom.over(&scales[from / size].times(&factor.bottom));
+        let over = |from: usize, factor: &Fraction, bottom: &Denominator| {
+            &factor.top * bottom.over(&scales[from / size].times(&factor.bottom))
+        };
 
         let mut feeds: Vec<Vec<(u32, IBig)>> = vec![Vec::new(); size * problem.lanes];
         for (unknown, row) in (0..size * problem.lanes).map(|unknown| (unknown, unknown % size)) {
@@ -208,9 +242,15 @@ impl Lifter {
             feeds[*from].push((*to as u32, over(*from, factor, &scales[to / size])));
         }
         Integral {
-            entering: entering.iter().map(|(to, amount)| (*to, amount.top_over(&shared.times(&scales[to / size])))).collect(),
+            entering: entering
+                .iter()
+                .map(|(to, amount)| (*to, amount.top_over(&shared.times(&scales[to / size]))))
+                .collect(),
             feeds,
-            terms: terms.iter().map(|(from, question, factor)| (*from, *question, over(*from, factor, &bottoms[*question]))).collect(),
+            terms: terms
+                .iter()
+                .map(|(from, question, factor)| (*from, *question, over(*from, factor, &bottoms[*question])))
+                .collect(),
             bottoms: bottoms.iter().map(|bottom| bottom.times(&shared)).collect(),
         }
     }
@@ -224,18 +264,26 @@ fn lift<R: Whole, const GAP: u64>(
     work: &Work,
 ) -> Result<Option<Vec<Fraction>>> {
     let (prime, size, unknowns) = (Residue::<GAP>::PRIME, factors.len(), problem.feeds.len());
-    let inverse = (0..7).fold(1i128, |inverse, _| inverse.wrapping_mul(2i128.wrapping_sub(inverse.wrapping_mul(prime.into()))));
-    let feeds: Vec<(u32, u32, R)> = (0..).zip(&problem.feeds).flat_map(|(from, feeds)| feeds.iter().map(move |(to, factor)| (from, *to, R::of(factor)))).collect();
+    let inverse = (0..7).fold(1i128, |inverse, _| {
+        inverse.wrapping_mul(2i128.wrapping_sub(inverse.wrapping_mul(prime.into())))
+    });
+    let feeds: Vec<(u32, u32, R)> = (0..)
+        .zip(&problem.feeds)
+        .flat_map(|(from, feeds)| feeds.iter().map(move |(to, factor)| (from, *to, R::of(factor))))
+        .collect();
     let mut entering = problem.entering.clone();
     // A small answer could fit the digits so far by accident until the whole right-hand side has gone in.
     let mut next_try = entering.iter().map(|(_, amount)| amount.bit_len()).max().unwrap_or(0) / 61 + 4;
     let (mut residual, mut digits) = (vec![R::NIL; unknowns], vec![Residue::<GAP>::NOTHING; size]);
     let (mut sums, mut modulus) = (vec![IBig::ZERO; problem.bottoms.len()], UBig::ONE);
     let mut hold = work.budget.hold("the fractions of this loop");
-    let step_cost = (2 * feeds.len() + 3 * factors.entry_count() * unknowns / size) as f64 * if size_of::<R>() > 16 { 10.0 } else { 1.0 };
+    let step_cost = (2 * feeds.len() + 3 * factors.entry_count() * unknowns / size) as f64
+        * if size_of::<R>() > 16 { 10.0 } else { 1.0 };
     let one = R::of(&IBig::ONE);
     for step in 1.. {
-        if allowance.is_some_and(|allowance| !allowance.affords(step_cost + (sums.len() * (100 + step)) as f64)) {
+        if allowance
+            .is_some_and(|allowance| !allowance.affords(step_cost + (sums.len() * (100 + step)) as f64))
+        {
             return Ok(None);
         }
         hold.set(feeds.len() * 64 + sums.len() * step * 20)?;
@@ -248,12 +296,21 @@ fn lift<R: Whole, const GAP: u64>(
         let mut found = vec![IBig::ZERO; sums.len()];
         let mut feeds = feeds.iter().peekable();
         for base in (0..unknowns).step_by(size) {
-            digits.iter_mut().zip(&residual[base..]).for_each(|(digit, residual)| *digit = residual.residue());
-            if pull { factors.values(&mut digits, Field::accumulate) } else { factors.visits(&mut digits, Field::accumulate) }
+            digits
+                .iter_mut()
+                .zip(&residual[base..])
+                .for_each(|(digit, residual)| *digit = residual.residue());
+            if pull {
+                factors.values(&mut digits, Field::accumulate)
+            } else {
+                factors.visits(&mut digits, Field::accumulate)
+            }
             while let Some((from, to, factor)) = feeds.next_if(|(from, ..)| (*from as usize) < base + size) {
                 residual[*to as usize].add_times(factor, digits[*from as usize - base].0);
             }
-            for (from, question, factor) in problem.terms.iter().filter(|(from, ..)| (base..base + size).contains(from)) {
+            for (from, question, factor) in
+                problem.terms.iter().filter(|(from, ..)| (base..base + size).contains(from))
+            {
                 found[*question] += factor * digits[from - base].0;
             }
         }
@@ -273,12 +330,19 @@ fn lift<R: Whole, const GAP: u64>(
 /// The fractions that the sums stand for, once the modulus is large enough to tell.
 ///
 /// The answers mostly share a denominator, so each is first tried with the one found so far.
-fn answers(sums: &[IBig], modulus: &UBig, bottoms: &[Denominator], work: &Work) -> Result<Option<Vec<Fraction>>> {
+fn answers(
+    sums: &[IBig],
+    modulus: &UBig,
+    bottoms: &[Denominator],
+    work: &Work,
+) -> Result<Option<Vec<Fraction>>> {
     let (mut known, mut factored) = (UBig::ONE, Denominator::ONE);
     let mut answers = Vec::with_capacity(sums.len());
     for (sum, bottom) in sums.iter().zip(bottoms) {
         let residue = (sum * &known).rem_euclid(IBig::from(modulus.clone()));
-        let Some((top, extra)) = reconstruct::fraction(&residue, modulus, &work.budget)? else { return Ok(None) };
+        let Some((top, extra)) = reconstruct::fraction(&residue, modulus, &work.budget)? else {
+            return Ok(None);
+        };
         if top.bit_len() + extra.bit_len() + MARGIN_BITS > modulus.bit_len() {
             return Ok(None);
         }

@@ -33,7 +33,11 @@ pub(crate) trait Scalar: Amount {
     fn allowance(fractions: &Allowance) -> Option<&Allowance>;
 
     /// Factors a system from which something leaves. `None` when `allowance` runs out.
-    fn solver(system: &mut System<Self>, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Solver<Self>>>;
+    fn solver(
+        system: &mut System<Self>,
+        allowance: Option<&Allowance>,
+        work: &Work,
+    ) -> Result<Option<Solver<Self>>>;
 }
 
 impl Scalar for Ball {
@@ -68,7 +72,11 @@ impl Scalar for Number {
         Some(fractions)
     }
 
-    fn solver(system: &mut System<Self>, allowance: Option<&Allowance>, work: &Work) -> Result<Option<Solver<Self>>> {
+    fn solver(
+        system: &mut System<Self>,
+        allowance: Option<&Allowance>,
+        work: &Work,
+    ) -> Result<Option<Solver<Self>>> {
         // Fractions are eliminated as they are while that stays small, which suits a long right-hand side best.
         const FEW_WORDS: usize = 3;
         const FEW_PRODUCTS: usize = 2000;
@@ -96,15 +104,29 @@ impl Scalar for Number {
 impl<W: Scalar> Solver<W> {
     /// Multiplies a row vector by `(I - Q)^-1`, or a column vector if `pull`. `false` when `allowance` runs out.
     #[inline]
-    pub fn solve(&self, system: &System<W>, vector: &mut [W], pull: bool, allowance: Option<&Allowance>, work: &Work) -> Result<bool> {
+    pub fn solve(
+        &self,
+        system: &System<W>,
+        vector: &mut [W],
+        pull: bool,
+        allowance: Option<&Allowance>,
+        work: &Work,
+    ) -> Result<bool> {
         let rounded = |solver: &Rounded, vector: &mut [W]| {
             let mut balls: Vec<Ball> = vector.iter().map(W::to_ball).collect();
             solver.solve(&system.map(W::to_ball), &mut balls, pull);
-            vector.iter_mut().zip(balls).for_each(|(entry, ball)| *entry = W::from_number(&Number::Approximate(ball)));
+            vector
+                .iter_mut()
+                .zip(balls)
+                .for_each(|(entry, ball)| *entry = W::from_number(&Number::Approximate(ball)));
         };
         match self {
             Solver::Direct(factors) => {
-                if pull { factors.values(vector, W::add_product) } else { factors.visits(vector, W::add_product) }
+                if pull {
+                    factors.values(vector, W::add_product)
+                } else {
+                    factors.visits(vector, W::add_product)
+                }
                 let cost = factors.entry_count() as f64 * product_cost(vector[0].words(), 1);
                 return Ok(allowance.is_none_or(|allowance| allowance.affords(cost)));
             }

@@ -21,7 +21,9 @@ pub(super) struct Neighbours {
 impl Neighbours {
     pub fn of<W>(system: &System<W>) -> Self {
         let size = system.len();
-        let pairs = || (0..size).flat_map(|row| system.row(row).iter().map(move |(column, _)| (row, *column as usize)));
+        let pairs = || {
+            (0..size).flat_map(|row| system.row(row).iter().map(move |(column, _)| (row, *column as usize)))
+        };
         let mut ends = vec![0u32; size + 1];
         for (row, column) in pairs() {
             ends[row + 1] += 1;
@@ -57,7 +59,12 @@ impl Neighbours {
     /// An order that keeps fill low: approximate minimum degree.
     pub fn fill_reducing(&self) -> Vec<u32> {
         let signed = |numbers: &[u32]| numbers.iter().map(|&number| number as i32).collect::<Vec<_>>();
-        match amd::order(self.len() as i32, &signed(&self.starts), &signed(&self.states), &amd::Control::default()) {
+        match amd::order(
+            self.len() as i32,
+            &signed(&self.starts),
+            &signed(&self.states),
+            &amd::Control::default(),
+        ) {
             Ok((order, ..)) => order.into_iter().map(|state| state as u32).collect(),
             Err(_) => natural(self.len()).collect(),
         }

@@ -62,12 +62,20 @@ impl Rounded {
         let (entries, method) = match doubles.filter(|factors| factors.numbers().all(is_safe)) {
             Some(factors) => (factors.entry_count(), Method::Doubles(factors)),
             None => {
-                let factors = factor_sparse(&system.map(|chance| chance.middle()), Ball::middle, &mut hold, &mut |_| true)?;
-                let factors = factors.ok_or_else(|| Diagnostic::limit("the chances in this loop are too uncertain to solve it"))?;
+                let factors = factor_sparse(
+                    &system.map(|chance| chance.middle()),
+                    Ball::middle,
+                    &mut hold,
+                    &mut |_| true,
+                )?;
+                let factors = factors.ok_or_else(|| {
+                    Diagnostic::limit("the chances in this loop are too uncertain to solve it")
+                })?;
                 (factors.entry_count(), Method::Wide(factors))
             }
         };
-        let blur = 2.0 * given * system.len() as f64 + ROUNDINGS_PER_ENTRY * ROUNDING * (entries + system.entry_count()) as f64;
+        let blur = 2.0 * given * system.len() as f64
+            + ROUNDINGS_PER_ENTRY * ROUNDING * (entries + system.entry_count()) as f64;
         Ok(Self { method, blur, _hold: hold })
     }
 

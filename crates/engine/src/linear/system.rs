@@ -1,7 +1,7 @@
 //! The equations of one component of a chain.
 
-use super::eliminate::Factors;
 use super::Solver;
+use super::eliminate::Factors;
 use crate::Amount;
 
 /// A square matrix Q of chances, stored by rows, with the chance of leaving from each row.
@@ -18,7 +18,13 @@ pub(crate) struct System<W> {
 
 impl<W> Default for System<W> {
     fn default() -> Self {
-        Self { starts: vec![0], entries: Vec::new(), leaks: Vec::new(), spare_factors: None, spare_vector: Vec::new() }
+        Self {
+            starts: vec![0],
+            entries: Vec::new(),
+            leaks: Vec::new(),
+            spare_factors: None,
+            spare_vector: Vec::new(),
+        }
     }
 }
 

@@ -26,7 +26,8 @@ impl Interval {
     }
 
     pub fn contains(&self, value: &Rational) -> bool {
-        self.low.as_ref().is_none_or(|low| low <= value) && self.high.as_ref().is_none_or(|high| value <= high)
+        self.low.as_ref().is_none_or(|low| low <= value)
+            && self.high.as_ref().is_none_or(|high| value <= high)
     }
 
     /// The nearest number inside.
@@ -52,7 +53,10 @@ impl Interval {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        Self { low: both(&self.low, &other.low, |a, b| a + b), high: both(&self.high, &other.high, |a, b| a + b) }
+        Self {
+            low: both(&self.low, &other.low, |a, b| a + b),
+            high: both(&self.high, &other.high, |a, b| a + b),
+        }
     }
 
     pub fn negated(&self) -> Self {
@@ -72,7 +76,9 @@ impl Interval {
         match (self.ends(), other.ends(), &self.low, &other.low) {
             (Some((low, high)), ..) => other.scaled(low).hull(&other.scaled(high)),
             (_, Some(_), ..) => other.times(self),
-            (_, _, Some(a), Some(b)) if !a.is_negative() && !b.is_negative() => Self { low: Some(a * b), high: None },
+            (_, _, Some(a), Some(b)) if !a.is_negative() && !b.is_negative() => {
+                Self { low: Some(a * b), high: None }
+            }
             _ => Self::ALL,
         }
     }
@@ -96,6 +102,10 @@ impl Interval {
     }
 }
 
-fn both(a: &Option<Rational>, b: &Option<Rational>, join: fn(&Rational, &Rational) -> Rational) -> Option<Rational> {
+fn both(
+    a: &Option<Rational>,
+    b: &Option<Rational>,
+    join: fn(&Rational, &Rational) -> Rational,
+) -> Option<Rational> {
     Some(join(a.as_ref()?, b.as_ref()?))
 }

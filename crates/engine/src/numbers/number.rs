@@ -73,7 +73,9 @@ impl Number {
     /// A number that is known to be whole, with its denominator divided out.
     pub(crate) fn whole(self) -> Self {
         match self {
-            Number::Exact(Fraction { top, bottom }) => Number::Exact(Fraction::new(top / bottom.expand(), Denominator::ONE)),
+            Number::Exact(Fraction { top, bottom }) => {
+                Number::Exact(Fraction::new(top / bottom.expand(), Denominator::ONE))
+            }
             approximate => approximate,
         }
     }

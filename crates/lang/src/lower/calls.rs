@@ -1,0 +1,136 @@
+//! Calls of users' and built-in functions.
+
+use std::mem::replace;
+
+use oddsmith_engine::{Diagnostic, Result, Span};
+
+use super::{Frame, Lowering};
+use crate::code::{Op, Operand, Roll, RollKind};
+use crate::syntax::tree::{Expr, ExprKind, Function, Name};
+use crate::syntax::walk::Node;
+
+fn builtin(name: &str) -> Option<Op> {
+    Some(match name {
+        "abs" => Op::Abs,
+        "floor" => Op::Floor,
+        "ceil" => Op::Ceil,
+        "round" => Op::Round,
+        "clamp" => Op::Clamp,
+        "min" => Op::Min,
+        "max" => Op::Max,
+        "len" => Op::Len,
+        "sum" => Op::Sum,
+        "count" => Op::Count,
+        "any" => Op::Any,
+        "all" => Op::All,
+        "repeated" => Op::Repeated,
+        "sorted" => Op::Sorted,
+        "unique" => Op::Unique,
+        "highest" => Op::Highest,
+        "lowest" => Op::Lowest,
+        "without" => Op::Without,
+        "subsets" => Op::Subsets,
+        "faces" => Op::Faces,
+        "largest_set" => Op::LargestSet,
+        "longest_run" => Op::LongestRun,
+        _ => return None,
+    })
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn call(
+        &mut self,
+        name: &'a Name,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Result<Option<Operand>> {
+        if let Some(function) = self.functions.get(&name.text) {
+            return self.call_function(function, arguments, span).map(Some);
+        }
+        Ok(Some(match (name.text.as_str(), builtin(&name.text), arguments) {
+            ("chance", ..) => {
+                let args = self.values(arguments)?;
+                self.build.roll(Roll::new(RollKind::Chance, args, span))
+            }
+            ("pool" | "draw", _, [first, second]) => self.pool(&name.text, first, second, span)?,
+            (_, Some(op), _) => self.call_builtin(op, arguments, span)?,
+            _ => return Err(Diagnostic::error(format!("`{}` cannot be solved yet", name.text)).at(span)),
+        }))
+    }
+
+    fn call_builtin(&mut self, op: Op, arguments: &'a [Expr], span: Span) -> Result<Operand> {
+        if let [Expr { kind: ExprKind::Comprehension(each), .. }] = arguments
+            && let Some(folded) = self.folded(&op, each, span)?
+        {
+            return Ok(folded);
+        }
+        if let (Op::Highest | Op::Lowest | Op::Count, [list, other]) = (&op, arguments) {
+            return self.on_list(op, list, other, span);
+        }
+        let args = self.values(arguments)?;
+        match (&op, args.len()) {
+            (Op::Min, 1) => self.compute(Op::Least, args, span),
+            (Op::Max, 1) => self.compute(Op::Greatest, args, span),
+            (Op::Min | Op::Max, _) => args[1..].iter().try_fold(args[0].clone(), |best, next| {
+                self.compute(op.clone(), vec![best, next.clone()], span)
+            }),
+            _ => self.compute(op, args, span),
+        }
+    }
+
+    /// An operation on a list and one more value. Where the order cannot show, that value is worked out first, so
+    /// that it is known when a pool is rolled.
+    pub(super) fn on_list(&mut self, op: Op, list: &'a Expr, other: &'a Expr, span: Span) -> Result<Operand> {
+        let traits = self.functions.of_nodes([Node::Expr(list)]);
+        let args = if traits.rolls > 0
+            && traits.stands_alone()
+            && self.functions.of_nodes([Node::Expr(other)]).is_plain()
+        {
+            let value = self.value(other)?;
+            let value = self.snapshot(value, other.span);
+            vec![self.value(list)?, value]
+        } else {
+            self.values([list, other])?
+        };
+        self.compute(op, args, span)
+    }
+
+    fn call_function(
+        &mut self,
+        function: &'a Function,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Result<Operand> {
+        let args = self.values(arguments)?;
+        let traits = self.functions.of_function(function);
+        if traits.is_inlined() {
+            return self.inline(function, args, span);
+        }
+        let routine = match self.solved_apart.get(function.name.text.as_str()) {
+            Some(&routine) => routine,
+            None => self.apart(traits.rolls > 0, function.name.span, |this| {
+                let args = function.parameters.iter().map(|name| this.parameter(name.span)).collect();
+                this.inline(function, args, function.name.span)
+            })?,
+        };
+        self.solved_apart.insert(&function.name.text, routine);
+        Ok(self.build.roll(Roll::new(RollKind::Call(routine), args, span)))
+    }
+
+    fn inline(&mut self, function: &'a Function, args: Vec<Operand>, span: Span) -> Result<Operand> {
+        let (after, result) = (self.build.label(), self.build.routine.add_register(span));
+        let caller = replace(&mut self.frame, Frame { returns: Some((after, result)), ..Frame::default() });
+        // The body cannot change the caller's variables, so the arguments need no copies.
+        function.parameters.iter().zip(args).for_each(|(name, value)| self.declare(name, value, false));
+        let value = self.block(&function.body, true)?;
+        let value = if self.build.ways_into(after) == 0 {
+            value.unwrap_or(Operand::whole(0))
+        } else {
+            self.leave_function(value, span);
+            self.build.place(after);
+            Operand::Reg(result)
+        };
+        self.frame = caller;
+        Ok(value)
+    }
+}

@@ -1,0 +1,306 @@
+//! Pools, the loops that walk their faces, and comprehensions.
+
+use oddsmith_engine::dice::Comparison;
+use oddsmith_engine::{Result, Span, Value};
+
+use super::loops::Pass;
+use super::{Lowering, Meaning, mentioned, passed};
+use crate::code::{Ask, Op, Operand, Question, Reg, Roll, RollKind};
+use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Name, Statement, StatementKind};
+use crate::syntax::walk::Node;
+
+impl<'a> Lowering<'a> {
+    /// The arguments of `written`, if it calls the built-in function `name`.
+    fn builtin_call(&self, written: &'a Expr, name: &str) -> Option<&'a [Expr]> {
+        match &written.kind {
+            ExprKind::Call(called, arguments)
+                if called.text == name && self.functions.get(name).is_none() =>
+            {
+                Some(arguments)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `written` is a pool or a hand that is not rolled yet, and can be described to the engine.
+    fn is_pool(&mut self, written: &'a Expr) -> bool {
+        match (&written.kind, self.builtin_call(written, "pool")) {
+            (ExprKind::Name(name), _) => matches!(self.frame.scope.get(&name.text), Some(Meaning::Pool(_))),
+            (_, Some([_, die])) => self.functions.of_nodes([Node::Expr(die)]).stands_alone(),
+            _ => self.builtin_call(written, "draw").is_some(),
+        }
+    }
+
+    /// The description of `written`, if it [is a pool](Self::is_pool), with arguments that cannot change.
+    pub(super) fn pool_of(&mut self, written: &'a Expr) -> Result<Option<Roll>> {
+        match &written.kind {
+            _ if !self.is_pool(written) => Ok(None),
+            ExprKind::Call(name, arguments) => {
+                self.described(&name.text, &arguments[0], &arguments[1], written.span).map(Some)
+            }
+            ExprKind::Name(name) => Ok(match self.frame.scope.get(&name.text) {
+                Some(Meaning::Pool(pool)) => Some(pool.clone()),
+                _ => None,
+            }),
+            _ => Ok(None),
+        }
+    }
+
+    fn described(&mut self, name: &str, first: &'a Expr, second: &'a Expr, span: Span) -> Result<Roll> {
+        let whole = RollKind::Pool(Ask::Queries(vec![Question { views: Vec::new(), end: None, span }]));
+        let mut pool = if name == "draw" {
+            Roll::new(whole, self.values([first, second])?.into_iter().rev().collect(), span)
+        } else {
+            let size = self.value(first)?;
+            Roll { parts: vec![self.die(second)?], ..Roll::new(whole, vec![size], span) }
+        };
+        for arg in pool.args.iter_mut().chain(pool.parts.iter_mut().flat_map(|die| &mut die.args)) {
+            *arg = self.snapshot(arg.clone(), span);
+        }
+        Ok(pool)
+    }
+
+    /// An expression that is evaluated for each die of a pool.
+    fn die(&mut self, written: &'a Expr) -> Result<Roll> {
+        let traits = self.functions.of_nodes([Node::Expr(written)]);
+        if let (ExprKind::Dice(dice), 1) = (&written.kind, traits.rolls) {
+            return self.dice(dice, written.span);
+        }
+        let captured = self.captured([Node::Expr(written)])?;
+        let routine = self.apart(traits.rolls > 0, written.span, |this| {
+            this.receive(&captured, |_| false);
+            this.value(written)
+        })?;
+        Ok(Roll::new(RollKind::Call(routine), passed(&captured), written.span))
+    }
+
+    pub(super) fn pool(
+        &mut self,
+        name: &str,
+        first: &'a Expr,
+        second: &'a Expr,
+        span: Span,
+    ) -> Result<Operand> {
+        if name == "draw" || self.functions.of_nodes([Node::Expr(second)]).stands_alone() {
+            let pool = self.described(name, first, second, span)?;
+            return Ok(self.build.roll(pool));
+        }
+        // Each die runs in turn, and the list is kept sorted so that equal hands merge.
+        let size = self.value(first)?;
+        let size = self.compute(Op::AsPasses, vec![size], first.span)?;
+        let hand = self.build.compute(Op::List, Vec::new(), span);
+        self.forget_assigned(Node::Expr(second));
+        self.counted(size, span, &mut |this, _, _, _| {
+            let die = this.value(second)?;
+            let longer = this.appended(hand, die, span)?;
+            let sorted = this.compute(Op::Sorted, vec![longer], span)?;
+            this.build.assign(hand, sorted, span);
+            Ok(())
+        })?;
+        Ok(Operand::Reg(hand))
+    }
+
+    fn appended(&mut self, list: Reg, item: Operand, span: Span) -> Result<Operand> {
+        let item = self.compute(Op::List, vec![item], span)?;
+        self.compute(Op::Add, vec![Operand::Reg(list), item], span)
+    }
+
+    /// Whether a loop over `list` is better taken one face at a time.
+    pub(super) fn is_walked(&mut self, list: &'a Expr) -> bool {
+        let lists = self.builtin_call(list, "faces").unwrap_or(std::slice::from_ref(list));
+        !self.chooses && lists.iter().any(|list| self.is_pool(list))
+    }
+
+    /// Whether `name`, declared as `value`, is a pool that `later` statements use only to loop over, once.
+    pub(super) fn is_walked_once(&mut self, name: &Name, value: &'a Expr, later: &'a [Statement]) -> bool {
+        if self.chooses || !self.is_pool(value) {
+            return false;
+        }
+        let mut uses = 0;
+        for statement in later {
+            statement.walk(&mut |node| {
+                uses += usize::from(mentioned(node).is_some_and(|used| used.text == name.text))
+            });
+        }
+        uses == 1 && later.iter().any(|statement| self.loops_over(name, Node::Statement(statement)))
+    }
+
+    /// Whether a loop in `node`, itself in no loop, runs over `name` or its faces.
+    fn loops_over(&self, name: &Name, node: Node<'a>) -> bool {
+        let is_name = |list: &Expr| matches!(&list.kind, ExprKind::Name(used) if used.text == name.text);
+        let in_faces =
+            |list: &'a Expr| self.builtin_call(list, "faces").is_some_and(|lists| lists.iter().any(is_name));
+        match node {
+            Node::Statement(statement) => match &statement.kind {
+                StatementKind::For { list, .. } => return is_name(list) || in_faces(list),
+                StatementKind::While { .. }
+                | StatementKind::Repeat { .. }
+                | StatementKind::Forever { .. }
+                | StatementKind::Function(_) => return false,
+                _ => {}
+            },
+            Node::Expr(Expr { kind: ExprKind::Comprehension(each), .. }) => return in_faces(&each.list),
+            Node::Expr(value) if self.builtin_call(value, "pool").is_some() => return false,
+            Node::Expr(_) => {}
+        }
+        let mut found = false;
+        node.children(&mut |child| found = found || self.loops_over(name, child));
+        found
+    }
+
+    /// A loop over the faces of some pools, or over the dice of one, that rolls how many dice show each face in turn.
+    pub(super) fn walk(
+        &mut self,
+        binding: &'a Binding,
+        list: &'a Expr,
+        whole: Node<'a>,
+        pass: Pass<'_, 'a, ()>,
+    ) -> Result<()> {
+        let (span, by_face) = (list.span, self.builtin_call(list, "faces"));
+        let (mut sources, mut values) = (Vec::new(), Operand::Const(Value::list(Vec::new())?));
+        for written in by_face.unwrap_or(std::slice::from_ref(list)) {
+            let (source, own) = match self.pool_of(written)? {
+                Some(pool) => {
+                    let own = self.build.roll(Roll { kind: RollKind::Pool(Ask::Values), ..pool.clone() });
+                    let left = self.build.compute(Op::AsNumber, vec![pool.args[0].clone()], written.span);
+                    (Ok((pool, left)), own)
+                }
+                None => {
+                    let items = self.value(written)?;
+                    let items = self.compute(Op::Sorted, vec![items], written.span)?;
+                    (Err(items.clone()), items)
+                }
+            };
+            sources.push(source);
+            values = self.compute(Op::Add, vec![values, own], written.span)?;
+        }
+        let values = self.compute(Op::Unique, vec![values], span)?;
+        let count = self.compute(Op::Len, vec![values.clone()], span)?;
+        self.forget_assigned(whole);
+        self.counted(count, whole.span(), &mut |this, number, next, after| {
+            let mut row = vec![this.compute(Op::Index, vec![values.clone(), number], span)?];
+            this.build.vouch();
+            let mut shown = Operand::whole(0);
+            for source in &sources {
+                let count = match source {
+                    Err(items) => this.compute(Op::Count, vec![items.clone(), row[0].clone()], span)?,
+                    Ok((pool, left)) => {
+                        let mut showing = Roll { kind: RollKind::Pool(Ask::Showing), ..pool.clone() };
+                        showing.args.extend([row[0].clone(), Operand::Reg(*left)]);
+                        let count = this.build.roll(showing);
+                        let fewer =
+                            this.compute(Op::Subtract, vec![Operand::Reg(*left), count.clone()], span)?;
+                        this.build.assign(*left, fewer, span);
+                        count
+                    }
+                };
+                shown = this.compute(Op::Max, vec![shown, count.clone()], span)?;
+                row.push(count);
+            }
+            if by_face.is_none() {
+                return this.counted(shown, span, &mut |this, _, next, _| {
+                    this.bind(binding, row[0].clone(), false)?;
+                    pass(this, (), next, after)
+                });
+            }
+            let any = this.compute(Op::Compare(Comparison::Greater), vec![shown, Operand::whole(0)], span)?;
+            this.require_value(any, next, span);
+            match binding {
+                Binding::Each(names, _) if names.len() == row.len() => {
+                    names.iter().zip(row).for_each(|(name, item)| this.declare(name, item, false))
+                }
+                _ => {
+                    let row = this.compute(Op::List, row, span)?;
+                    this.bind(binding, row, false)?;
+                }
+            }
+            pass(this, (), next, after)
+        })
+    }
+
+    /// Whether a comprehension must run as a loop, because it rolls or walks faces.
+    fn is_looped(&mut self, each: &'a Comprehension) -> bool {
+        let body = [&each.item].into_iter().chain(&each.filter).map(Node::Expr);
+        !self.functions.of_nodes(body).is_plain()
+            || (self.builtin_call(&each.list, "faces").is_some() && self.is_walked(&each.list))
+    }
+
+    /// Runs a comprehension as a loop that folds each item into one register.
+    fn accumulate(
+        &mut self,
+        each: &'a Comprehension,
+        start: Value,
+        span: Span,
+        fold: impl Fn(&mut Self, Reg, Operand) -> Result<Operand>,
+    ) -> Result<Operand> {
+        let total = self.build.compute(Op::Copy, vec![Operand::Const(start)], span);
+        each.filter.iter().for_each(|filter| self.forget_assigned(Node::Expr(filter)));
+        self.each(&each.binding, &each.list, Node::Expr(&each.item), &mut |this, (), next, _| {
+            each.filter.iter().try_for_each(|filter| this.require(filter, next))?;
+            let item = this.value(&each.item)?;
+            let folded = fold(this, total, item)?;
+            this.build.assign(total, folded, span);
+            Ok(())
+        })?;
+        Ok(Operand::Reg(total))
+    }
+
+    pub(super) fn comprehension(&mut self, each: &'a Comprehension, span: Span) -> Result<Operand> {
+        let empty = Value::list(Vec::new())?;
+        if self.is_looped(each) {
+            return self.accumulate(each, empty, span, |this, list, item| this.appended(list, item, span));
+        }
+        // Captured first, so that these are known when a pool in the list is rolled.
+        let mut captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
+        let list_assigns = self.functions.of_nodes([Node::Expr(&each.list)]).assigns;
+        captured.iter_mut().for_each(|(name, value)| *value = self.snapshot(value.clone(), name.span));
+        let list = self.value(&each.list)?;
+        if list_assigns {
+            captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
+        }
+        let routine = self.apart(false, span, |this| {
+            let source = this.parameter(each.list.span);
+            this.receive(&captured, |_| false);
+            this.bind(&each.binding, source, false)?;
+            let (kept, after) =
+                (this.build.compute(Op::Copy, vec![Operand::Const(empty)], span), this.build.label());
+            each.filter.iter().try_for_each(|filter| this.require(filter, after))?;
+            let item = this.value(&each.item)?;
+            let item = this.compute(Op::List, vec![item], span)?;
+            this.build.assign(kept, item, span);
+            this.build.place(after);
+            Ok(Operand::Reg(kept))
+        })?;
+        Ok(self.build.roll(Roll::new(RollKind::Map(routine), [vec![list], passed(&captured)].concat(), span)))
+    }
+
+    /// `op` of a comprehension that rolls, without ever building the list. `None` if that is not how it is done.
+    pub(super) fn folded(&mut self, op: &Op, each: &'a Comprehension, span: Span) -> Result<Option<Operand>> {
+        if !matches!(op, Op::Sum | Op::Len | Op::Any | Op::All | Op::Min | Op::Max) || !self.is_looped(each) {
+            return Ok(None);
+        }
+        let (start, summary) = match op {
+            Op::Min => (Value::list(Vec::new())?, Op::Least),
+            Op::Max => (Value::list(Vec::new())?, Op::Greatest),
+            Op::Any | Op::All => ((*op == Op::All).into(), Op::Copy),
+            _ => (0.into(), Op::Copy),
+        };
+        let total = self.accumulate(each, start, span, |this, total, item| match op {
+            Op::Sum => this.compute(Op::Add, vec![Operand::Reg(total), item], span),
+            Op::Len => this.compute(Op::Add, vec![Operand::Reg(total), Operand::whole(1)], span),
+            Op::Any | Op::All => {
+                let both = this.compute(Op::List, vec![Operand::Reg(total), item], span)?;
+                this.compute(op.clone(), vec![both], span)
+            }
+            _ => {
+                let both = this.appended(total, item, span)?;
+                this.compute(
+                    if *op == Op::Max { Op::Highest } else { Op::Lowest },
+                    vec![both, Operand::whole(1)],
+                    span,
+                )
+            }
+        })?;
+        self.compute(summary, vec![total], span).map(Some)
+    }
+}

@@ -1,0 +1,205 @@
+//! Loops.
+
+use oddsmith_engine::dice::Comparison;
+use oddsmith_engine::{Diagnostic, Result, Span};
+
+use super::builder::Label;
+use super::{Lowering, Passes, assigned, passed};
+use crate::code::{Action, Op, Operand, Roll, RollKind};
+use crate::syntax::tree::{Binding, Block, Expr, ExprKind, Name, Operator, Statement, StatementKind};
+use crate::syntax::walk::Node;
+
+/// Lowers one pass, given the label for `continue` and the one for `break`.
+pub(super) type Pass<'p, 'a, T> = &'p mut dyn FnMut(&mut Lowering<'a>, T, Label, Label) -> Result<()>;
+
+impl<'a> Lowering<'a> {
+    /// Stops knowing the variables that a loop assigns.
+    pub(super) fn forget_assigned(&mut self, whole: Node<'a>) {
+        whole.walk(&mut |node| {
+            assigned(node).into_iter().for_each(|name| self.frame.scope.forget(&name.text))
+        });
+    }
+
+    fn body(&mut self, body: &'a Block, next: Label, after: Label, unrolled: bool) -> Result<()> {
+        self.frame.loops.push(Passes { next, after, unrolled });
+        self.block(body, false)?;
+        self.frame.loops.pop();
+        Ok(())
+    }
+
+    pub(super) fn while_loop(
+        &mut self,
+        condition: Option<&'a Expr>,
+        body: &'a Block,
+        whole: &'a Statement,
+    ) -> Result<()> {
+        self.forget_assigned(Node::Statement(whole));
+        let (after, head) = (self.build.label(), self.build.begin_loop());
+        self.doubtfully(|this| {
+            condition.into_iter().try_for_each(|condition| this.require(condition, after))?;
+            this.body(body, head, after, false)
+        })?;
+        self.build.end_loop(head, None, after);
+        Ok(())
+    }
+
+    /// A loop of `count` passes, each given its number from 0.
+    pub(super) fn counted(&mut self, count: Operand, span: Span, pass: Pass<'_, 'a, Operand>) -> Result<()> {
+        let number = self.build.compute(Op::Copy, vec![Operand::whole(0)], span);
+        let (next, after, head) = (self.build.label(), self.build.label(), self.build.begin_loop());
+        let more = self.build.compute(Op::Compare(Comparison::Less), vec![Operand::Reg(number), count], span);
+        self.build.leave_unless(more, after, span);
+        self.doubtfully(|this| this.scoped(|this| pass(this, Operand::Reg(number), next, after)))?;
+        let latch = self.build.place(next);
+        self.build.emit(
+            Action::Compute { to: number, op: Op::Add, args: vec![Operand::Reg(number), Operand::whole(1)] },
+            span,
+        );
+        self.build.end_loop(head, Some(latch), after);
+        Ok(())
+    }
+
+    pub(super) fn repeat(&mut self, count: &'a Expr, body: &'a Block, whole: &'a Statement) -> Result<()> {
+        let passes = self.value(count)?;
+        let passes = self.compute(Op::AsPasses, vec![passes], count.span)?;
+        self.forget_assigned(Node::Statement(whole));
+        self.counted(passes, whole.span, &mut |this, _, next, after| this.body(body, next, after, false))
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        binding: &'a Binding,
+        list: &'a Expr,
+        body: &'a Block,
+        whole: &'a Statement,
+    ) -> Result<()> {
+        if Node::Statement(whole).has_output() {
+            return self.unrolled(binding, list, body);
+        }
+        self.each(binding, list, Node::Statement(whole), &mut |this, (), next, after| {
+            this.body(body, next, after, false)
+        })
+    }
+
+    /// A pass for each item of `list`, with `binding` declared.
+    pub(super) fn each(
+        &mut self,
+        binding: &'a Binding,
+        list: &'a Expr,
+        whole: Node<'a>,
+        pass: Pass<'_, 'a, ()>,
+    ) -> Result<()> {
+        if self.is_walked(list) {
+            return self.walk(binding, list, whole, pass);
+        }
+        let span = list.span;
+        // A range is counted through, never built.
+        let (count, op, source) = match &list.kind {
+            ExprKind::Chain(first, rest) if matches!(rest[..], [(Operator::Range, _)]) => {
+                let ends = self.values([&**first, &rest[0].1])?;
+                let start = self.snapshot(ends[0].clone(), first.span);
+                (self.compute(Op::RangePasses, ends, span)?, Op::Add, start)
+            }
+            _ => {
+                let items = self.value(list)?;
+                let items = self.snapshot(items, span);
+                (self.compute(Op::Len, vec![items.clone()], span)?, Op::Index, items)
+            }
+        };
+        self.forget_assigned(whole);
+        self.counted(count, whole.span(), &mut |this, number, next, after| {
+            let item = this.compute(op.clone(), vec![source.clone(), number], span)?;
+            // The number is within the list, and the start of the range is a number.
+            this.build.vouch();
+            this.bind(binding, item, false)?;
+            pass(this, (), next, after)
+        })
+    }
+
+    /// A loop with outputs, written out so that each pass has its own.
+    fn unrolled(&mut self, binding: &'a Binding, list: &'a Expr, body: &'a Block) -> Result<()> {
+        let items = self.value(list)?;
+        let items = Operand::Const(self.certain(items, list.span, "a loop around an output")?);
+        let count = self.compute(Op::Len, vec![items.clone()], list.span)?;
+        let count = self
+            .certain(count, list.span, "a loop around an output")?
+            .as_number()
+            .and_then(|count| count.to_i64());
+        let after = self.build.label();
+        for at in 0..count.unwrap_or(0) {
+            if !self.build.is_reachable() && self.build.ways_into(after) > 0 {
+                break;
+            }
+            let next = self.build.label();
+            self.scoped(|this| {
+                let item = this.compute(Op::Index, vec![items.clone(), Operand::whole(at)], list.span)?;
+                this.bind(binding, item, false)?;
+                this.body(body, next, after, true)
+            })?;
+            self.meet(next);
+        }
+        self.meet(after);
+        Ok(())
+    }
+
+    /// Continues at `label`. What is known of variables holds only if there is one way there.
+    fn meet(&mut self, label: Label) {
+        if self.build.ways_into(label) > 0 {
+            self.build.place(label);
+            if self.build.ways_into(label) > 1 {
+                self.frame.scope.forget_all();
+            }
+        }
+    }
+
+    /// `repeat forever` is a roll of the variables that it assigns.
+    pub(super) fn forever(&mut self, body: &'a Block, whole: &'a Statement) -> Result<()> {
+        let (span, mut changed) = (whole.span, Vec::<&Name>::new());
+        whole.walk(&mut |node| {
+            changed.extend(assigned(node).filter(|name| {
+                matches!(self.frame.scope.get(&name.text), Some(super::Meaning::Variable { .. }))
+            }))
+        });
+        changed.sort_by_key(|name| &name.text);
+        changed.dedup_by_key(|name| &name.text);
+        if let Some(counter) = changed.iter().find(|name| only_grows(name, body)) {
+            return Err(Diagnostic::error(format!("`{}` is a counter, which has no long run", counter.text))
+                .at(counter.span)
+                .label("nothing in `repeat forever` ever limits this")
+                .hint("set it in each pass instead, and its mean is the average for a pass"));
+        }
+        let captured = self.captured([Node::Statement(whole)])?;
+        let routine = self.apart(true, span, |this| {
+            this.receive(&captured, |name| changed.iter().any(|changed| changed.text == name.text));
+            this.frame.scope.forget_all();
+            let (after, head) = (this.build.label(), this.build.begin_loop());
+            let kept = changed.iter().map(|name| this.read(name)).collect::<Result<_>>()?;
+            this.build.emit(Action::Keep(kept), span);
+            this.doubtfully(|this| this.body(body, head, after, false))?;
+            this.build.end_loop(head, None, after);
+            Ok(Operand::whole(0))
+        })?;
+        let settled = self.build.roll(Roll::new(RollKind::LongRun(routine), passed(&captured), span));
+        for (at, name) in (0..).zip(changed) {
+            let value = self.compute(Op::Index, vec![settled.clone(), Operand::whole(at)], span)?;
+            self.store(name, value, span);
+        }
+        Ok(())
+    }
+}
+
+/// Whether `body` only ever adds to or takes from a variable, and never looks at it.
+fn only_grows(variable: &Name, body: &Block) -> bool {
+    let mut only = true;
+    body.walk(&mut |node| {
+        let adds = matches!(
+            node,
+            Node::Statement(Statement {
+                kind: StatementKind::Assign { operator: Some(Operator::Add | Operator::Subtract), .. },
+                ..
+            })
+        );
+        only &= adds || super::mentioned(node).is_none_or(|name| name.text != variable.text);
+    });
+    only
+}

@@ -1,0 +1,286 @@
+//! From the checked syntax tree to routines. Constants are folded, and loops that hold outputs are written out.
+
+mod builder;
+mod calls;
+mod expressions;
+mod lists;
+mod loops;
+mod scope;
+mod statements;
+mod traits;
+
+use std::collections::HashMap;
+use std::mem::{replace, take};
+
+use oddsmith_engine::{Diagnostic, Hold, Result, Span, Value, Work};
+
+use crate::code::{Action, Op, Operand, Output, Reg, Routine, RoutineId};
+use crate::run::operations::apply;
+use crate::syntax::tree::{Expr, Name, StatementKind};
+use crate::syntax::walk::Node;
+use crate::{Program, solve};
+use builder::{Builder, Label};
+use scope::{Meaning, Scope};
+use traits::Functions;
+
+/// A program in register form.
+pub struct Lowered {
+    pub main: Routine,
+    /// Each comes after those that it uses.
+    pub routines: Vec<Routine>,
+    pub params: Vec<(String, Value)>,
+}
+
+pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
+    let mut functions = Functions::of(&program.tree);
+    let chooses = functions.of_nodes(program.tree.statements.iter().map(Node::Statement)).chooses;
+    let mut lowering = Lowering {
+        program,
+        work,
+        functions,
+        chooses,
+        constants: HashMap::new(),
+        solved_apart: HashMap::new(),
+        routines: Vec::new(),
+        build: Builder::new(),
+        frame: Frame::default(),
+        hold: work.budget.hold("this program, with its functions and outputs written out,"),
+    };
+    lowering.evaluate_constants()?;
+    lowering.block(&program.tree, false)?;
+    let params = program.tree.statements.iter().filter_map(|statement| match &statement.kind {
+        StatementKind::Param { name, .. } => {
+            Some((name.text.clone(), lowering.constants.get(name.text.as_str())?.clone()))
+        }
+        _ => None,
+    });
+    Ok(Lowered { params: params.collect(), main: lowering.build.finish(), routines: lowering.routines })
+}
+
+struct Lowering<'a> {
+    program: &'a Program,
+    work: &'a Work,
+    functions: Functions<'a>,
+    /// Whether the program has a `choose`, which must see every roll whole.
+    chooses: bool,
+    /// The params, and the `let`s that functions see.
+    constants: HashMap<&'a str, Value>,
+    solved_apart: HashMap<&'a str, RoutineId>,
+    routines: Vec<Routine>,
+    build: Builder,
+    frame: Frame<'a>,
+    hold: Hold,
+}
+
+/// What belongs to the body of one function, or to the top level.
+#[derive(Default)]
+struct Frame<'a> {
+    scope: Scope<'a>,
+    loops: Vec<Passes>,
+    /// Where `return` goes, and the register for its value.
+    returns: Option<(Label, Reg)>,
+    /// How many branches and loops that depend on a roll lie around the code in hand.
+    doubt: usize,
+}
+
+/// Where `break` and `continue` go.
+struct Passes {
+    next: Label,
+    after: Label,
+    /// Whether the loop is written out pass by pass.
+    unrolled: bool,
+}
+
+impl<'a> Lowering<'a> {
+    fn evaluate_constants(&mut self) -> Result<()> {
+        for statement in self.program.constants.iter().map(|&index| &self.program.tree.statements[index]) {
+            let (names, is_param) = match &statement.kind {
+                StatementKind::Param { name, value } => {
+                    let value = self.value(value)?;
+                    self.declare(name, value, false);
+                    (std::slice::from_ref(name), true)
+                }
+                StatementKind::Let { binding, .. } => {
+                    self.statement(statement, &[], false)?;
+                    (binding.names(), false)
+                }
+                _ => continue,
+            };
+            for name in names {
+                let value = self.read(name)?;
+                let value = self.certain(value, name.span, "a constant")?;
+                if is_param || !self.constants.contains_key(name.text.as_str()) {
+                    self.constants.insert(&name.text, value);
+                }
+            }
+            (self.build, self.frame) = (Builder::new(), Frame::default());
+        }
+        Ok(())
+    }
+
+    /// The one value that `operand` has here. If folding did not find it, the code so far is solved.
+    fn certain(&mut self, operand: Operand, span: Span, what: &str) -> Result<Value> {
+        if let Operand::Const(value) = operand {
+            return Ok(value);
+        }
+        let mut so_far = self.build.clone();
+        Self::output(&mut so_far, String::new(), operand, Operand::Const(true.into()), span);
+        let value = solve::only_value(so_far.finish(), &self.routines, self.program, self.work)?;
+        value.ok_or_else(|| {
+            Diagnostic::error(format!("{what} must not depend on a roll"))
+                .at(span)
+                .label("this may have more than one value")
+                .hint("to report a value for some runs only, write `output value given condition`")
+        })
+    }
+
+    fn output(build: &mut Builder, name: String, value: Operand, counts: Operand, span: Span) {
+        build.emit(Action::Output { output: build.routine.outputs.len(), value, counts }, span);
+        build.routine.outputs.push(Output { name, span });
+    }
+
+    /// An operation, worked out now if its arguments are known. One that faults is left for a run to reach.
+    fn compute(&mut self, op: Op, args: Vec<Operand>, span: Span) -> Result<Operand> {
+        if let Some(values) = args.iter().map(|arg| arg.constant().cloned()).collect::<Option<Vec<_>>>()
+            && let Ok(value) = apply(&op, &values, &self.work.budget)
+        {
+            self.hold.grow(if op == Op::Index {
+                0
+            } else {
+                value.bytes().saturating_sub(values.iter().map(Value::bytes).sum())
+            })?;
+            return Ok(Operand::Const(value));
+        }
+        Ok(Operand::Reg(self.build.compute(op, args, span)))
+    }
+
+    /// The operand in a register that no assignment can change.
+    fn snapshot(&mut self, operand: Operand, span: Span) -> Operand {
+        match operand.reg() {
+            Some(reg)
+                if self
+                    .frame
+                    .scope
+                    .is_variable(reg, self.build.routine.registers[reg as usize].name.as_deref()) =>
+            {
+                Operand::Reg(self.build.compute(Op::Copy, vec![operand], span))
+            }
+            _ => operand,
+        }
+    }
+
+    fn in_register(&mut self, operand: Operand, span: Span) -> Reg {
+        operand.reg().unwrap_or_else(|| self.build.compute(Op::Copy, vec![operand], span))
+    }
+
+    fn declare(&mut self, name: &'a Name, value: Operand, mutable: bool) {
+        let meaning = if mutable {
+            let known = value.constant().cloned();
+            let reg = self.build.compute(Op::Copy, vec![value], name.span);
+            self.name_register(reg, name);
+            Meaning::Variable { reg, known, doubt: self.frame.doubt }
+        } else {
+            let value = self.snapshot(value, name.span);
+            value.reg().into_iter().for_each(|reg| self.name_register(reg, name));
+            Meaning::Fixed(value)
+        };
+        self.frame.scope.declare(&name.text, meaning);
+    }
+
+    fn name_register(&mut self, reg: Reg, name: &Name) {
+        self.build.routine.registers[reg as usize].name.get_or_insert_with(|| name.text.as_str().into());
+    }
+
+    fn read(&mut self, name: &Name) -> Result<Operand> {
+        match self.frame.scope.get(&name.text) {
+            Some(Meaning::Fixed(operand)) => Ok(operand.clone()),
+            Some(Meaning::Variable { known: Some(value), .. }) => Ok(Operand::Const(value.clone())),
+            Some(Meaning::Variable { reg, .. }) => Ok(Operand::Reg(*reg)),
+            Some(Meaning::Pool(pool)) => Ok(self.build.roll(pool.clone())),
+            None => match self.constants.get(name.text.as_str()) {
+                Some(value) => Ok(Operand::Const(value.clone())),
+                None => Err(Diagnostic::error(format!("`{}` has no value here", name.text)).at(name.span)),
+            },
+        }
+    }
+
+    /// Lowers code that only some runs get to.
+    fn doubtfully<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.frame.doubt += 1;
+        let lowered = lower(self);
+        self.frame.doubt -= 1;
+        lowered
+    }
+
+    /// Lowers code with its own names.
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mark = self.frame.scope.mark();
+        let lowered = lower(self);
+        self.frame.scope.leave(mark);
+        lowered
+    }
+
+    /// Lowers a routine of its own, whose result is what `lower` gives.
+    fn apart(
+        &mut self,
+        random: bool,
+        span: Span,
+        lower: impl FnOnce(&mut Self) -> Result<Operand>,
+    ) -> Result<RoutineId> {
+        let outer = (replace(&mut self.build, Builder::new()), take(&mut self.frame));
+        let result = lower(self)?;
+        Self::output(&mut self.build, String::new(), result, Operand::Const(true.into()), span);
+        self.frame = outer.1;
+        self.routines.push(Routine { random, ..replace(&mut self.build, outer.0).finish() });
+        Ok(self.routines.len() - 1)
+    }
+
+    fn parameter(&mut self, span: Span) -> Operand {
+        let reg = self.build.routine.add_register(span);
+        self.build.routine.parameters.push(reg);
+        Operand::Reg(reg)
+    }
+
+    /// The names from around `nodes` that they use, each once, with their values.
+    fn captured(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Result<Vec<(&'a Name, Operand)>> {
+        let mut names: Vec<&'a Name> = Vec::new();
+        for node in nodes {
+            node.walk(&mut |node| {
+                names.extend(mentioned(node).filter(|name| self.frame.scope.get(&name.text).is_some()))
+            });
+        }
+        names.sort_by_key(|name| &name.text);
+        names.dedup_by_key(|name| &name.text);
+        names.into_iter().map(|name| Ok((name, self.read(name)?))).collect()
+    }
+
+    /// Within a routine of its own, declares what was captured. Constants stay constants; the rest are parameters.
+    fn receive(&mut self, captured: &[(&'a Name, Operand)], mutable: impl Fn(&Name) -> bool) {
+        for (name, value) in captured {
+            let value = if value.reg().is_some() { self.parameter(name.span) } else { value.clone() };
+            self.declare(name, value, mutable(name));
+        }
+    }
+}
+
+/// The arguments that go with [`Lowering::receive`].
+fn passed(captured: &[(&Name, Operand)]) -> Vec<Operand> {
+    captured.iter().map(|(_, value)| value.clone()).filter(|value| value.reg().is_some()).collect()
+}
+
+/// The variable that a node reads or assigns.
+fn mentioned(node: Node<'_>) -> Option<&Name> {
+    match node {
+        Node::Expr(Expr { kind: crate::syntax::tree::ExprKind::Name(name), .. }) => Some(name),
+        _ => assigned(node),
+    }
+}
+
+fn assigned(node: Node<'_>) -> Option<&Name> {
+    match node {
+        Node::Statement(crate::syntax::tree::Statement {
+            kind: StatementKind::Assign { name, .. }, ..
+        }) => Some(name),
+        _ => None,
+    }
+}

@@ -1,0 +1,191 @@
+//! Blocks and the statements that are not loops.
+
+use oddsmith_engine::{Diagnostic, Result, Span};
+
+use super::expressions::operation;
+use super::{Lowering, Meaning};
+use crate::code::{Action, Op, Operand};
+use crate::syntax::tree::{Binding, Block, Expr, Name, NamePart, Operator, Output, Statement, StatementKind};
+
+impl<'a> Lowering<'a> {
+    /// Lowers a block, and gives its value if that is `wanted`.
+    pub(super) fn block(&mut self, block: &'a Block, wanted: bool) -> Result<Option<Operand>> {
+        self.scoped(|this| {
+            let mut last = None;
+            for (at, statement) in block.statements.iter().enumerate() {
+                if !this.build.is_reachable() && !crate::syntax::walk::Node::Statement(statement).has_output()
+                {
+                    continue;
+                }
+                let later = &block.statements[at + 1..];
+                last = this.statement(statement, later, wanted && later.is_empty())?;
+            }
+            Ok(last)
+        })
+    }
+
+    pub(super) fn statement(
+        &mut self,
+        statement: &'a Statement,
+        later: &'a [Statement],
+        wanted: bool,
+    ) -> Result<Option<Operand>> {
+        let span = statement.span;
+        self.hold.grow(200)?;
+        match &statement.kind {
+            StatementKind::Expr(value) => return self.expression(value, wanted),
+            StatementKind::Param { name, .. } => {
+                let value = self.constants.get(name.text.as_str()).cloned();
+                value.into_iter().for_each(|value| self.declare(name, Operand::Const(value), false));
+            }
+            StatementKind::Let { binding: Binding::One(name), mutable: false, value }
+                if self.is_walked_once(name, value, later) =>
+            {
+                if let Some(pool) = self.pool_of(value)? {
+                    self.frame.scope.declare(&name.text, Meaning::Pool(pool));
+                }
+            }
+            StatementKind::Let { binding, mutable, value } => {
+                let value = self.value(value)?;
+                self.bind(binding, value, *mutable)?;
+            }
+            StatementKind::Assign { name, indices, operator, value } => {
+                self.assignment(name, indices, *operator, value, span)?
+            }
+            StatementKind::While { condition, body } => {
+                self.while_loop(condition.as_ref(), body, statement)?
+            }
+            StatementKind::For { binding, list, body } => self.for_loop(binding, list, body, statement)?,
+            StatementKind::Repeat { count, body } => self.repeat(count, body, statement)?,
+            StatementKind::Forever { body } => self.forever(body, statement)?,
+            StatementKind::Break | StatementKind::Continue => {
+                if let Some(passes) = self.frame.loops.last() {
+                    self.build.jump(if matches!(statement.kind, StatementKind::Break) {
+                        passes.after
+                    } else {
+                        passes.next
+                    });
+                }
+            }
+            StatementKind::Return(value) => {
+                let value = value.as_ref().map(|value| self.expression(value, true)).transpose()?.flatten();
+                self.leave_function(value, span);
+            }
+            StatementKind::Function(_) => {}
+            StatementKind::Observe(condition) => {
+                let holds = self.value(condition)?;
+                let (holds, after) = (self.in_register(holds, condition.span), self.build.label());
+                let fails = self.build.unless(holds, condition.span);
+                self.build.jump(after);
+                self.build.place(fails);
+                self.build.reject();
+                self.build.place(after);
+            }
+            StatementKind::Output(output) => self.report(output, span)?,
+            StatementKind::Objective { value, .. } => {
+                let value = self.value(value)?;
+                Self::output(&mut self.build, "objective".into(), value, Operand::Const(true.into()), span);
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn leave_function(&mut self, value: Option<Operand>, span: Span) {
+        if let Some((after, result)) = self.frame.returns {
+            value.into_iter().for_each(|value| self.build.assign(result, value, span));
+            self.build.jump(after);
+        }
+    }
+
+    pub(super) fn bind(&mut self, binding: &'a Binding, value: Operand, mutable: bool) -> Result<()> {
+        match binding {
+            Binding::One(name) => self.declare(name, value, mutable),
+            Binding::Each(names, span) => {
+                let list = self.compute(Op::AsListOf(names.len()), vec![value], *span)?;
+                for (at, name) in (0..).zip(names) {
+                    let item = self.compute(Op::Index, vec![list.clone(), Operand::whole(at)], name.span)?;
+                    self.declare(name, item, mutable);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn assignment(
+        &mut self,
+        name: &'a Name,
+        indices: &'a [Expr],
+        operator: Option<Operator>,
+        value: &'a Expr,
+        span: Span,
+    ) -> Result<()> {
+        let mut indices = self.values(indices.iter().chain([value]))?;
+        let mut new = indices.pop().unwrap_or(Operand::whole(0));
+        let mut lists = vec![self.read(name)?];
+        for index in &indices[..indices.len().saturating_sub(usize::from(operator.is_none()))] {
+            let inner = self.compute(Op::Index, vec![lists[lists.len() - 1].clone(), index.clone()], span)?;
+            lists.push(inner);
+        }
+        if let Some((operator, old)) = operator.and_then(|operator| Some((operator, lists.pop()?))) {
+            new = self.compute(operation(operator), vec![old, new], span)?;
+        }
+        for (list, index) in lists.into_iter().zip(indices).rev() {
+            new = self.compute(Op::Replace, vec![list, index, new], span)?;
+        }
+        self.store(name, new, span);
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, name: &Name, value: Operand, span: Span) {
+        let here = self.frame.doubt;
+        if let Some(Meaning::Variable { reg, known, doubt }) = self.frame.scope.get_mut(&name.text) {
+            *known = value.constant().filter(|_| *doubt == here).cloned();
+            self.build.assign(*reg, value, span);
+        }
+    }
+
+    fn report(&mut self, output: &'a Output, span: Span) -> Result<()> {
+        let left_early = |passes: &super::Passes| {
+            self.build.ways_into(passes.after) + self.build.ways_into(passes.next) > 0
+        };
+        if self.frame.loops.iter().any(|passes| passes.unrolled && left_early(passes)) {
+            if !self.build.is_reachable() {
+                return Ok(());
+            }
+            return Err(Diagnostic::error("whether this output is reached depends on a roll")
+                .at(span)
+                .label("an earlier `break` or `continue` skips this in some runs")
+                .hint("to report a value for some runs only, write `output value given condition`"));
+        }
+        let mut name = String::new();
+        for part in &output.name {
+            match part {
+                NamePart::Text(text) => name += text,
+                NamePart::Value(written) => {
+                    let value = self.value(written)?;
+                    name += &self.certain(value, written.span, "the name of an output")?.plain();
+                }
+            }
+        }
+        self.hold.grow(1000 + name.len())?;
+        let (value, counts) = match &output.given {
+            None => (self.value(&output.value)?, Operand::Const(true.into())),
+            Some(given) => {
+                let counts = self.value(given)?;
+                let counts = self.snapshot(counts, given.span);
+                let counts = self.in_register(counts, given.span);
+                let (value, after) = (self.build.routine.add_register(output.value.span), self.build.label());
+                let skipped = self.build.unless(counts, given.span);
+                let computed = self.doubtfully(|this| this.value(&output.value))?;
+                self.build.assign(value, computed, span);
+                self.build.jump(after);
+                self.build.place(skipped);
+                self.build.emit(Action::Skip(self.build.routine.outputs.len(), value), span);
+                self.build.place(after);
+                (Operand::Reg(value), Operand::Reg(counts))
+            }
+        };
+        Self::output(&mut self.build, name, value, counts, span);
+        Ok(())
+    }
+}

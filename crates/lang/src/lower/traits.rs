@@ -1,0 +1,119 @@
+//! What a piece of syntax may do, which decides whether it is inlined, solved on its own or folded.
+
+use std::collections::HashMap;
+
+use oddsmith_engine::dice::Modifier;
+
+use crate::syntax::tree::{Block, ExprKind, Function, StatementKind};
+use crate::syntax::walk::Node;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    /// How many places roll, through calls too. A pool counts as several.
+    pub rolls: usize,
+    /// How many nodes it has, through calls too.
+    pub size: usize,
+    pub has_loop: bool,
+    pub explodes: bool,
+    pub chooses: bool,
+    /// It may drop the run, never end or choose, so it cannot be solved on its own.
+    pub entangled: bool,
+    /// It assigns to a variable itself, not through calls.
+    pub assigns: bool,
+}
+
+impl Traits {
+    /// Whether it is no more than a value.
+    pub fn is_plain(self) -> bool {
+        self.rolls == 0 && self.stands_alone()
+    }
+
+    pub fn stands_alone(self) -> bool {
+        !self.entangled && !self.assigns
+    }
+
+    /// Whether a function like this is better written out at each call than solved for each set of arguments.
+    pub fn is_inlined(self) -> bool {
+        const SMALL: usize = 300;
+        self.entangled || (self.size <= SMALL && !self.has_loop && (self.rolls <= 1 || self.explodes))
+    }
+
+    fn include(&mut self, called: Traits) {
+        self.rolls = self.rolls.saturating_add(called.rolls);
+        self.size = self.size.saturating_add(called.size);
+        self.has_loop |= called.has_loop;
+        self.explodes |= called.explodes;
+        self.chooses |= called.chooses;
+        self.entangled |= called.entangled;
+    }
+}
+
+/// The functions of a program.
+pub struct Functions<'a> {
+    by_name: HashMap<&'a str, &'a Function>,
+    traits: HashMap<&'a str, Traits>,
+}
+
+impl<'a> Functions<'a> {
+    pub fn of(program: &'a Block) -> Self {
+        let functions = program.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Function(function) => Some((function.name.text.as_str(), function)),
+            _ => None,
+        });
+        Self { by_name: functions.collect(), traits: HashMap::new() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a Function> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn of_function(&mut self, function: &'a Function) -> Traits {
+        if let Some(&known) = self.traits.get(function.name.text.as_str()) {
+            return known;
+        }
+        let traits = self.of_nodes(function.body.statements.iter().map(Node::Statement));
+        self.traits.insert(&function.name.text, traits);
+        traits
+    }
+
+    pub fn of_nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Traits {
+        let (mut traits, mut called) = (Traits::default(), Vec::new());
+        for node in nodes {
+            node.walk(&mut |node| called.extend(self.note(node, &mut traits)));
+        }
+        called.into_iter().for_each(|function| traits.include(self.of_function(function)));
+        traits
+    }
+
+    /// Adds what one node does itself, and gives the function that it calls.
+    fn note(&self, node: Node<'a>, traits: &mut Traits) -> Option<&'a Function> {
+        traits.size += 1;
+        match node {
+            Node::Statement(statement) => match statement.kind {
+                StatementKind::While { .. } | StatementKind::Forever { .. } | StatementKind::Observe(_) => {
+                    traits.entangled = true
+                }
+                StatementKind::For { .. } | StatementKind::Repeat { .. } => traits.has_loop = true,
+                StatementKind::Assign { .. } => traits.assigns = true,
+                _ => {}
+            },
+            Node::Expr(value) => match &value.kind {
+                ExprKind::Comprehension(_) => traits.has_loop = true,
+                ExprKind::Dice(dice) => {
+                    traits.rolls += 1;
+                    traits.explodes |=
+                        dice.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..)));
+                }
+                ExprKind::Call(name, _) => match (self.get(&name.text), name.text.as_str()) {
+                    (Some(function), _) => return Some(function),
+                    (None, "chance") => traits.rolls += 1,
+                    (None, "pool" | "draw") => traits.rolls += 2,
+                    (None, "choose") => (traits.chooses, traits.entangled) = (true, true),
+                    _ => {}
+                },
+                _ => {}
+            },
+        }
+        None
+    }
+}

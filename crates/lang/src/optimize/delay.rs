@@ -1,0 +1,166 @@
+//! Rolls as late as possible, and joins independent rolls that meet in one operation into one roll.
+
+use std::collections::BTreeMap;
+
+use oddsmith_engine::Interval;
+
+use super::Draft;
+use super::facts::{LIST, NUMERIC};
+use crate::code::{Action, Ask, BlockId, Instr, Op, Reg, Roll, RollKind, Routine};
+
+/// A roll that is not made yet.
+struct Waiting {
+    instr: Instr,
+    /// The registers that it reads, and how deeply its parts are nested.
+    reads: Vec<Reg>,
+    depth: usize,
+}
+
+pub fn delay_rolls(draft: &mut Draft) {
+    let (reads, writes, dominators) =
+        (draft.routine.reads(), draft.routine.writes(), dominators(&draft.routine));
+    let mut arriving: Vec<BTreeMap<Reg, Waiting>> =
+        draft.routine.blocks.iter().map(|_| BTreeMap::new()).collect();
+    for id in 0..draft.routine.blocks.len() {
+        let (mut waiting, mut code) = (std::mem::take(&mut arriving[id]), Vec::new());
+        for instr in std::mem::take(&mut draft.routine.blocks[id].code) {
+            let Waiting { instr, reads: own_reads, depth } = join(draft, &instr, &mut waiting, &reads)
+                .unwrap_or_else(|| {
+                    let mut reads = Vec::new();
+                    instr.each_read(|reg| reads.push(reg));
+                    Waiting { instr, reads, depth: 0 }
+                });
+            own_reads.iter().for_each(|&reg| make(reg, &mut waiting, &mut code));
+            let Some(to) = instr.target() else {
+                code.push(instr);
+                continue;
+            };
+            if writes[to as usize] > 1 {
+                let stale: Vec<Reg> = waiting
+                    .iter()
+                    .filter(|(_, roll)| roll.reads.contains(&to))
+                    .map(|(&reg, _)| reg)
+                    .collect();
+                stale.into_iter().for_each(|reg| make(reg, &mut waiting, &mut code));
+            }
+            match &instr.action {
+                Action::Roll { roll, .. }
+                    if writes[to as usize] == 1 && !matches!(roll.kind, RollKind::LongRun(_)) =>
+                {
+                    waiting.insert(to, Waiting { instr, reads: own_reads, depth });
+                }
+                _ => code.push(instr),
+            }
+        }
+        for (reg, roll) in waiting {
+            let may_move = roll.instr.proven && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
+            let users = reads[reg as usize].iter().rev().map(|&(block, _)| block);
+            let mut target =
+                users.reduce(|a, b| common_dominator(&dominators, a, b)).filter(|_| may_move).unwrap_or(id);
+            while target > id && draft.routine.blocks[target].inside != draft.routine.blocks[id].inside {
+                target = dominators[target];
+            }
+            if target > id { _ = arriving[target].insert(reg, roll) } else { code.push(roll.instr) }
+        }
+        draft.routine.blocks[id].code = code;
+    }
+}
+
+fn make(reg: Reg, waiting: &mut BTreeMap<Reg, Waiting>, code: &mut Vec<Instr>) {
+    code.extend(waiting.remove(&reg).map(|roll| roll.instr));
+}
+
+/// One roll for an operation on waiting rolls that nothing else reads.
+fn join(
+    draft: &Draft,
+    instr: &Instr,
+    waiting: &mut BTreeMap<Reg, Waiting>,
+    reads: &[Vec<(BlockId, usize)>],
+) -> Option<Waiting> {
+    const DEEPEST: usize = 24;
+    let Action::Compute { to, op, args } = &instr.action else { return None };
+    let is_free = |reg: Reg| {
+        reads[reg as usize].len() == 1
+            && waiting.get(&reg).is_some_and(|roll| roll.depth < DEEPEST && !is_walk(&roll.instr))
+    };
+    let free: Vec<bool> = args.iter().map(|arg| arg.reg().is_some_and(is_free)).collect();
+    let rolls = free.iter().filter(|&&free| free).count();
+    let variables = args.iter().filter(|arg| arg.reg().is_some()).count() - rolls;
+    // A variable would make a new roll for each of its values. That only pays for a multiplier, which has few.
+    let fits = rolls > 0
+        && (variables == 0 || (*op == Op::Multiply && draft.facts.0[*to as usize].is(NUMERIC)))
+        && (rolls == 1 || args.len() == 2);
+    let is_plain = *op == Op::Copy || draft.facts.0[*to as usize].kinds & LIST == 0;
+    if !fits || !is_plain || !(instr.proven || matches!(op, Op::Arm(_))) {
+        return None;
+    }
+    let is_sum = matches!(op, Op::Add | Op::Subtract);
+    let (mut parts, mut depth, mut proven, mut all_reads) = (Vec::new(), 0, instr.proven, Vec::new());
+    for (at, arg) in args.iter().enumerate() {
+        let taken = arg.reg().filter(|_| free[at]).and_then(|reg| waiting.remove(&reg));
+        let (mut part, own) = match taken {
+            Some(Waiting {
+                instr: Instr { action: Action::Roll { roll, .. }, proven: safe, .. },
+                depth,
+                reads,
+            }) => {
+                proven &= safe;
+                all_reads.extend(reads);
+                (*roll, depth)
+            }
+            _ => {
+                all_reads.extend(arg.reg());
+                (Roll::new(RollKind::Value, vec![arg.clone()], instr.span), 0)
+            }
+        };
+        if *op == Op::Subtract && at == 1 {
+            part =
+                Roll { parts: vec![part], ..Roll::new(RollKind::Apply(Op::Negate), Vec::new(), instr.span) };
+        }
+        if is_sum && at == 0 && part.kind == RollKind::Sum {
+            (parts, depth) = (part.parts, own);
+        } else {
+            depth = depth.max(own + 2);
+            parts.push(part);
+        }
+    }
+    let roll = match op {
+        Op::Copy => parts.pop()?,
+        _ => Roll {
+            parts,
+            ..Roll::new(
+                if is_sum { RollKind::Sum } else { RollKind::Apply(op.clone()) },
+                Vec::new(),
+                instr.span,
+            )
+        },
+    };
+    all_reads.sort_unstable();
+    all_reads.dedup();
+    let action = Action::Roll { to: *to, roll: Box::new(roll), matters: Interval::ALL };
+    Some(Waiting { instr: Instr { action, span: instr.span, proven }, reads: all_reads, depth })
+}
+
+/// Whether a roll belongs to a walk over faces, where each must be made in its turn.
+fn is_walk(instr: &Instr) -> bool {
+    matches!(&instr.action, Action::Roll { roll, .. } if matches!(roll.kind, RollKind::Pool(Ask::Values | Ask::Showing)))
+}
+
+/// For each block, the nearest earlier one that every way to it passes.
+fn dominators(routine: &Routine) -> Vec<BlockId> {
+    let mut sources = vec![Vec::new(); routine.blocks.len()];
+    let mut dominators = vec![0; routine.blocks.len()];
+    for (id, block) in routine.blocks.iter().enumerate() {
+        let nearest = sources[id].iter().rev().copied().reduce(|a, b| common_dominator(&dominators, a, b));
+        dominators[id] = nearest.unwrap_or(0);
+        block.exit.targets().iter().filter(|&&to| to > id).for_each(|&to| sources[to].push(id));
+    }
+    dominators
+}
+
+fn common_dominator(dominators: &[BlockId], mut a: BlockId, mut b: BlockId) -> BlockId {
+    while a != b {
+        if a > b { a = dominators[a] } else { b = dominators[b] }
+    }
+    a
+}

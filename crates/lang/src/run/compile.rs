@@ -1,0 +1,322 @@
+//! From an optimised routine to the flat form that is interpreted.
+
+use std::collections::HashMap;
+
+use oddsmith_engine::chain::{Output, Place, Word};
+use oddsmith_engine::dice::Comparison;
+use oddsmith_engine::{Interval, Rational, Result, Span, Value};
+
+use super::heap::{Heap, UNSET};
+use crate::code::{Action, Cut, Exit, Instr, Op, Operand, Reg, Register};
+use crate::optimize::Draft;
+use crate::optimize::clamps::{self, Live};
+
+/// An instruction. Every operand is a register; constants have registers of their own.
+///
+/// The arithmetic ones handle small whole numbers, and leave the rest to the operation in their [`Site`].
+#[derive(Clone, Copy, Debug)]
+pub enum Code {
+    Copy(Reg, Reg),
+    AsNumber(Reg, Reg),
+    Add(Reg, Reg, Reg),
+    Subtract(Reg, Reg, Reg),
+    Multiply(Reg, Reg, Reg),
+    Min(Reg, Reg, Reg),
+    Max(Reg, Reg, Reg),
+    FloorDivide(Reg, Reg, Reg),
+    Modulo(Reg, Reg, Reg),
+    Index(Reg, Reg, Reg),
+    Compare(Orders, Reg, Reg, Reg),
+    /// A comparison and the branch on it, to the first target if it holds.
+    Test(Orders, Reg, Reg, [u32; 2]),
+    Compute(Reg),
+    Roll(Reg),
+    Gain,
+    Branch(Reg, [u32; 2]),
+    /// To the target that the register picks among those from this position of `Compiled::targets`.
+    Switch(Reg, u32),
+    Jump(u32),
+    /// A jump back, at which cancellation is checked.
+    Again(u32),
+    Cut(Word),
+    Reject,
+}
+
+/// The orders in which a comparison holds, as bits for less, equal and greater.
+#[derive(Clone, Copy, Debug)]
+pub struct Orders(u8);
+
+impl Orders {
+    fn of(comparison: Comparison) -> Self {
+        Self((0..3).filter(|bit: &u8| comparison.holds(bit.cmp(&1))).map(|bit| 1 << bit).sum())
+    }
+
+    #[inline]
+    pub fn hold(self, a: i32, b: i32) -> bool {
+        self.0 >> (a.cmp(&b) as i8 + 1) & 1 == 1
+    }
+}
+
+/// What the slow paths need to know of an instruction.
+pub struct Site {
+    pub instr: Instr,
+    pub args: Vec<Reg>,
+    /// For a roll: the registers that each outcome must find unchanged.
+    pub saved: Vec<Reg>,
+}
+
+/// What a state at one place holds.
+#[derive(Default)]
+pub struct Layout {
+    pub resume: u32,
+    pub regs: Vec<Reg>,
+    /// Positions in `regs`, with the bounds that they are clamped to.
+    pub clamps: Vec<(usize, Interval)>,
+    /// For each clamp, the inline words that it leaves as they are.
+    pub inline_clamps: Vec<[i32; 2]>,
+    /// For an output: the registers of its value and of whether the run counts.
+    pub output: Option<(Reg, Reg)>,
+}
+
+pub struct Compiled {
+    pub code: Vec<Code>,
+    /// One for each instruction.
+    pub sites: Vec<Site>,
+    pub targets: Vec<u32>,
+    pub places: Vec<Place>,
+    pub layouts: Vec<Layout>,
+    pub outputs: Vec<Output>,
+    /// The registers at the start: unset, then the constants.
+    pub words: Vec<Word>,
+    pub registers: Vec<Register>,
+    /// The registers that `repeat forever` reports.
+    pub kept: Vec<Reg>,
+    /// Where each register is known to lie.
+    pub ranges: Vec<Interval>,
+}
+
+struct Compiler<'a> {
+    draft: &'a Draft,
+    heap: &'a mut Heap,
+    constants: HashMap<Value, Reg>,
+    /// How often each register is read.
+    reads: Vec<usize>,
+    out: Compiled,
+}
+
+pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
+    let routine = &draft.routine;
+    let surely_ends = routine.loops.iter().all(|the_loop| the_loop.latch.is_some());
+    let outputs =
+        routine.outputs.iter().zip(&draft.outputs).enumerate().map(|(at, (output, (is_counter, range)))| {
+            Output {
+                counter: is_counter.then_some(at),
+                range: range.clone(),
+                surely_ends,
+                span: Some(output.span),
+            }
+        });
+    let start = Layout { regs: routine.parameters.clone(), ..Layout::default() };
+    let out = Compiled {
+        code: Vec::new(),
+        sites: Vec::new(),
+        targets: Vec::new(),
+        places: vec![Place::Pause],
+        layouts: vec![start],
+        outputs: outputs.collect(),
+        words: vec![UNSET; routine.registers.len()],
+        registers: routine.registers.clone(),
+        kept: Vec::new(),
+        ranges: draft.facts.0.iter().map(|fact| fact.range.clone()).collect(),
+    };
+    let mut compiler = Compiler {
+        draft,
+        heap,
+        constants: HashMap::new(),
+        reads: routine.reads().iter().map(Vec::len).collect(),
+        out,
+    };
+    let (entries, mut starts) = (clamps::live_at_entries(draft), Vec::new());
+    for id in 0..routine.blocks.len() {
+        starts.push(compiler.out.code.len() as u32);
+        compiler.block(id, clamps::live_at_exit(draft, id, &entries))?;
+    }
+    let mut out = compiler.out;
+    out.link(&starts);
+    Ok(out)
+}
+
+impl Compiler<'_> {
+    fn block(&mut self, id: usize, mut live: Live) -> Result<()> {
+        let block = &self.draft.routine.blocks[id];
+        let first = self.out.code.len();
+        // What is live after each instruction that needs to know, last first.
+        let mut after = Vec::new();
+        for instr in block.code.iter().rev() {
+            if matches!(instr.action, Action::Roll { .. } | Action::Cut(_) | Action::Output { .. }) {
+                after.push(live.clone());
+            }
+            clamps::step_back(self.draft, instr, &mut live);
+        }
+        for instr in &block.code {
+            let (mut instr, mut saved, mut args) = (instr.clone(), Vec::new(), Vec::new());
+            let code = match &mut instr.action {
+                Action::Compute { to, op, args: operands } => {
+                    args = operands.iter().map(|operand| self.reg(operand)).collect::<Result<_>>()?;
+                    fast(op, *to, &args)
+                }
+                Action::Roll { to, roll, matters } => {
+                    let mut live = after.pop().unwrap_or_default();
+                    *matters = live
+                        .remove(to)
+                        .map_or(Interval::ALL, |bounds| clamps::effective(self.draft, *to, &bounds));
+                    (saved, args) = (live.into_keys().collect(), roll.regs());
+                    Code::Roll(*to)
+                }
+                Action::GainRoll { roll, .. } => {
+                    args = roll.regs();
+                    Code::Gain
+                }
+                Action::Gain { amount, .. } => {
+                    args.extend(amount.reg());
+                    Code::Gain
+                }
+                Action::Keep(values) => {
+                    self.out.kept = values.iter().filter_map(Operand::reg).collect();
+                    continue;
+                }
+                Action::Skip(_, to) => Code::Copy(*to, self.reg(&Operand::whole(0))?),
+                Action::Output { output, value, counts } => {
+                    let mut live = after.pop().unwrap_or_default();
+                    let read = (self.reg(value)?, self.reg(counts)?);
+                    live.extend([read.0, read.1].map(|reg| (reg, Interval::ALL)));
+                    self.cut(Place::Output(*output), live, Some(read))
+                }
+                Action::Cut(cut) => {
+                    let place = match cut {
+                        Cut::Inner => Place::Inner,
+                        Cut::Loop => Place::Loop,
+                        Cut::Pause => Place::Pause,
+                    };
+                    self.cut(place, after.pop().unwrap_or_default(), None)
+                }
+            };
+            self.push(code, Site { instr, args, saved });
+        }
+        let (code, span) = match (&block.exit, self.out.code[first..].last()) {
+            (Exit::Jump(to), _) if *to <= id => (Code::Again(*to as u32), Span::default()),
+            (Exit::Jump(to), _) => (Code::Jump(*to as u32), Span::default()),
+            (Exit::Branch(reg, targets, _), Some(&Code::Compare(orders, to, a, b)))
+                if *reg == to && self.reads[to as usize] == 1 =>
+            {
+                self.out.code.pop();
+                self.out.code.push(Code::Test(orders, a, b, targets.map(|to| to as u32)));
+                return Ok(());
+            }
+            (Exit::Branch(reg, targets, span), _) => (Code::Branch(*reg, targets.map(|to| to as u32)), *span),
+            (Exit::Switch(reg, targets), _) => {
+                self.out.targets.extend(targets.iter().map(|&to| to as u32));
+                (Code::Switch(*reg, (self.out.targets.len() - targets.len()) as u32), Span::default())
+            }
+            (Exit::Reject, _) => (Code::Reject, Span::default()),
+            (Exit::End, _) => (Code::Cut(Word::MAX), Span::default()),
+        };
+        self.push(
+            code,
+            Site { instr: Instr::new(Action::Keep(Vec::new()), span), args: Vec::new(), saved: Vec::new() },
+        );
+        Ok(())
+    }
+
+    fn push(&mut self, code: Code, site: Site) {
+        self.out.code.push(code);
+        self.out.sites.push(site);
+    }
+
+    fn cut(&mut self, place: Place, live: Live, output: Option<(Reg, Reg)>) -> Code {
+        let bounds = |(at, (&reg, bounds)): (usize, (&Reg, &Interval))| {
+            Some((
+                at,
+                clamps::effective(self.draft, reg, Some(bounds).filter(|bounds| **bounds != Interval::ALL)?),
+            ))
+            .filter(|(_, bounds)| *bounds != Interval::ALL)
+        };
+        let clamps: Vec<(usize, Interval)> = live.iter().enumerate().filter_map(bounds).collect();
+        let twice =
+            |end: &Option<Rational>, open: i32| end.as_ref().map_or(open, |end| (2.0 * end.to_f64()) as i32);
+        let inline_clamps = clamps
+            .iter()
+            .map(|(_, bounds)| {
+                [
+                    twice(&bounds.low.as_ref().map(Rational::ceil), i32::MIN),
+                    twice(&bounds.high.as_ref().map(Rational::floor), i32::MAX),
+                ]
+            })
+            .collect();
+        self.out.layouts.push(Layout {
+            resume: self.out.code.len() as u32 + 1,
+            regs: live.into_keys().collect(),
+            clamps,
+            inline_clamps,
+            output,
+        });
+        self.out.places.push(place);
+        Code::Cut(self.out.places.len() as Word - 1)
+    }
+
+    fn reg(&mut self, operand: &Operand) -> Result<Reg> {
+        Ok(match operand {
+            Operand::Reg(reg) => *reg,
+            Operand::Const(value) => match self.constants.get(value) {
+                Some(&reg) => reg,
+                None => {
+                    self.out.words.push(self.heap.word(value)?);
+                    *self.constants.entry(value.clone()).or_insert(self.out.words.len() as Reg - 1)
+                }
+            },
+        })
+    }
+}
+
+fn fast(op: &Op, to: Reg, args: &[Reg]) -> Code {
+    match (op, args) {
+        (Op::Copy, &[a]) => Code::Copy(to, a),
+        (Op::AsNumber, &[a]) => Code::AsNumber(to, a),
+        (Op::Add, &[a, b]) => Code::Add(to, a, b),
+        (Op::Subtract, &[a, b]) => Code::Subtract(to, a, b),
+        (Op::Multiply, &[a, b]) => Code::Multiply(to, a, b),
+        (Op::Min, &[a, b]) => Code::Min(to, a, b),
+        (Op::Max, &[a, b]) => Code::Max(to, a, b),
+        (Op::FloorDivide, &[a, b]) => Code::FloorDivide(to, a, b),
+        (Op::Modulo, &[a, b]) => Code::Modulo(to, a, b),
+        (Op::Index, &[a, b]) => Code::Index(to, a, b),
+        (Op::Compare(comparison), &[a, b]) => Code::Compare(Orders::of(*comparison), to, a, b),
+        _ => Code::Compute(to),
+    }
+}
+
+impl Compiled {
+    /// Turns block numbers into positions, skipping blocks that only jump on, and adds the place where all runs end.
+    fn link(&mut self, starts: &[u32]) {
+        let mut landing: Vec<u32> = starts.to_vec();
+        for id in (0..starts.len()).rev() {
+            if let Code::Jump(to) = self.code[starts[id] as usize] {
+                landing[id] = landing[to as usize];
+            }
+        }
+        let end = self.places.len() as Word;
+        self.places.push(Place::End);
+        self.layouts.push(Layout::default());
+        self.targets.iter_mut().for_each(|to| *to = landing[*to as usize]);
+        for code in &mut self.code {
+            match code {
+                Code::Jump(to) | Code::Again(to) => *to = landing[*to as usize],
+                Code::Branch(_, targets) | Code::Test(.., targets) => {
+                    *targets = targets.map(|to| landing[to as usize])
+                }
+                Code::Cut(place @ Word::MAX) => *place = end,
+                _ => {}
+            }
+        }
+    }
+}

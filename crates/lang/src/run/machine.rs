@@ -1,0 +1,451 @@
+//! The interpreter: one step follows every roll from a state to the next states.
+
+use std::rc::Rc;
+
+use oddsmith_engine::chain::{Label, Labels, Model, Output, Place, Ways, Word};
+use oddsmith_engine::{Diagnostic, Hold, Interval, Rational, Result, Severity, Value};
+use rustc_hash::FxHashMap;
+
+use super::World;
+use super::compile::{Code, Compiled, Layout};
+use super::heap::{FALSE, TRUE, UNSET};
+use super::operations::{apply, boolean, number};
+use crate::code::{Action, Reg};
+
+/// A roll's outcomes, after one label.
+#[derive(Clone, Copy)]
+struct Branches {
+    /// The label of the first outcome; for a gain, the label with the gain.
+    first: Label,
+    /// Where the outcomes are in `Machine::outcomes`.
+    start: u32,
+    count: u32,
+    /// What the label after the outcomes is for.
+    rest: Rest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rest {
+    Nothing,
+    CutOff,
+    Endless,
+}
+
+/// What one instruction has given, by label and arguments. The last answer is kept at hand.
+#[derive(Default)]
+struct Memo {
+    last: Option<(Vec<Word>, Branches)>,
+    all: FxHashMap<Box<[Word]>, Branches>,
+}
+
+/// One routine being solved or run.
+pub struct Machine<'w, 'a> {
+    world: &'w mut World<'a>,
+    compiled: Rc<Compiled>,
+    start: Vec<Word>,
+    regs: Vec<Word>,
+    labels: Labels,
+    memos: Vec<Memo>,
+    outcomes: Vec<Word>,
+    /// The results of slow operations on one or two words.
+    results: FxHashMap<(u32, Word, Word), Word>,
+    saved: Vec<Word>,
+    scratch: Vec<Word>,
+    /// Whether every register is restored between outcomes, so that a fault shows only values that led to it.
+    careful: bool,
+    jumps: u32,
+    memo_bytes: usize,
+    hold: Hold,
+}
+
+impl<'w, 'a> Machine<'w, 'a> {
+    pub fn new(world: &'w mut World<'a>, compiled: Rc<Compiled>, args: &[Value]) -> Result<Self> {
+        let start =
+            [Ok(0)].into_iter().chain(args.iter().map(|arg| world.heap.word(arg))).collect::<Result<_>>()?;
+        Ok(Self {
+            hold: world.work.budget.hold("the chances of this program's rolls"),
+            regs: compiled.words.clone(),
+            memos: std::iter::repeat_with(Memo::default).take(compiled.code.len()).collect(),
+            world,
+            compiled,
+            start,
+            labels: Labels::default(),
+            outcomes: Vec::new(),
+            results: FxHashMap::default(),
+            saved: Vec::new(),
+            scratch: Vec::new(),
+            careful: false,
+            jumps: 0,
+            memo_bytes: 0,
+        })
+    }
+
+    /// Runs a routine that rolls nothing on these arguments, and gives its result.
+    pub fn evaluate(&mut self, args: &[Value]) -> Result<Value> {
+        let mut state = std::mem::take(&mut self.start);
+        state.truncate(1);
+        for arg in args {
+            state.push(self.world.heap.word(arg)?);
+        }
+        self.follow(&state, None)?;
+        self.start = state;
+        Ok(self.outcome(&self.scratch).unwrap_or(0.into()))
+    }
+
+    /// The values that `repeat forever` reports in a state at its head.
+    pub fn kept(&self, state: &[Word]) -> Result<Value> {
+        Value::list(self.compiled.kept.iter().map(|&reg| self.held(state, reg)).collect())
+    }
+
+    fn held(&self, state: &[Word], reg: Reg) -> Value {
+        let at = self.compiled.layouts[state[0] as usize].regs.iter().position(|&own| own == reg);
+        self.world.heap.value(at.map_or(UNSET, |at| state[at + 1]))
+    }
+
+    #[inline]
+    fn follow(&mut self, state: &[Word], mut ways: Option<&mut Ways>) -> Result<()> {
+        let compiled = self.compiled.clone();
+        let layout = &compiled.layouts[state[0] as usize];
+        let mut attempt = |this: &mut Self| {
+            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| this.regs[reg as usize] = word);
+            this.run(&compiled, layout.resume as usize, Label::CERTAIN, &mut ways)
+        };
+        match attempt(self) {
+            Err(fault) if fault.severity == Severity::Error => {
+                (self.regs, self.careful) = (compiled.words.clone(), true);
+                self.results.clear();
+                let fault = attempt(self).err().unwrap_or(fault);
+                Err(self.with_values(fault, layout, state))
+            }
+            done => done,
+        }
+    }
+
+    /// Adds to a fault the variables and rolls that lead to it.
+    #[cold]
+    fn with_values(&self, fault: Diagnostic, layout: &Layout, state: &[Word]) -> Diagnostic {
+        const MOST: usize = 8;
+        // A value at one of its clamps stands for many, so it would mislead.
+        let is_clamped = |reg: Reg| {
+            let at_bound = |(at, bounds): &(usize, Interval)| {
+                let value = self.world.heap.value(state[at + 1]).as_number();
+                layout.regs[*at] == reg && (value == bounds.low || value == bounds.high)
+            };
+            layout.clamps.iter().any(at_bound)
+        };
+        let rolled = |reg: Reg| {
+            self.compiled.sites.iter().find_map(|site| match &site.instr.action {
+                Action::Roll { to, matters, .. } if *to == reg => Some(*matters == Interval::ALL),
+                _ => None,
+            })
+        };
+        let known = (0..)
+            .zip(&self.compiled.registers)
+            .zip(&self.regs)
+            .filter(|&((reg, _), &word)| word != UNSET && !is_clamped(reg));
+        let known: Vec<_> = known.collect();
+        let facts =
+            known[known.len().saturating_sub(8 * MOST)..].iter().filter_map(|&((reg, register), &word)| {
+                let value = self.world.heap.value(word).brief();
+                match (&register.name, rolled(reg)) {
+                    (_, Some(false)) => None,
+                    (Some(name), _) => Some(format!("{name} = {value}")),
+                    (None, Some(true)) => {
+                        self.world.written(register.span).map(|text| format!("`{text}` gives {value}"))
+                    }
+                    (None, None) => None,
+                }
+            });
+        let facts: Vec<String> = facts.collect();
+        let facts = &facts[facts.len().saturating_sub(MOST)..];
+        if facts.is_empty() { fault } else { fault.note(format!("this happens when {}", facts.join(", "))) }
+    }
+
+    fn run(
+        &mut self,
+        compiled: &Compiled,
+        mut at: usize,
+        mut label: Label,
+        ways: &mut Option<&mut Ways>,
+    ) -> Result<()> {
+        macro_rules! small {
+            ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
+                let (a, b) = (self.regs[$a as usize], self.regs[$b as usize]);
+                let operation: fn(i32, i32) -> Option<i32> = $operation;
+                self.regs[$to as usize] =
+                    match if (a | b) & 1 == 0 { operation(a as i32, b as i32) } else { None } {
+                        Some(result) => result as Word,
+                        None => self.compute(compiled, at)?,
+                    };
+            }};
+        }
+        loop {
+            match compiled.code[at] {
+                Code::Copy(to, from) => self.regs[to as usize] = self.regs[from as usize],
+                Code::AsNumber(to, a) => small!(to, a, a, |a, _| Some(a)),
+                Code::Add(to, a, b) => small!(to, a, b, i32::checked_add),
+                Code::Subtract(to, a, b) => small!(to, a, b, i32::checked_sub),
+                Code::Multiply(to, a, b) => small!(to, a, b, |a, b| a.checked_mul(b >> 1)),
+                Code::Min(to, a, b) => small!(to, a, b, |a, b| Some(a.min(b))),
+                Code::Max(to, a, b) => small!(to, a, b, |a, b| Some(a.max(b))),
+                Code::FloorDivide(to, a, b) => small!(to, a, b, |a, b| (b > 0).then(|| a.div_euclid(b) << 1)),
+                Code::Modulo(to, a, b) => small!(to, a, b, |a, b| (b > 0).then(|| a.rem_euclid(b))),
+                Code::Index(to, list, index) => {
+                    let (list, index) =
+                        (self.world.heap.interned(self.regs[list as usize]), self.regs[index as usize]);
+                    let item = if let (Some(Value::List(items)), 0) = (list, index & 1) {
+                        items.get(index as usize >> 1)
+                    } else {
+                        None
+                    };
+                    self.regs[to as usize] = match item.and_then(super::heap::inline) {
+                        Some(word) => word,
+                        None => self.compute(compiled, at)?,
+                    };
+                }
+                Code::Compare(orders, to, a, b) => {
+                    let (a, b) = (self.regs[a as usize], self.regs[b as usize]);
+                    self.regs[to as usize] = if (a | b) & 1 == 0 {
+                        [FALSE, TRUE][usize::from(orders.hold(a as i32, b as i32))]
+                    } else {
+                        self.compute(compiled, at)?
+                    };
+                }
+                Code::Test(orders, a, b, [yes, no]) => {
+                    let (a, b) = (self.regs[a as usize], self.regs[b as usize]);
+                    let holds = if (a | b) & 1 == 0 {
+                        orders.hold(a as i32, b as i32)
+                    } else {
+                        self.compute(compiled, at)? == TRUE
+                    };
+                    at = if holds { yes } else { no } as usize;
+                    continue;
+                }
+                Code::Compute(to) => self.regs[to as usize] = self.compute(compiled, at)?,
+                Code::Gain => label = self.branches(compiled, at, label)?.first,
+                Code::Roll(to) => {
+                    let branches = self.branches(compiled, at, label)?;
+                    if branches.count != 1 || branches.rest != Rest::Nothing {
+                        return self.fork(compiled, at, to, branches, ways);
+                    }
+                    (self.regs[to as usize], label) =
+                        (self.outcomes[branches.start as usize], branches.first);
+                }
+                Code::Branch(reg, [yes, no]) => {
+                    let word = self.regs[reg as usize];
+                    if word != TRUE && word != FALSE {
+                        boolean(&self.world.heap.value(word))
+                            .map_err(|fault| fault.at(compiled.sites[at].instr.span))?;
+                    }
+                    at = if word == TRUE { yes } else { no } as usize;
+                    continue;
+                }
+                Code::Switch(reg, targets) => {
+                    at = compiled.targets[(targets + (self.regs[reg as usize] >> 1)) as usize] as usize;
+                    continue;
+                }
+                Code::Jump(to) => {
+                    at = to as usize;
+                    continue;
+                }
+                Code::Again(to) => {
+                    self.jumps = self.jumps.wrapping_add(1);
+                    if self.jumps.is_multiple_of(1 << 12) {
+                        self.world.work.budget.check()?;
+                    }
+                    at = to as usize;
+                    continue;
+                }
+                Code::Cut(place) => {
+                    self.pack(place, &compiled.layouts[place as usize])?;
+                    ways.iter_mut().for_each(|ways| ways.go(label, &self.scratch));
+                    return Ok(());
+                }
+                Code::Reject => {
+                    ways.iter_mut().for_each(|ways| ways.reject(label));
+                    return Ok(());
+                }
+            }
+            at += 1;
+        }
+    }
+
+    /// Runs on once for each outcome of a roll.
+    #[inline]
+    fn fork(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        to: Reg,
+        branches: Branches,
+        ways: &mut Option<&mut Ways>,
+    ) -> Result<()> {
+        let all: Vec<Reg> =
+            if self.careful { (0..compiled.registers.len() as Reg).collect() } else { Vec::new() };
+        let (kept, base) = (if self.careful { &all } else { &compiled.sites[at].saved }, self.saved.len());
+        self.saved.extend(kept.iter().map(|&reg| self.regs[reg as usize]));
+        for index in 0..branches.count as usize {
+            kept.iter().zip(&self.saved[base..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+            self.regs[to as usize] = self.outcomes[branches.start as usize + index];
+            self.run(compiled, at + 1, branches.first.nth(index), ways)?;
+            if index % 1024 == 1023 {
+                self.world.work.budget.foresee(
+                    "the states of this rule",
+                    ways.as_ref().map_or(0, |ways| ways.bytes()) as f64,
+                )?;
+                self.world.work.budget.check()?;
+            }
+        }
+        self.saved.truncate(base);
+        match (branches.rest, ways) {
+            (Rest::CutOff, Some(ways)) => ways.cut_off(branches.first.nth(branches.count as usize)),
+            (Rest::Endless, Some(ways)) => ways.never_end(branches.first.nth(branches.count as usize)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Writes the state at a place into `scratch`.
+    #[inline]
+    fn pack(&mut self, place: Word, layout: &Layout) -> Result<()> {
+        self.scratch.clear();
+        self.scratch.push(place);
+        self.scratch.extend(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+        for ((at, bounds), &[low, high]) in layout.clamps.iter().zip(&layout.inline_clamps) {
+            let word = self.scratch[at + 1];
+            if word & 1 == 1 || !(low..=high).contains(&(word as i32)) {
+                let clamped = bounds.clamp(&number(&self.world.heap.value(word))?);
+                self.scratch[at + 1] = self.world.heap.word(&clamped.into())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The slow path of every operation.
+    #[inline(never)]
+    fn compute(&mut self, compiled: &Compiled, at: usize) -> Result<Word> {
+        const MOST_RESULTS: usize = 1 << 18;
+        let site = &compiled.sites[at];
+        let Action::Compute { op, .. } = &site.instr.action else { return Ok(UNSET) };
+        let word = |index: usize| site.args.get(index).map_or(0, |&reg| self.regs[reg as usize]);
+        let key = (site.args.len() <= 2).then(|| (at as u32, word(0), word(1)));
+        if let Some(&known) = key.and_then(|key| self.results.get(&key)) {
+            return Ok(known);
+        }
+        let args: Vec<Value> =
+            site.args.iter().map(|&reg| self.world.heap.value(self.regs[reg as usize])).collect();
+        let result = apply(op, &args, &self.world.work.budget).and_then(|value| self.world.heap.word(&value));
+        let result = result.map_err(|fault| fault.at(site.instr.span))?;
+        if self.results.len() >= MOST_RESULTS {
+            self.results.clear();
+        }
+        self.results.extend(key.map(|key| (key, result)));
+        Ok(result)
+    }
+
+    /// What the roll or gain at `at` makes of `label`, for the present arguments.
+    #[inline]
+    fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
+        let args = compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]);
+        match &self.memos[at].last {
+            Some((key, branches)) if key[0] == label.number() && key[1..].iter().copied().eq(args) => {
+                Ok(*branches)
+            }
+            _ => self.look_up(compiled, at, label).map_err(|fault| fault.at(compiled.sites[at].instr.span)),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
+        let mut key = self.memos[at].last.take().map(|(key, _)| key).unwrap_or_default();
+        key.clear();
+        key.push(label.number());
+        key.extend(compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]));
+        let branches = match self.memos[at].all.get(&key[..]) {
+            Some(&known) => known,
+            None => {
+                let branches = self.work_out(compiled, at, label, &key[1..])?;
+                self.memos[at].all.insert(key[..].into(), branches);
+                self.memo_bytes += 96 + 4 * key.len();
+                self.hold.set(self.labels.bytes() + self.memo_bytes + 4 * self.outcomes.capacity())?;
+                branches
+            }
+        };
+        self.memos[at].last = Some((key, branches));
+        Ok(branches)
+    }
+
+    fn work_out(&mut self, compiled: &Compiled, at: usize, label: Label, words: &[Word]) -> Result<Branches> {
+        let site = &compiled.sites[at];
+        let args: Vec<(Reg, Value)> =
+            site.args.iter().zip(words).map(|(&reg, &word)| (reg, self.world.heap.value(word))).collect();
+        let gained = |first| Branches { first, start: 0, count: 0, rest: Rest::Nothing };
+        match &site.instr.action {
+            Action::Gain { counter, amount, factor } => {
+                let amount = number(amount.constant().unwrap_or_else(|| &args[0].1))?;
+                Ok(gained(self.labels.gain(label, *counter, &(&amount * factor))))
+            }
+            Action::GainRoll { roll, shares, range } => {
+                let addend = self.labels.addend(self.world.odds(roll, &args, &Interval::ALL, range)?);
+                let gain = |label, (counter, factor): &(usize, Rational)| {
+                    self.labels.gain_roll(label, *counter, addend, factor)
+                };
+                Ok(gained(shares.iter().fold(label, gain)))
+            }
+            Action::Roll { to, roll, matters } => {
+                let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to as usize])?;
+                let is_long_run = matches!(roll.kind, crate::code::RollKind::LongRun(_));
+                let rest = odds
+                    .unlisted()
+                    .map_or(Rest::Nothing, |_| if is_long_run { Rest::Endless } else { Rest::CutOff });
+                let (start, count) = (self.outcomes.len() as u32, odds.outcomes().len() as u32);
+                for (value, _) in odds.outcomes() {
+                    self.outcomes.push(self.world.heap.word(value)?);
+                }
+                let chances = odds.outcomes().iter().map(|(_, chance)| chance).chain(odds.unlisted());
+                let first = if count == 1 && rest == Rest::Nothing {
+                    label
+                } else {
+                    self.labels.branch(label, chances)
+                };
+                Ok(Branches { first, start, count, rest })
+            }
+            _ => Ok(gained(label)),
+        }
+    }
+}
+
+impl Model for Machine<'_, '_> {
+    fn places(&self) -> &[Place] {
+        &self.compiled.places
+    }
+
+    fn outputs(&self) -> &[Output] {
+        &self.compiled.outputs
+    }
+
+    fn labels(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+
+    fn start(&mut self) -> Vec<Word> {
+        self.start.clone()
+    }
+
+    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+        self.follow(state, Some(ways))
+    }
+
+    fn outcome(&self, state: &[Word]) -> Option<Value> {
+        let (value, counts) = self.compiled.layouts[state[0] as usize].output?;
+        (self.held(state, counts) == true.into()).then(|| self.held(state, value))
+    }
+
+    fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
+        let regs = self.compiled.layouts[state[0] as usize].regs.iter().zip(&state[1..]);
+        let named = regs.filter_map(|(&reg, &word)| {
+            Some((self.compiled.registers.get(reg as usize)?.name.as_deref()?, word))
+        });
+        named.map(|(name, word)| (name.to_string(), self.world.heap.value(word))).collect()
+    }
+}
