@@ -1,1 +1,19 @@
+//! The [`Report`] that every command yields, and the formats that render it.
+//!
+//! [`figures`] writes numbers for people and [`derived`] works out what is worth showing. Neither knows a
+//! format, so that all formats say the same thing.
 
+pub mod derived;
+pub mod diagnostic;
+pub mod figures;
+pub mod json;
+mod odds;
+mod report;
+mod style;
+pub mod text;
+mod visible;
+
+pub use odds::{Kind, Odds, Subject, Swept};
+pub use report::{Cell, Reading, Report, Table};
+pub use style::{Style, View};
+pub use visible::{shortened, visible};

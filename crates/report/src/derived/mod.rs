@@ -1,0 +1,17 @@
+//! What is worth showing of a report, worked out once for all formats.
+
+mod caveats;
+mod comparison;
+mod grouping;
+mod outcomes;
+mod sampling;
+mod sweep;
+
+pub use caveats::caveats;
+pub use comparison::comparisons;
+pub use outcomes::{Chances, Outcomes, Row};
+pub use sampling::{Interval, mean_interval, variance_interval, wilson};
+pub use sweep::{Measure, Series, Sweep};
+
+/// The percentiles that a summary gives.
+pub const PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];

@@ -1,0 +1,97 @@
+//! Errors and warnings, with the place underlined.
+
+use std::ops::Range;
+
+use annotate_snippets::renderer::DecorStyle;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use oddsmith_engine::{Diagnostic, Severity, Span};
+
+use crate::visible::acts;
+use crate::{Style, shortened, visible};
+
+/// The diagnostic as lines of text, the last one ended too.
+pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
+    // A message may quote a name or a value of any length.
+    let clean = |text: &str| shortened(&visible(text), 600);
+    let level = if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+    let mut group = Group::with_title(level.primary_title(clean(&diagnostic.message)));
+    let width = style.width.clamp(40, 200);
+    match (&diagnostic.source, diagnostic.span) {
+        (Some(source), Some(span)) => {
+            let excerpt = Excerpt::of(&source.text, span, width);
+            let underline =
+                AnnotationKind::Primary.span(excerpt.span).label(diagnostic.label.as_deref().map(clean));
+            let snippet = Snippet::source(excerpt.text).line_start(excerpt.line).annotation(underline);
+            // The renderer counts columns in what it is given, which is wrong once a line has lost its start.
+            group = if excerpt.cut {
+                let origin = Origin::path(clean(&source.name)).line(excerpt.line).char_column(excerpt.column);
+                group.element(origin).element(snippet)
+            } else {
+                group.element(snippet.path(clean(&source.name)))
+            };
+        }
+        (Some(source), None) => group = group.element(Origin::path(clean(&source.name))),
+        (None, _) => {}
+    }
+    let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(clean(note)));
+    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(clean(hint)));
+    let renderer = if style.color { Renderer::styled() } else { Renderer::plain() };
+    // The excerpt already fits, so the renderer need not cut it again.
+    let renderer = renderer.decor_style(DecorStyle::Ascii).term_width(10 * width);
+    renderer.render(&[group.elements(notes).elements(hints)]) + "\n"
+}
+
+/// The part of one line that shows a span.
+struct Excerpt {
+    text: String,
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+    /// Whether the start of the line was left out.
+    cut: bool,
+}
+
+impl Excerpt {
+    /// A span of several lines is shown by its first, which is enough to find it.
+    fn of(source: &str, span: Span, width: usize) -> Self {
+        // A span past the last word, as for a missing bracket, belongs on that word's line.
+        let start = source.floor_char_boundary(span.start.min(source.trim_end().len()));
+        let line_start = source[..start].rfind('\n').map_or(0, |index| index + 1);
+        let line_end = source[start..].find(['\r', '\n']).map_or(source.len(), |index| start + index);
+        let end = source.ceil_char_boundary(span.end.clamp(start, line_end));
+        let [before, inside, after] =
+            [line_start..start, start..end, end..line_end].map(|part| &source[part]);
+
+        let room = width - 10;
+        let inside = shortened(&harmless(inside), room);
+        let column = before.chars().count() + 1;
+        let spare = room.saturating_sub(inside.chars().count());
+        let kept = spare.saturating_sub(after.chars().count()).max(spare / 2).max(10);
+        let cut = column > kept + 1;
+        let before = match cut {
+            true => format!("…{}", harmless(&before.chars().skip(column - kept).collect::<String>())),
+            false => harmless(before),
+        };
+        let after = shortened(&harmless(after), spare.saturating_sub(before.chars().count()).max(10));
+        // The space gives an empty span at the end of the line something to point at.
+        let pad = if inside.is_empty() && after.is_empty() { " " } else { "" };
+        Self {
+            span: before.len()..before.len() + inside.len(),
+            text: format!("{before}{inside}{after}{pad}"),
+            line: source[..line_start].matches('\n').count() + 1,
+            column,
+            cut,
+        }
+    }
+}
+
+/// The text with one visible character for each that would act, so that columns stay true.
+fn harmless(text: &str) -> String {
+    let picture = |c: char| match c {
+        '\t' => c,
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ if acts(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(picture).collect()
+}

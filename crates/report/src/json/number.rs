@@ -1,0 +1,95 @@
+//! Numbers and values in JSON, at any size.
+
+use oddsmith_engine::{Ball, Number, Value};
+use serde::ser::{Error, SerializeMap};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::derived::Interval;
+use crate::figures::nearest;
+
+/// `{decimal, exact}` or `{decimal, error}`.
+pub(super) enum Computed<'a> {
+    Solved(&'a Number),
+    Sampled(&'a Number, Option<Interval>),
+}
+
+impl Serialize for Computed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Computed::Solved(number) | Computed::Sampled(number, _)) = self;
+        let decimal = Decimal(nearest(number));
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("decimal", &decimal)?;
+        match self {
+            Computed::Solved(Number::Exact(fraction)) => {
+                map.serialize_entry("exact", &fraction.to_string())?
+            }
+            Computed::Solved(Number::Approximate(_)) => map.serialize_entry("error", &decimal.error())?,
+            Computed::Sampled(_, interval) => {
+                map.serialize_entry("error", &())?;
+                map.serialize_entry("interval", interval)?;
+            }
+        }
+        map.end()
+    }
+}
+
+/// The middle of a ball: a double where one holds it, a longer literal below that range, `null` above.
+struct Decimal(Ball);
+
+impl Decimal {
+    fn is_below_doubles(&self) -> bool {
+        self.0.rough_sign().is_ne() && self.0.to_f64().abs() < f64::MIN_POSITIVE
+    }
+
+    /// How far the printed digits may be from the true number.
+    fn error(&self) -> Option<Decimal> {
+        if self.0.to_f64().is_infinite() {
+            return None;
+        }
+        // The shortest digits of a double are within half its last place. A literal is divided by a power of
+        // ten, which may itself be rounded once for each unit of its exponent.
+        let roundings = if self.is_below_doubles() { 8.0 + 2.0 * self.0.log10().abs() } else { 1.0 };
+        let printing = self.0 * Ball::exactly(roundings * f64::EPSILON / 2.0);
+        self.0.widened(&printing).error().map(Decimal)
+    }
+}
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const WHOLE: f64 = (1u64 << 53) as f64;
+        match self.0.to_f64() {
+            _ if self.is_below_doubles() => {
+                let (mantissa, exponent) = self.0.scientific();
+                literal(format!("{mantissa}e{exponent}"), serializer)
+            }
+            double if !double.is_finite() => serializer.serialize_none(),
+            double if double.fract() == 0.0 && double.abs() < WHOLE => {
+                serializer.serialize_i64(double as i64)
+            }
+            double => serializer.serialize_f64(double),
+        }
+    }
+}
+
+fn literal<S: Serializer>(digits: String, serializer: S) -> Result<S::Ok, S::Error> {
+    RawValue::from_string(digits).map_err(S::Error::custom)?.serialize(serializer)
+}
+
+/// An outcome or a param.
+pub(super) struct Plain<'a>(pub &'a Value);
+
+impl Serialize for Plain<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Bool(yes) => serializer.serialize_bool(*yes),
+            Value::Number(number) => match number.to_i64() {
+                Some(whole) => serializer.serialize_i64(whole),
+                None if number.is_whole() => literal(number.to_string(), serializer),
+                None => Computed::Solved(&number.into()).serialize(serializer),
+            },
+            Value::Text(text) => serializer.serialize_str(text),
+            Value::List(items) => serializer.collect_seq(items.iter().map(Plain)),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What a command has to say, before any format.
+
+use std::collections::HashMap;
+
+use oddsmith_engine::{Diagnostic, Number, Value};
+
+use crate::Odds;
+
+/// The answer to one request.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// In the order of sweep values, then programs or builds, then outputs.
+    pub results: Vec<Odds>,
+    pub tables: Vec<Table>,
+    /// Remarks on the answer as a whole, each a sentence.
+    pub notes: Vec<String>,
+    pub readings: Vec<Reading>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// Each result's name, with its program or build where the name alone would not tell it from another.
+    pub fn titles(&self) -> Vec<String> {
+        let mut owners = HashMap::new();
+        let mut shared = HashMap::new();
+        for odds in &self.results {
+            let owner = *owners.entry(&odds.name).or_insert(odds.subject.index);
+            *shared.entry(&odds.name).or_insert(false) |= owner != odds.subject.index;
+        }
+        let title = |odds: &Odds| match &odds.subject.name {
+            Some(subject) if shared[&odds.name] => format!("{} ({subject})", odds.name),
+            _ => odds.name.clone(),
+        };
+        self.results.iter().map(title).collect()
+    }
+}
+
+/// How a dice term was understood.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reading {
+    pub term: String,
+    pub words: String,
+}
+
+/// Figures that are not a distribution, such as fitted parameters.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// One entry of a [`Table`].
+#[derive(Clone, Debug)]
+pub enum Cell {
+    Empty,
+    Text(String),
+    Value(Value),
+    Number(Number),
+    /// A number that people read as a percentage.
+    Chance(Number),
+}
