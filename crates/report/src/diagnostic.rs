@@ -9,6 +9,9 @@ use oddsmith_engine::{Diagnostic, Severity, Span};
 use crate::visible::acts;
 use crate::{Style, shortened, visible};
 
+/// The renderer would show a shorter run of leading spaces as it is.
+const SHORTEST_CUT: usize = 30;
+
 /// The diagnostic as lines of text, the last one ended too.
 pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
     // A message may quote a name or a value of any length.
@@ -22,13 +25,7 @@ pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
             let underline =
                 AnnotationKind::Primary.span(excerpt.span).label(diagnostic.label.as_deref().map(clean));
             let snippet = Snippet::source(excerpt.text).line_start(excerpt.line).annotation(underline);
-            // The renderer counts columns in what it is given, which is wrong once a line has lost its start.
-            group = if excerpt.cut {
-                let origin = Origin::path(clean(&source.name)).line(excerpt.line).char_column(excerpt.column);
-                group.element(origin).element(snippet)
-            } else {
-                group.element(snippet.path(clean(&source.name)))
-            };
+            group = group.element(snippet.path(clean(&source.name)));
         }
         (Some(source), None) => group = group.element(Origin::path(clean(&source.name))),
         (None, _) => {}
@@ -46,9 +43,6 @@ struct Excerpt {
     text: String,
     span: Range<usize>,
     line: usize,
-    column: usize,
-    /// Whether the start of the line was left out.
-    cut: bool,
 }
 
 impl Excerpt {
@@ -67,20 +61,20 @@ impl Excerpt {
         let column = before.chars().count() + 1;
         let spare = room.saturating_sub(inside.chars().count());
         let kept = spare.saturating_sub(after.chars().count()).max(spare / 2).max(10);
-        let cut = column > kept + 1;
+        let cut = column > kept + SHORTEST_CUT;
         let before = match cut {
             true => format!("…{}", harmless(&before.chars().skip(column - kept).collect::<String>())),
             false => harmless(before),
         };
         let after = shortened(&harmless(after), spare.saturating_sub(before.chars().count()).max(10));
+        // The renderer counts the column in what it is given, and leaves out a long run of leading spaces.
+        let before = " ".repeat((column - 1).saturating_sub(before.chars().count())) + &before;
         // The space gives an empty span at the end of the line something to point at.
         let pad = if inside.is_empty() && after.is_empty() { " " } else { "" };
         Self {
             span: before.len()..before.len() + inside.len(),
             text: format!("{before}{inside}{after}{pad}"),
             line: source[..line_start].matches('\n').count() + 1,
-            column,
-            cut,
         }
     }
 }

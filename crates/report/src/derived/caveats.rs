@@ -54,6 +54,19 @@ pub fn caveats(results: &[&Odds]) -> Vec<String> {
     said
 }
 
+/// The caveats of several named results: once what holds for all, and the rest under its owner's name.
+pub fn attributed(said: &[(String, Vec<String>)]) -> Vec<String> {
+    let mut common = said.first().map(|(_, own)| own.clone()).unwrap_or_default();
+    common.retain(|caveat| said.iter().all(|(_, own)| own.contains(caveat)));
+    let mut all = common.clone();
+    for (name, own) in said {
+        all.extend(
+            own.iter().filter(|caveat| !common.contains(caveat)).map(|caveat| format!("{name}: {caveat}")),
+        );
+    }
+    all
+}
+
 fn only_cut_off(odds: &Distribution) -> bool {
     let both = odds.unlisted.as_ref().zip(odds.cut_off.as_ref());
     both.is_some_and(|(unlisted, cut_off)| unlisted.to_ball().log10() <= cut_off.to_ball().log10() + 1e-6)

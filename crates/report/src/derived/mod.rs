@@ -7,7 +7,7 @@ mod outcomes;
 mod sampling;
 mod sweep;
 
-pub use caveats::caveats;
+pub use caveats::{attributed, caveats};
 pub use comparison::comparisons;
 pub use outcomes::{Chances, Outcomes, Row};
 pub use sampling::{Interval, mean_interval, variance_interval, wilson};

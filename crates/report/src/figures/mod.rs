@@ -142,7 +142,7 @@ pub fn setting(value: &Value) -> String {
     }
 }
 
-/// A written fraction or whole number with the middle of each long part left out.
+/// A written fraction or whole number with the middle of each long part left out, and the longer part's length.
 pub fn abridged(written: &str) -> String {
     const KEPT: usize = 5;
     let part = |digits: &str| match digits.len() {
@@ -151,7 +151,12 @@ pub fn abridged(written: &str) -> String {
         }
         _ => digits.to_string(),
     };
-    written.split('/').map(part).collect::<Vec<_>>().join("/")
+    let longest = written.trim_start_matches('-').split('/').map(str::len).max().unwrap_or(0);
+    format!(
+        "{}, {} digits",
+        written.split('/').map(part).collect::<Vec<_>>().join("/"),
+        count(longest as u64)
+    )
 }
 
 /// A count with its thousands apart: `10,000`.

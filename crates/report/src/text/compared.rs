@@ -2,7 +2,7 @@
 
 use super::grid::{self, Column, FAINT, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
-use crate::derived::{Outcomes, PERCENTILES, caveats};
+use crate::derived::{Outcomes, PERCENTILES, attributed, caveats};
 use crate::figures::Detail;
 use crate::{Kind, Odds, View};
 
@@ -27,17 +27,8 @@ pub(super) fn draw(page: &mut Page, titles: &[&str], results: &[&Odds]) {
         }
         Kind::Labels => outcomes(page, &labels, results, View::Exactly),
     }
-    let said: Vec<_> = results.iter().map(|odds| caveats(&[odds])).collect();
-    let common: Vec<_> =
-        said[0].iter().filter(|caveat| said.iter().all(|own| own.contains(caveat))).collect();
-    for caveat in &common {
-        page.caveat(caveat);
-    }
-    for (label, own) in labels.iter().zip(&said) {
-        for caveat in own.iter().filter(|caveat| !common.contains(caveat)) {
-            page.caveat(&format!("{}: {caveat}", page.name(label, LONGEST)));
-        }
-    }
+    let said = |(label, odds): (&String, &&Odds)| (page.name(label, LONGEST), caveats(&[odds]));
+    page.caveats(attributed(&labels.iter().zip(results).map(said).collect::<Vec<_>>()));
 }
 
 fn yes_no(page: &mut Page, names: Column, results: &[&Odds]) {

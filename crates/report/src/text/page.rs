@@ -33,7 +33,7 @@ impl Page {
     pub fn finish(mut self) -> String {
         let notes = [
             self.rounded.get().then_some("~ marks an exact number, rounded for display."),
-            self.abridged.get().then_some("--full shows every row and every digit."),
+            self.abridged.get().then_some("--full shows every outcome and every digit."),
         ];
         if notes.iter().any(Option::is_some) {
             self.gap();
@@ -68,8 +68,13 @@ impl Page {
         }
     }
 
-    pub fn caveat(&mut self, text: &str) {
-        self.prose(text, INDENT, CAUTION);
+    pub fn caveats(&mut self, caveats: impl IntoIterator<Item = String>) {
+        for (index, caveat) in caveats.into_iter().enumerate() {
+            if index == 0 {
+                self.gap();
+            }
+            self.prose(&caveat, INDENT, CAUTION);
+        }
     }
 
     /// Items in a row, wrapped between them.
@@ -186,15 +191,16 @@ impl Page {
         }
     }
 
-    /// Percentiles of `odds`. Those of a sample are estimates like everything else about it.
+    /// Percentiles of `odds`. Those of approximate chances may be one outcome off in a near tie.
     pub fn percentiles(&self, odds: &Odds, percents: &[u8]) -> Vec<String> {
-        let mark = if odds.distribution.samples.is_some() { "≈" } else { "" };
+        let exact = odds.distribution.outcomes.iter().all(|(_, chance)| chance.is_exact());
+        let mark = if exact && odds.distribution.samples.is_none() { "" } else { "≈" };
         let show = |value: Option<Value>| match value {
             _ if odds.distribution.outcomes.is_empty() => String::new(),
             Some(value) => format!("{mark}{}", self.value(&value)),
             None => "unlisted".into(),
         };
-        odds.distribution.percentiles(percents).into_iter().map(show).collect()
+        odds.percentiles(percents).into_iter().map(show).collect()
     }
 
     /// The first column of a table of outcomes.

@@ -16,15 +16,15 @@ pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds) {
         page.flow([format!("always {}{}", page.value(value), decimal.unwrap_or_default())], INDENT, PLAIN);
     } else if odds.is_mean_only() && odds.distribution.mean.is_none() {
         page.prose("has no mean", INDENT, PLAIN);
+    } else if odds.distribution.outcomes.is_empty() && odds.distribution.mean.is_none() {
+        page.prose("has no value to show", INDENT, PLAIN);
     } else if odds.kind() == Kind::YesNo {
         yes_no(page, odds);
     } else {
         summary(page, odds);
         outcomes(page, odds);
     }
-    for caveat in caveats(&[odds]) {
-        page.caveat(&caveat);
-    }
+    page.caveats(caveats(&[odds]));
 }
 
 fn yes_no(page: &mut Page, odds: &Odds) {

@@ -5,7 +5,7 @@ use oddsmith_engine::{Number, Value};
 use super::grid::{self, Column, FAINT, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
 use super::single;
-use crate::derived::{Measure, Series, Sweep, caveats};
+use crate::derived::{Measure, Series, Sweep, attributed, caveats};
 use crate::figures::Detail;
 use crate::{Odds, Report, Swept};
 
@@ -17,9 +17,7 @@ pub(super) fn draw(page: &mut Page, sweep: &Sweep, report: &Report) {
             if !as_grid(page, sweep, series) {
                 as_rows(page, sweep, series);
             }
-            for caveat in caveats(&series.odds()) {
-                page.caveat(&caveat);
-            }
+            page.caveats(caveats(&series.odds()));
         }
     }
     if !page.style.full {
@@ -65,11 +63,8 @@ fn headline(series: &Series) -> Option<Measure> {
 }
 
 fn named_caveats(page: &mut Page, sweep: &Sweep) {
-    for series in &sweep.series {
-        for caveat in caveats(&series.odds()) {
-            page.caveat(&format!("{}: {caveat}", page.name(&series.title, LONGEST)));
-        }
-    }
+    let said = |series: &Series| (page.name(&series.title, LONGEST), caveats(&series.odds()));
+    page.caveats(attributed(&sweep.series.iter().map(said).collect::<Vec<_>>()));
 }
 
 /// Several outputs in one table, a column each. Declines when that would hide something or not fit.
