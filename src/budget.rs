@@ -1,0 +1,29 @@
+//! What a request may use.
+
+use oddsmith_engine as engine;
+
+/// A limit on memory, a way to cancel, and a way to hear of progress.
+///
+/// Clones share one memory account and one cancel switch. A [`Report`](crate::Report) counts against its
+/// budget until it is dropped. The default allows 4 GB, or 1.5 GB on a 32-bit target.
+#[derive(Clone, Debug, Default)]
+pub struct Budget(pub(crate) engine::Budget);
+
+impl Budget {
+    /// A budget of this many bytes.
+    pub fn with_max_memory(bytes: usize) -> Self {
+        Self(engine::Budget::new(bytes))
+    }
+
+    /// Calls `listener` now and then, from any thread, with what is being counted and how many so far.
+    #[must_use]
+    pub fn on_progress(self, listener: impl Fn(&str, u64) + Send + Sync + 'static) -> Self {
+        Self(self.0.with_progress(listener))
+    }
+
+    /// Makes all work under this budget, now and later, fail soon with
+    /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted). Any thread may call it.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}

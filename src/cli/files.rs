@@ -1,0 +1,86 @@
+//! Reads programs as people save them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use oddsmith_engine::{Diagnostic, Result};
+
+const LONGEST: u64 = 1 << 20;
+
+fn is_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages call the file.
+pub fn name(path: &Path) -> String {
+    if is_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    let name = name(path);
+    let bytes = first_bytes(path).map_err(|cause| unreadable(path, &cause))?;
+    if bytes.len() as u64 > LONGEST {
+        return Err(Diagnostic::limit(format!("`{name}` is over 1 MB, the limit for a program")));
+    }
+    decode(&bytes).ok_or_else(|| {
+        Diagnostic::error(format!("`{name}` is not text in UTF-8 or UTF-16")).hint("save it as UTF-8")
+    })
+}
+
+/// Stops one byte past the limit, because a device or a pipe may have no end.
+fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if is_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(LONGEST + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
+    let name = name(path);
+    if path.is_dir() {
+        return Diagnostic::error(format!("`{name}` is a folder, not a file"));
+    }
+    if cause.kind() != io::ErrorKind::NotFound {
+        return Diagnostic::error(format!("cannot read `{name}`: {cause}"));
+    }
+    let error = Diagnostic::error(format!("there is no file `{name}`"));
+    let with_ending = path.with_extension("odds");
+    if with_ending.is_file() {
+        error.hint(format!("did you mean `{}`?", with_ending.display()))
+    } else if path.extension().is_none() {
+        error.hint(format!("if that is itself the program, leave out `run`: oddsmith '{name}'"))
+    } else {
+        error
+    }
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    // Without a mark, UTF-16 shows by the zero byte of a first character that is ASCII.
+    let unmarked = match bytes {
+        [1.., 0, ..] => UTF_16LE,
+        [0, 1.., ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked, 0));
+    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).map(Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn marks_and_utf16_are_understood() {
+        for text in ["2к6", "\u{feff}2к6"] {
+            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.as_bytes(), &little, &big] {
+                assert_eq!(decode(bytes).as_deref(), Some("2к6"));
+            }
+        }
+        assert_eq!(decode(b"2\xea6"), None);
+    }
+}

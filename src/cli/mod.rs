@@ -1,0 +1,70 @@
+//! The command line: arguments and files in, a [`Request`] through the library, text out.
+
+mod arguments;
+mod files;
+mod limits;
+mod shorthand;
+mod stop;
+mod terminal;
+
+use std::io::{self, Write};
+
+use clap::Parser;
+use oddsmith::{Budget, Report, Request};
+use oddsmith_engine::Diagnostic;
+
+use arguments::{Arguments, Command, Options};
+use stop::Failure;
+
+const WELCOME: &str = "\
+oddsmith gives exact odds for game rules. Try:
+
+  oddsmith 4d6kh3                  roll four dice and keep the highest three
+  oddsmith 'd20 + 5 >= 15'         the chance of a yes
+  oddsmith 2d6 1d12                two rolls side by side
+  oddsmith run rule.odds           a whole rule, with loops
+
+`oddsmith --help` lists everything.
+";
+
+pub fn main() -> ! {
+    let words = shorthand::spell_out(std::env::args_os().collect());
+    if words.len() < 2 {
+        stop::finish(terminal::print(|out| out.write_all(WELCOME.as_bytes())));
+    }
+    stop::finish(run(Arguments::parse_from(words).command))
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    let (Command::Eval { options, .. } | Command::Run { options, .. }) = &command;
+    let budget = Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory));
+    stop::watch(&budget, options.timeout)?;
+    let report = match &command {
+        Command::Eval { programs, .. } => eval(programs, options, &budget)?,
+        Command::Run { file, .. } => {
+            let request = Request::named_programs([(files::name(file), files::read(file)?)]);
+            options.apply(request).run_within(&budget)?
+        }
+    };
+    for warning in report.warnings(&terminal::style(&io::stderr())) {
+        terminal::complain(&(warning + "\n"));
+    }
+    let style = terminal::style(&io::stdout()).view(options.view.into()).full(options.full);
+    let printed = terminal::print(|out| report.write(options.format.into(), &style, out));
+    // The process is about to end, and freeing a large report piece by piece would only delay that.
+    std::mem::forget(report);
+    printed
+}
+
+fn eval(programs: &[String], options: &Options, budget: &Budget) -> Result<Report, Failure> {
+    let name =
+        |index: usize| if programs.len() > 1 { format!("program {}", index + 1) } else { "program".into() };
+    let request =
+        Request::named_programs(programs.iter().enumerate().map(|(index, text)| (name(index), text)));
+    options.apply(request).run_within(budget).map_err(|error| {
+        // Only words that fail as programs are suspected of being something else.
+        let fails = |text: &str| oddsmith_lang::Program::parse(text).is_err();
+        let mistake: Option<Diagnostic> = shorthand::mistake(programs, fails);
+        mistake.map_or_else(|| error.into(), Failure::from)
+    })
+}

@@ -1,0 +1,102 @@
+//! Lets users leave out `eval`, put options anywhere, and start a program with a minus.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::CommandFactory;
+use oddsmith_engine::{Diagnostic, nearest};
+
+use super::arguments::Arguments;
+
+/// The same arguments in the order that clap reads: the command, its options, `--`, and the rest.
+///
+/// Clap's own switch for values that start with a minus would also take mistyped options for programs.
+pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
+    let command = Arguments::command();
+    let all_options = || command.get_subcommands().flat_map(clap::Command::get_arguments);
+    let takes_value = |word: &str| {
+        let long = word.strip_prefix("--");
+        all_options()
+            .any(|option| long.is_some() && option.get_long() == long && option.get_action().takes_values())
+    };
+    let mut words = words.into_iter();
+    let mut spelled: Vec<OsString> = words.next().into_iter().collect();
+    let (mut named, mut options, mut rest) = (None, Vec::new(), Vec::new());
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        if text == "--" {
+            rest.extend(words.by_ref());
+        } else if is_option(&text) {
+            let value = takes_value(&text).then(|| words.next()).flatten();
+            options.extend([word].into_iter().chain(value));
+        } else if named.is_none()
+            && rest.is_empty()
+            && (text == "help" || command.find_subcommand(&word).is_some())
+        {
+            named = Some(word);
+        } else {
+            rest.push(word);
+        }
+    }
+    let is_any = |names: &[&str]| options.iter().any(|option| names.iter().any(|name| option == name));
+    let about_itself = is_any(&["-V", "--version"]) || (rest.is_empty() && is_any(&["-h", "--help"]));
+    let implied = !about_itself && (!options.is_empty() || !rest.is_empty());
+    spelled.extend(named.or_else(|| implied.then(|| "eval".into())));
+    spelled.extend(options);
+    if !rest.is_empty() && spelled.get(1).is_none_or(|command| command != "help") {
+        spelled.push("--".into());
+    }
+    spelled.extend(rest);
+    spelled
+}
+
+/// `--name` and `-h` are options; `-`, `-1+d6` and `-d6` are not.
+fn is_option(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'-', b'-', first, ..] => first.is_ascii_alphabetic(),
+        [b'-', letter] => letter.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
+/// What the user more likely meant, when a program that `fails` looks like a file or a command.
+pub fn mistake(programs: &[String], fails: impl Fn(&str) -> bool) -> Option<Diagnostic> {
+    // No file name or command is longer, and a text this short cannot nest deeply.
+    let suspect = |text: &&String| text.len() < 200 && fails(text);
+    let command = Arguments::command();
+    let commands = command.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    let first = programs.first().filter(suspect);
+    if let Some((typed, meant)) = first.and_then(|typed| Some((typed, nearest(typed, commands)?))) {
+        let error = Diagnostic::error(format!("`{typed}` is neither a command nor a program"));
+        return Some(error.hint(format!("did you mean `oddsmith {meant}`?")));
+    }
+    let is_file = |text: &&String| text.ends_with(".odds") || Path::new(text).is_file();
+    let file = programs.iter().filter(is_file).find(suspect)?;
+    let error = Diagnostic::error(format!("`{file}` is the name of a file, not a program"));
+    Some(error.hint(format!("to run the file, write `oddsmith run {file}`")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelled(line: &str) -> String {
+        let words = ["oddsmith"].into_iter().chain(line.split_whitespace()).map(OsString::from).collect();
+        spell_out(words)[1..].join(" ".as_ref()).into_string().unwrap()
+    }
+
+    #[test]
+    fn programs_and_options_come_in_any_order() {
+        assert_eq!(spelled("-1+d6 --mean -d4"), "eval --mean -- -1+d6 -d4");
+        assert_eq!(spelled("--format json run - --set run=1"), "run --format json --set run=1 -- -");
+        assert_eq!(spelled("d6 run"), "eval -- d6 run");
+        assert_eq!(spelled("-- --d6"), "eval -- --d6");
+    }
+
+    #[test]
+    fn questions_about_the_tool_are_left_alone() {
+        for line in ["", "--help", "-V", "help run", "run --help"] {
+            assert_eq!(spelled(line), line);
+        }
+    }
+}

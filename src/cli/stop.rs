@@ -1,0 +1,89 @@
+//! Every way that the process ends: an answer, a failure, Ctrl-C or a timeout.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+use std::{io, process, thread};
+
+use oddsmith::{Budget, ErrorKind};
+use oddsmith_engine::{Diagnostic, Severity};
+use oddsmith_report::{Style, diagnostic};
+
+use super::terminal;
+
+/// How long cancelled work gets to stop by itself, and then how long its message gets to be written.
+const GRACE: Duration = Duration::from_millis(100);
+
+/// Why the budget was cancelled.
+static CAUSE: OnceLock<Failure> = OnceLock::new();
+
+/// A message, ready to print, and the exit status that goes with it.
+#[derive(Clone)]
+pub struct Failure {
+    message: String,
+    status: i32,
+}
+
+const BAD_INPUT: i32 = 2;
+const OVER_A_LIMIT: i32 = 3;
+const INTERRUPTED: i32 = 130;
+
+impl From<oddsmith::Error> for Failure {
+    fn from(error: oddsmith::Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::Limit => OVER_A_LIMIT,
+            ErrorKind::Interrupted => INTERRUPTED,
+            _ => BAD_INPUT,
+        };
+        Self { message: error.render(&terminal::style(&io::stderr())), status }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        let status = match error.severity {
+            Severity::Limit => OVER_A_LIMIT,
+            Severity::Interrupted => INTERRUPTED,
+            Severity::Error | Severity::Warning => BAD_INPUT,
+        };
+        let (width, color) = terminal::fit(&io::stderr());
+        Self { message: diagnostic::render(&error, &Style { width, color, ..Style::default() }), status }
+    }
+}
+
+/// Cancels `budget` on Ctrl-C, and after `timeout`.
+pub fn watch(budget: &Budget, timeout: Option<Duration>) -> Result<(), Failure> {
+    let watched = budget.clone();
+    // If no handler can be set, Ctrl-C still ends the process in the system's own way.
+    let _ =
+        ctrlc::set_handler(move || cancel(&watched, Diagnostic::new(Severity::Interrupted, "interrupted")));
+    let Some(timeout) = timeout else { return Ok(()) };
+    let watched = budget.clone();
+    let timer = thread::Builder::new().spawn(move || {
+        thread::sleep(timeout);
+        let message = format!("no answer within the time limit of {}", humantime::format_duration(timeout));
+        let hint = "raise `--timeout`, or ask for less: `--float`, `--mean` or `--simulate 100000`";
+        cancel(&watched, Diagnostic::limit(message).hint(hint));
+    });
+    timer.map(drop).map_err(|cause| Diagnostic::limit(format!("cannot start a timer: {cause}")).into())
+}
+
+/// Ends the process even if the work does not notice, as in one huge division or a blocked read or write.
+fn cancel(budget: &Budget, cause: Diagnostic) {
+    let cause = CAUSE.get_or_init(|| cause.into());
+    budget.cancel();
+    thread::sleep(GRACE);
+    // Standard error may be blocked too, so the message is left to another thread.
+    let _ = thread::Builder::new().spawn(|| finish(Err(cause.clone())));
+    thread::sleep(GRACE);
+    process::exit(cause.status);
+}
+
+pub fn finish(outcome: Result<(), Failure>) -> ! {
+    // Held until the end, so that two threads never both have the last word.
+    static ENDING: Mutex<()> = Mutex::new(());
+    let _ending = ENDING.lock();
+    let Err(failure) = outcome else { process::exit(0) };
+    let failure = CAUSE.get().unwrap_or(&failure);
+    terminal::complain(&failure.message);
+    process::exit(failure.status)
+}

@@ -1,0 +1,7 @@
+//! The `oddsmith` command.
+
+mod cli;
+
+fn main() {
+    cli::main()
+}

@@ -1,0 +1,57 @@
+//! The answer to a request.
+
+use std::{fmt, io};
+
+use oddsmith_engine::Hold;
+use oddsmith_report::{self as report, diagnostic, json, text};
+
+use crate::{Odds, Style};
+
+/// The results of a [`Request`](crate::Request). It displays as [`Format::Text`].
+#[derive(Debug)]
+pub struct Report {
+    pub(crate) content: report::Report,
+    pub(crate) _memory: Hold,
+}
+
+/// A way to write a [`Report`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Tables and bars for a person. The layout may change in any release. It leaves out the
+    /// [warnings](Report::warnings).
+    Text,
+    /// Everything, for a program, under a numbered schema.
+    Json,
+}
+
+impl Report {
+    /// The results, in the order of sweep values, then programs, then outputs.
+    pub fn results(&self) -> impl ExactSizeIterator<Item = Odds<'_>> {
+        self.content.results.iter().map(Odds)
+    }
+
+    /// The first result of this name.
+    pub fn result(&self, name: &str) -> Option<Odds<'_>> {
+        self.results().find(|odds| odds.name() == name)
+    }
+
+    /// What the user should know although there is an answer, each drawn as an error would be.
+    pub fn warnings(&self, style: &Style) -> Vec<String> {
+        self.content.warnings.iter().map(|warning| diagnostic::render(warning, &style.0)).collect()
+    }
+
+    /// Writes the report. It fails only if `out` does.
+    pub fn write(&self, format: Format, style: &Style, mut out: impl io::Write) -> io::Result<()> {
+        match format {
+            Format::Text => out.write_all(text::render(&self.content, &style.0).as_bytes()),
+            Format::Json => json::write(&self.content, &mut out),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::render(&self.content, &Style::default().0))
+    }
+}

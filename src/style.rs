@@ -1,0 +1,50 @@
+//! How an answer looks.
+
+use oddsmith_report as report;
+
+/// How to draw a report or an error for a person. The default is 80 columns without colour.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Style(pub(crate) report::Style);
+
+/// Which chance of each value a chart shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// Of that value.
+    Exactly,
+    /// Of that value or a higher one.
+    AtLeast,
+    /// Of that value or a lower one.
+    AtMost,
+}
+
+impl Style {
+    /// What charts show. The default is [`View::Exactly`].
+    pub fn view(mut self, view: View) -> Self {
+        self.0.view = match view {
+            View::Exactly => report::View::Exactly,
+            View::AtLeast => report::View::AtLeast,
+            View::AtMost => report::View::AtMost,
+        };
+        self
+    }
+
+    /// Whether to show every row and every digit, however many.
+    pub fn full(mut self, full: bool) -> Self {
+        self.0.full = full;
+        self
+    }
+
+    /// The columns of text that fit on a line.
+    pub fn width(mut self, columns: usize) -> Self {
+        self.0.width = columns;
+        self
+    }
+
+    /// Whether text has ANSI colours.
+    pub fn color(mut self, color: bool) -> Self {
+        self.0.color = color;
+        self
+    }
+}

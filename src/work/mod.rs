@@ -1,0 +1,51 @@
+//! From a question to the content of its report.
+
+mod programs;
+mod sweep;
+mod threads;
+
+use std::sync::Arc;
+
+use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Settings, Source};
+use oddsmith_report::Report;
+
+pub use threads::with_deep_stack;
+
+/// What is asked.
+#[derive(Clone, Debug)]
+pub enum Question {
+    Programs(Vec<Arc<Source>>),
+}
+
+/// What any question may be asked with.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Names with values, as they were typed.
+    pub sets: Vec<(String, String)>,
+    pub sweeps: Vec<(String, String)>,
+    pub settings: Settings,
+    /// How many runs to sample, instead of solving.
+    pub runs: Option<u64>,
+    pub seed: u64,
+}
+
+/// The report, and the memory that it takes from the budget.
+pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Report, Hold)> {
+    budget.check()?;
+    if options.runs == Some(0) {
+        return Err(Diagnostic::error("a simulation needs at least one run"));
+    }
+    if let Some((name, _)) =
+        options.sweeps.iter().find(|swept| options.sets.iter().any(|set| set.0 == swept.0))
+    {
+        return Err(
+            Diagnostic::error(format!("`{name}` is both set and swept")).hint("leave one of them out")
+        );
+    }
+    with_deep_stack(|| {
+        let grid = sweep::Grid::parse(&options.sweeps)?;
+        match question {
+            Question::Programs(sources) => programs::answer(sources, &grid, options, budget),
+        }
+    })
+}

@@ -1,0 +1,230 @@
+//! The points of a sweep, counted before any is built.
+
+use oddsmith_engine::{Diagnostic, Rational, Result, Value};
+use oddsmith_report::figures::exact_decimal;
+
+const MOST_POINTS: usize = 100_000;
+
+/// Every combination of the swept values, with the last name changing fastest. With no names it has one point.
+#[derive(Debug)]
+pub struct Grid {
+    axes: Vec<Axis>,
+    points: usize,
+}
+
+/// One value of one swept name.
+#[derive(Debug)]
+pub struct Setting<'a> {
+    pub name: &'a str,
+    /// The value as the user typed it, or would have.
+    pub text: String,
+    /// Known for a step of a range. Other text is for the owner of the name to read.
+    pub number: Option<Rational>,
+}
+
+#[derive(Debug)]
+struct Axis {
+    name: String,
+    /// Each item with the count of values up to its end.
+    items: Vec<(Item, usize)>,
+}
+
+#[derive(Debug)]
+enum Item {
+    Text(String),
+    Range { start: Rational, step: Rational, percent: bool },
+}
+
+impl Grid {
+    pub fn parse(sweeps: &[(String, String)]) -> Result<Self> {
+        let mut grid = Grid { axes: Vec::new(), points: 1 };
+        for (name, values) in sweeps {
+            if grid.names().any(|other| other == name) {
+                return Err(Diagnostic::error(format!("`{name}` is swept twice"))
+                    .hint("list its values in one sweep, with commas between them"));
+            }
+            let axis = Axis::parse(name, values)
+                .map_err(|error| error.note(format!("in the sweep `{name}={values}`")))?;
+            grid.points = grid.points.saturating_mul(axis.len());
+            grid.axes.push(axis);
+        }
+        if grid.points > MOST_POINTS {
+            return Err(Diagnostic::limit("a sweep may have at most 100,000 points")
+                .hint("take a shorter range or a longer step, as in `0..1000:50`"));
+        }
+        Ok(grid)
+    }
+
+    pub fn points(&self) -> usize {
+        self.points
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.axes.iter().map(|axis| axis.name.as_str())
+    }
+
+    /// The settings of a point, for an index below [`Self::points`].
+    pub fn point(&self, index: usize) -> Vec<Setting<'_>> {
+        let mut stride = self.points;
+        let settings = self.axes.iter().map(|axis| {
+            stride /= axis.len();
+            axis.setting(index / stride % axis.len())
+        });
+        settings.collect()
+    }
+}
+
+impl Axis {
+    fn parse(name: &str, values: &str) -> Result<Self> {
+        let mut items = Vec::new();
+        let mut total = 0usize;
+        for text in split(values, ",") {
+            let (item, count) = Item::parse(text.trim())?;
+            total = total.saturating_add(count);
+            items.push((item, total));
+        }
+        Ok(Self { name: name.into(), items })
+    }
+
+    fn len(&self) -> usize {
+        self.items.last().map_or(0, |&(_, total)| total)
+    }
+
+    fn setting(&self, index: usize) -> Setting<'_> {
+        let place = self.items.partition_point(|&(_, total)| total <= index);
+        let before = place.checked_sub(1).map_or(0, |previous| self.items[previous].1);
+        let (text, number) = match &self.items[place].0 {
+            Item::Text(text) => (text.clone(), None),
+            Item::Range { start, step, percent } => {
+                let number = start + &(step * &Rational::from((index - before) as i64));
+                let text = match percent {
+                    true => exact_decimal(&(&number * &100.into())).map(|digits| digits + "%"),
+                    false => exact_decimal(&number),
+                };
+                (text.unwrap_or_else(|| number.to_string()), Some(number))
+            }
+        };
+        Setting { name: &self.name, text, number }
+    }
+}
+
+impl Item {
+    /// The item, and how many values it has.
+    fn parse(text: &str) -> Result<(Self, usize)> {
+        let (start, rest) = match split(text, "..")[..] {
+            [""] => return Err(with_examples("a value is missing")),
+            [_] => return Ok((Item::Text(text.into()), 1)),
+            [start, rest] => (start, rest),
+            _ => return Err(with_examples(format!("`{text}` is not a range"))),
+        };
+        let percent = start.trim_end().ends_with('%');
+        let (end, step) = rest.split_once(':').map_or((rest, None), |(end, step)| (end, Some(step)));
+        let (start, end) = (number(start)?, number(end)?);
+        let step = match step {
+            Some(step) => number(step)?,
+            None if (&end - &start).is_whole() && !percent => Rational::ONE,
+            None => {
+                let example = if percent { "5%" } else { "0.05" };
+                return Err(Diagnostic::error(format!("the range `{text}` needs a step"))
+                    .hint(format!("add one after a colon: `{text}:{example}`")));
+            }
+        };
+        let steps =
+            (&end - &start).floor_div(&step).ok_or_else(|| with_examples("the step of a range is zero"))?;
+        if steps.is_negative() {
+            return Err(Diagnostic::error(format!("the range `{text}` is empty"))
+                .hint("put the lower end first, or count down with a negative step, as in `10..1:-1`"));
+        }
+        let steps = steps.to_i64().and_then(|steps| usize::try_from(steps).ok()).unwrap_or(usize::MAX);
+        Ok((Item::Range { start, step, percent }, steps.saturating_add(1)))
+    }
+}
+
+fn with_examples(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).hint("a sweep looks like `ac=10..25`, `p=45%,50%` or `p=0.4..0.6:0.01`")
+}
+
+fn number(text: &str) -> Result<Rational> {
+    match oddsmith_lang::constant(text) {
+        Ok(Value::Number(number)) => Ok(number),
+        Err(error) if error.severity != oddsmith_engine::Severity::Error => Err(error),
+        _ if text.trim().is_empty() => Err(with_examples("a number of a range is missing")),
+        _ => Err(with_examples(format!("a range is made of numbers, and `{}` is not one", text.trim()))),
+    }
+}
+
+/// Splits at each `separator` that is outside brackets and quotes, so that a list or text is one value.
+fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+    for (index, c) in text.char_indices() {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            _ if quoted => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && index >= start && text[index..].starts_with(separator) => {
+                parts.push(&text[start..index]);
+                start = index + separator.len();
+            }
+            _ => {}
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use oddsmith_engine::Severity;
+
+    use super::*;
+
+    fn points(sweeps: &[&str]) -> Result<Vec<String>> {
+        let named: Vec<_> =
+            sweeps.iter().zip('a'..).map(|(values, name)| (name.into(), values.to_string())).collect();
+        let grid = Grid::parse(&named)?;
+        let texts = |index| grid.point(index).into_iter().map(|setting| setting.text).collect::<Vec<_>>();
+        Ok((0..grid.points()).map(|index| texts(index).join(" ")).collect())
+    }
+
+    #[test]
+    fn ranges_include_both_ends_and_step_exactly() {
+        assert_eq!(points(&["-1..2"]).unwrap(), ["-1", "0", "1", "2"]);
+        assert_eq!(points(&["0.1..0.3:0.1"]).unwrap(), ["0.1", "0.2", "0.3"]);
+        assert_eq!(points(&["45%..50%:2.5%"]).unwrap(), ["45%", "47.5%", "50%"]);
+        assert_eq!(points(&["0..1:1/3"]).unwrap(), ["0", "1/3", "2/3", "1"]);
+        assert_eq!(points(&["9..1:-5"]).unwrap(), ["9", "4"]);
+    }
+
+    #[test]
+    fn lists_mix_words_values_and_ranges() {
+        let listed = points(&[r#"tiger, 1..2, [1, 2], "a,\"..b""#]).unwrap();
+        assert_eq!(listed, ["tiger", "1", "2", "[1, 2]", r#""a,\"..b""#]);
+    }
+
+    #[test]
+    fn the_last_name_changes_fastest() {
+        assert_eq!(points(&["1..2", "x,y"]).unwrap(), ["1 x", "1 y", "2 x", "2 y"]);
+        assert_eq!(points(&[]).unwrap(), [""]);
+    }
+
+    #[test]
+    fn nonsense_is_bad_input() {
+        for values in
+            ["", "1,,2", "5..1", "1..5:0", "1..", "1..2..3", "a..b", "0.4..0.6", "0%..100%", "1..d6"]
+        {
+            assert_eq!(points(&[values]).unwrap_err().severity, Severity::Error, "{values}");
+        }
+    }
+
+    #[test]
+    fn too_many_points_are_foreseen() {
+        for sweeps in [&["0..100000"][..], &["1..10^30"], &["1..1000", "1..101"], &["1..10^18", "1..10^18"]] {
+            assert_eq!(points(sweeps).unwrap_err().severity, Severity::Limit, "{sweeps:?}");
+        }
+        assert_eq!(Grid::parse(&[("n".into(), "1..100000".into())]).unwrap().points(), 100_000);
+    }
+}

@@ -1,0 +1,180 @@
+//! The command line, as a user meets it.
+
+#![cfg(feature = "cli")]
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
+    command.args(args).timeout(std::time::Duration::from_secs(60));
+    for name in ["COLUMNS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn json_of(args: &[&str]) -> Value {
+    let ran = finish(command(args).args(["--format", "json"]));
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    serde_json::from_str(&ran.out).unwrap()
+}
+
+fn means(report: &Value) -> Vec<f64> {
+    let results = report["results"].as_array().unwrap();
+    results.iter().map(|result| result["mean"]["decimal"].as_f64().unwrap()).collect()
+}
+
+#[track_caller]
+fn refused(args: &[&str], status: i32, words: &str) {
+    let ran = finish(&mut command(args));
+    assert_eq!((ran.status, ran.out.as_str()), (status, ""), "{}", ran.err);
+    assert!(ran.err.contains(words), "{}", ran.err);
+}
+
+#[test]
+fn it_says_what_to_try() {
+    assert!(finish(&mut command(&[])).out.contains("oddsmith 4d6kh3"));
+    for args in [&["--help"][..], &["eval", "--help"], &["run", "-h"], &["help", "run"], &["d6", "--help"]] {
+        let ran = finish(&mut command(args));
+        assert!(ran.status == 0 && ran.out.contains("Examples:"), "{args:?}");
+    }
+}
+
+#[test]
+fn programs_may_start_with_a_minus_and_options_go_anywhere() {
+    assert_eq!(means(&json_of(&["--mean", "-1+d1", "--set", "n=4", "param n = 0; -n"])), [0.0, -4.0]);
+}
+
+#[test]
+fn mistakes_get_a_hint() {
+    refused(&["rnu", "rule.odds"], 2, "did you mean `oddsmith run`?");
+    refused(&["rule.odds"], 2, "oddsmith run rule.odds");
+    refused(&["d6", "--exat"], 2, "--exact");
+    refused(&["param hp = 1; hp", "--set", "hpp=3"], 2, "did you mean `hp`?");
+    refused(&["param hp = 1; hp", "2", "--sweep", "hpp=1..3"], 2, "did you mean `hp`?");
+    refused(&["param hp = 1; hp", "--set", "hp=3", "--sweep", "hp=1..3"], 2, "both set and swept");
+    refused(&["param n = 1; 6 / n", "--sweep", "n=-2..2"], 2, "at n = 0");
+    refused(&["1", "2 +"], 2, "program 2:1:");
+    refused(&["run", "missing.odds"], 2, "missing.odds");
+}
+
+#[test]
+fn limits_have_their_own_status() {
+    refused(&["param n = 1; n", "--sweep", "n=1..100000000"], 3, "100,000 points");
+    refused(&["param n = 1; n", "--sweep", "n=1..50000", "--max-memory", "1MB"], 3, "the report");
+    refused(&["d6", "--simulate", "1e15", "--timeout", "100ms"], 3, "time limit of 100ms");
+    refused(&[&format!("{}1{}", "(".repeat(5000), ")".repeat(5000))], 3, "200");
+}
+
+#[test]
+fn files_and_standard_input_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rule.odds");
+    let run = ["run", path.to_str().unwrap()];
+    let utf16: Vec<u8> = "\u{feff}let урон = 3\r\nурон\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(&path, utf16).unwrap();
+    assert_eq!(json_of(&run)["results"][0]["name"], "урон");
+    std::fs::write(&path, "1\n2 +").unwrap();
+    refused(&run, 2, "rule.odds:");
+    std::fs::write(&path, " ".repeat(2_000_000)).unwrap();
+    refused(&run, 3, "1 MB");
+    assert!(finish(command(&["run", "-"]).write_stdin("output \"piped\": 1")).out.contains("piped"));
+}
+
+#[test]
+fn results_follow_sweeps_then_programs_then_outputs() {
+    let programs = ["param n = 0; output n; output n + 1", "param m = 0; m"];
+    let report = json_of(&[programs[0], programs[1], "--sweep", "n=10,20", "--sweep", "m=3..4"]);
+    assert_eq!(means(&report), [10, 11, 3, 10, 11, 4, 20, 21, 3, 20, 21, 4].map(f64::from));
+    assert_eq!(report["results"][11]["swept"], json!({"n": 20, "m": 4}));
+    assert_eq!(report["results"][11]["subject"], "program 2");
+}
+
+#[test]
+fn text_params_take_bare_words() {
+    let report = json_of(&["param stance = \"a\"; stance == \"tiger\"", "--sweep", "stance=tiger,dragon"]);
+    assert_eq!(means(&report), [1.0, 0.0]);
+}
+
+#[test]
+fn threads_do_not_change_the_bytes() {
+    let args = ["param n = 1; (n)d6", "--sweep", "n=1..12", "--simulate", "200", "--format", "json"];
+    let [one, many] = ["1", "5"].map(|threads| finish(command(&args).env("RAYON_NUM_THREADS", threads)).out);
+    assert!(one.contains("samples") && one == many);
+}
+
+#[test]
+fn a_sample_has_intervals_and_follows_its_seed() {
+    let sample = |seed| json_of(&["d6", "--simulate", "2000", "--seed", seed, "--mean"])["results"][0].clone();
+    let result = sample("1");
+    assert_eq!((&result["samples"], &result["outcomes"]), (&json!(2000), &json!([])));
+    assert!([&result["mean"]["error"], &result["variance"], &result["median"]].iter().all(|field| field.is_null()));
+    assert!(result["mean"]["interval"][0].as_f64() < result["mean"]["decimal"].as_f64());
+    assert!(result == sample("1") && result != sample("2"));
+}
+
+#[test]
+fn a_warning_is_given_once_and_in_both_places() {
+    let ran = finish(&mut command(&["param n = 1; 5d10>7", "--sweep", "n=1..3", "--format", "json"]));
+    assert_eq!(ran.err.matches("warning:").count(), 1, "{}", ran.err);
+    assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["warnings"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn only_dice_that_could_be_misread_are_spelled_out() {
+    let terms = |program| json_of(&[program])["readings"].as_array().map_or(0, Vec::len);
+    assert_eq!(["2d6", "2d6 + 1", "2d6 + 4d6kh3"].map(terms), [1, 0, 1]);
+}
+
+#[test]
+fn colour_is_for_those_who_want_it() {
+    let coloured = |names: &[&str]| finish(command(&["d6"]).envs(names.iter().map(|name| (name, "1")))).out.contains('\x1b');
+    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::io::Write;
+    use std::process::{Child, Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    fn start(args: &[&str]) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    #[test]
+    fn a_closed_pipe_is_quiet() {
+        let mut child = start(&["run", "-"]);
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(b"d6").unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    }
+
+    #[test]
+    fn ctrl_c_stops_even_a_blocked_read() {
+        let mut child = start(&["run", "-"]);
+        // More than a pipe holds, so this returns only once the handler is set and reading has begun.
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(&[b' '; 500_000]).unwrap();
+        let sent = Instant::now();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        // Far more than it takes, since test machines are busy.
+        assert!(sent.elapsed() < Duration::from_secs(3));
+    }
+}
