@@ -18,7 +18,7 @@ pub struct Request {
 impl Request {
     /// The odds of each output of a program.
     pub fn program(text: impl Into<String>) -> Self {
-        Self::named_programs([("program", text)])
+        Self::named_programs([(work::UNNAMED, text)])
     }
 
     /// Programs to compare, each as a name and a text. Errors and results are labelled with the name.

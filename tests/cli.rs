@@ -67,7 +67,8 @@ fn mistakes_get_a_hint() {
     refused(&["param hp = 1; hp", "2", "--sweep", "hpp=1..3"], 2, "did you mean `hp`?");
     refused(&["param hp = 1; hp", "--set", "hp=3", "--sweep", "hp=1..3"], 2, "both set and swept");
     refused(&["param n = 1; 6 / n", "--sweep", "n=-2..2"], 2, "at n = 0");
-    refused(&["1", "2 +"], 2, "program 2:1:");
+    refused(&["param hp = 1; hp", "--sweep", "hp=5..1"], 2, "is empty");
+refused(&["1", "2 +"], 2, "program 2:1:");
     refused(&["run", "missing.odds"], 2, "missing.odds");
 }
 
@@ -84,7 +85,8 @@ fn files_and_standard_input_are_read() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rule.odds");
     let run = ["run", path.to_str().unwrap()];
-    let utf16: Vec<u8> = "\u{feff}let урон = 3\r\nурон\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}let урон = 3\r\nурон\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     std::fs::write(&path, utf16).unwrap();
     assert_eq!(json_of(&run)["results"][0]["name"], "урон");
     std::fs::write(&path, "1\n2 +").unwrap();
@@ -118,10 +120,15 @@ fn threads_do_not_change_the_bytes() {
 
 #[test]
 fn a_sample_has_intervals_and_follows_its_seed() {
-    let sample = |seed| json_of(&["d6", "--simulate", "2000", "--seed", seed, "--mean"])["results"][0].clone();
+    let sample =
+        |seed| json_of(&["d6", "--simulate", "2000", "--seed", seed, "--mean"])["results"][0].clone();
     let result = sample("1");
     assert_eq!((&result["samples"], &result["outcomes"]), (&json!(2000), &json!([])));
-    assert!([&result["mean"]["error"], &result["variance"], &result["median"]].iter().all(|field| field.is_null()));
+    assert!(
+        [&result["mean"]["error"], &result["variance"], &result["median"]]
+            .iter()
+            .all(|field| field.is_null())
+    );
     assert!(result["mean"]["interval"][0].as_f64() < result["mean"]["decimal"].as_f64());
     assert!(result == sample("1") && result != sample("2"));
 }
@@ -141,8 +148,13 @@ fn only_dice_that_could_be_misread_are_spelled_out() {
 
 #[test]
 fn colour_is_for_those_who_want_it() {
-    let coloured = |names: &[&str]| finish(command(&["d6"]).envs(names.iter().map(|name| (name, "1")))).out.contains('\x1b');
-    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured), [false, true, false]);
+    let coloured = |names: &[&str]| {
+        finish(command(&["d6"]).envs(names.iter().map(|name| (name, "1")))).out.contains('\x1b')
+    };
+    assert_eq!(
+        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(coloured),
+        [false, true, false]
+    );
 }
 
 #[cfg(unix)]
@@ -153,7 +165,13 @@ mod signals {
 
     fn start(args: &[&str]) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     #[test]

@@ -82,7 +82,7 @@ pub struct Options {
     /// What the bars show
     #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
     pub view: View,
-    /// Show every row and every digit
+    /// Show every outcome and every digit
     #[arg(long, help_heading = "Output")]
     pub full: bool,
     /// What goes to standard output

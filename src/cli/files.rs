@@ -60,8 +60,8 @@ fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
 fn decode(bytes: &[u8]) -> Option<String> {
     // Without a mark, UTF-16 shows by the zero byte of a first character that is ASCII.
     let unmarked = match bytes {
-        [1.., 0, ..] => UTF_16LE,
-        [0, 1.., ..] => UTF_16BE,
+        [1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, ..] => UTF_16BE,
         _ => UTF_8,
     };
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((unmarked, 0));

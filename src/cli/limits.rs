@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use oddsmith_engine::Budget;
 use sysinfo::{MemoryRefreshKind, System};
 
 /// The usual limit, or half of what the machine or the container has if that is less.
 pub fn default_memory() -> usize {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return Budget::DEFAULT_MEMORY };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // Where the machine's memory is unknown it is given as 0, and the container's cannot be asked for.
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0);
     let container = machine.and_then(|_| system.cgroup_limits()).map(|limits| limits.total_memory);
     let halves = machine.into_iter().chain(container).filter_map(|bytes| usize::try_from(bytes / 2).ok());
-    halves.fold(oddsmith_engine::Budget::DEFAULT_MEMORY, usize::min)
+    halves.fold(Budget::DEFAULT_MEMORY, usize::min)
 }
 
 pub fn size(text: &str) -> Result<usize, &'static str> {

@@ -7,7 +7,7 @@ mod shorthand;
 mod stop;
 mod terminal;
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::Parser;
 use oddsmith::{Budget, Report, Request};

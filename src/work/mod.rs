@@ -11,6 +11,9 @@ use oddsmith_report::Report;
 
 pub use threads::with_deep_stack;
 
+/// What messages call a lone program that has no name.
+pub const UNNAMED: &str = "program";
+
 /// What is asked.
 #[derive(Clone, Debug)]
 pub enum Question {

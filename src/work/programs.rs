@@ -8,7 +8,7 @@ use oddsmith_lang::{Answer, Program};
 use oddsmith_report::{Odds, Reading, Report, Subject, Swept};
 
 use super::sweep::{Grid, Setting};
-use super::{Options, threads};
+use super::{Options, UNNAMED, threads};
 
 const LONGEST_PROGRAM: usize = 1 << 20;
 const THE_REPORT: &str = "the report";
@@ -72,7 +72,7 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
         if source.text.len() > LONGEST_PROGRAM {
             return Err(Diagnostic::limit("a program may be at most 1 MB long").within(source));
         }
-        let program = Program::parse(&source.text).map_err(|error| error.within(source))?;
+        let program = Program::parse(&source.text).map_err(|error| placed(error, source))?;
         let name = (sources.len() > 1).then(|| source.name.as_str().into());
         programs.push(Ready { source, subject: Subject { index, name }, program });
     }
@@ -80,18 +80,27 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
     let mut names = options.sets.iter().map(|(name, _)| name.as_str()).chain(grid.names());
     if let Some(name) = names.find(|name| !known.contains(name)) {
         // A lone program can say more, such as that the name is declared with `let`.
-let own = |ready: &Ready| ready.program.clone().set_value(name, false.into()).err();
-let own = if let [ready] = &programs[..] { own(ready).map(|error| error.within(ready.source)) } else { None };
-return Err(own.unwrap_or_else(|| unknown(name, &known)));
+        let own = |ready: &Ready| ready.program.clone().set_value(name, false.into()).err();
+        let own = if let [ready] = &programs[..] {
+            own(ready).map(|error| placed(error, ready.source))
+        } else {
+            None
+        };
+        return Err(own.unwrap_or_else(|| unknown(name, &known)));
     }
     for Ready { program, source, .. } in &mut programs {
         for (name, text) in &options.sets {
             if program.settable().contains(&name.as_str()) {
-                program.set(name, text).map_err(|error| error.within(source))?;
+                program.set(name, text).map_err(|error| placed(error, source))?;
             }
         }
     }
     Ok(programs)
+}
+
+/// Names the program that a diagnostic is about, unless there is neither a place nor a name to give.
+fn placed(diagnostic: Diagnostic, source: &Arc<Source>) -> Diagnostic {
+if diagnostic.span.is_none() && source.name == UNNAMED { diagnostic } else { diagnostic.within(source) }
 }
 
 fn unknown(name: &str, known: &BTreeSet<&str>) -> Diagnostic {
@@ -136,7 +145,7 @@ fn has_modifiers(term: &str) -> bool {
 impl Ready<'_> {
     fn answer(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Part> {
         budget.check()?;
-        let within = |diagnostic: Diagnostic| diagnostic.within(self.source);
+        let within = |diagnostic: Diagnostic| placed(diagnostic, self.source);
         let Answer { params, outputs, warnings } = self.run(point, options, budget).map_err(within)?;
         let swept: Arc<[Swept]> = point.iter().map(|setting| swept(setting, &params)).collect();
         let params: Arc<[_]> = params.into();
@@ -167,11 +176,12 @@ impl Ready<'_> {
     }
 }
 
-/// A function that stands for a die is no param, and is known only by the text that replaced it.
+/// The name may be no param of this program: another program's, or a function that stands for a die.
 fn swept(setting: &Setting, params: &[(String, Value)]) -> Swept {
     let param = params.iter().find(|(name, _)| name == setting.name).map(|(_, value)| value.clone());
     let value = param.or_else(|| setting.number.clone().map(Value::from));
-    let value = value.unwrap_or_else(|| setting.text.as_str().into());
+    let value = value.or_else(|| oddsmith_lang::constant(&setting.text).ok());
+let value = value.unwrap_or_else(|| setting.text.as_str().into());
     Swept { name: setting.name.into(), value, label: setting.text.clone() }
 }
 

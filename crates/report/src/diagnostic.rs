@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::renderer::DecorStyle;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use oddsmith_engine::{Diagnostic, Severity, Span};
 
 use crate::visible::acts;
@@ -27,7 +27,7 @@ pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
             let snippet = Snippet::source(excerpt.text).line_start(excerpt.line).annotation(underline);
             group = group.element(snippet.path(clean(&source.name)));
         }
-        (Some(source), None) => group = group.element(Origin::path(clean(&source.name))),
+        (Some(source), None) => group = group.element(Level::NOTE.message(format!("in {}", clean(&source.name)))),
         (None, _) => {}
     }
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(clean(note)));

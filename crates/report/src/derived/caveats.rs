@@ -9,8 +9,12 @@ use crate::figures::{self, Detail};
 pub fn caveats(results: &[&Odds]) -> Vec<String> {
     let all: Vec<&Distribution> = results.iter().map(|odds| &odds.distribution).collect();
     let up_to = if all.len() > 1 { "Up to " } else { "" };
-    let share = |chance: &Number| format!("{up_to}{}", figures::chance(chance, Detail::Fine));
     let sampled = all.iter().filter_map(|odds| odds.samples).min();
+    let share = |chance: &Number| match sampled {
+        Some(_) if chance.to_f64() >= 1.0 => format!("{up_to}100%"),
+        Some(_) => format!("{up_to}{}", figures::chance(chance, Detail::Brief)),
+        None => format!("{up_to}{}", figures::chance(chance, Detail::Fine)),
+    };
     let mut said = Vec::new();
     if let Some(samples) = sampled {
         let varies = all.iter().any(|odds| odds.samples != sampled);
@@ -36,7 +40,11 @@ pub fn caveats(results: &[&Odds]) -> Vec<String> {
             }
             false => "",
         };
-        said.push(format!("{}{fraction} of runs never end.{over}", share(chance)));
+        let fate = match sampled {
+            Some(_) => "in the sample were stopped after too many steps: they may never end, or only be long",
+            None => "never end",
+        };
+        said.push(format!("{}{fraction} of runs {fate}.{over}", share(chance)));
     }
     if let Some(chance) = greatest(all.iter().filter_map(|odds| odds.cut_off.as_ref())) {
         let effect = match sampled {
