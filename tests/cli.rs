@@ -68,7 +68,7 @@ fn mistakes_get_a_hint() {
     refused(&["param hp = 1; hp", "--set", "hp=3", "--sweep", "hp=1..3"], 2, "both set and swept");
     refused(&["param n = 1; 6 / n", "--sweep", "n=-2..2"], 2, "at n = 0");
     refused(&["param hp = 1; hp", "--sweep", "hp=5..1"], 2, "is empty");
-refused(&["1", "2 +"], 2, "program 2:1:");
+    refused(&["1", "2 +"], 2, "program 2:1:");
     refused(&["run", "missing.odds"], 2, "missing.odds");
 }
 

@@ -100,7 +100,7 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
 
 /// Names the program that a diagnostic is about, unless there is neither a place nor a name to give.
 fn placed(diagnostic: Diagnostic, source: &Arc<Source>) -> Diagnostic {
-if diagnostic.span.is_none() && source.name == UNNAMED { diagnostic } else { diagnostic.within(source) }
+    if diagnostic.span.is_none() && source.name == UNNAMED { diagnostic } else { diagnostic.within(source) }
 }
 
 fn unknown(name: &str, known: &BTreeSet<&str>) -> Diagnostic {
@@ -181,7 +181,7 @@ fn swept(setting: &Setting, params: &[(String, Value)]) -> Swept {
     let param = params.iter().find(|(name, _)| name == setting.name).map(|(_, value)| value.clone());
     let value = param.or_else(|| setting.number.clone().map(Value::from));
     let value = value.or_else(|| oddsmith_lang::constant(&setting.text).ok());
-let value = value.unwrap_or_else(|| setting.text.as_str().into());
+    let value = value.unwrap_or_else(|| setting.text.as_str().into());
     Swept { name: setting.name.into(), value, label: setting.text.clone() }
 }
 

@@ -149,7 +149,9 @@ fn number(text: &str) -> Result<Rational> {
         Ok(Value::Number(number)) => Ok(number),
         Err(error) if error.severity != oddsmith_engine::Severity::Error => Err(error),
         _ if text.trim().is_empty() => Err(with_examples("a number of a range is missing")),
-        _ => Err(with_examples(format!("a range is made of plain numbers, and `{}` is not one", text.trim()))),
+        _ => {
+            Err(with_examples(format!("a range is made of plain numbers, and `{}` is not one", text.trim())))
+        }
     }
 }
 
@@ -222,7 +224,12 @@ mod tests {
 
     #[test]
     fn too_many_points_are_foreseen() {
-        for sweeps in [&["0..100000"][..], &["1..99999999999999999999999"], &["1..1000", "1..101"], &["1..999999999999", "1..999999999999"]] {
+        for sweeps in [
+            &["0..100000"][..],
+            &["1..99999999999999999999999"],
+            &["1..1000", "1..101"],
+            &["1..999999999999", "1..999999999999"],
+        ] {
             assert_eq!(points(sweeps).unwrap_err().severity, Severity::Limit, "{sweeps:?}");
         }
         assert_eq!(Grid::parse(&[("n".into(), "1..100000".into())]).unwrap().points(), 100_000);

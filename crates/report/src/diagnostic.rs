@@ -27,7 +27,9 @@ pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
             let snippet = Snippet::source(excerpt.text).line_start(excerpt.line).annotation(underline);
             group = group.element(snippet.path(clean(&source.name)));
         }
-        (Some(source), None) => group = group.element(Level::NOTE.message(format!("in {}", clean(&source.name)))),
+        (Some(source), None) => {
+            group = group.element(Level::NOTE.message(format!("in {}", clean(&source.name))))
+        }
         (None, _) => {}
     }
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(clean(note)));
