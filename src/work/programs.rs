@@ -171,7 +171,7 @@ impl Ready<'_> {
         }
         match options.runs {
             Some(runs) => program.simulate(runs, options.seed, budget),
-            None => program.simulate(10_000, options.seed, budget),
+            None => program.solve(options.settings, budget),
         }
     }
 }

@@ -7,6 +7,8 @@ mod constant;
 mod lower;
 mod optimize;
 mod program;
+#[cfg(test)]
+mod properties;
 mod run;
 mod sample;
 mod solve;

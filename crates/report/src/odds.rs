@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Amount, Ball, Distribution, Number, Value};
+use oddsmith_engine::{Amount, Distribution, Number, Value};
 
 /// The odds of one output, of one program or build, at one point of a sweep.
 #[derive(Clone, Debug)]
@@ -100,22 +100,6 @@ impl Odds {
             Err(_) if unlisted.is_zero() => Number::ZERO,
             Err(_) => Number::Approximate(Ball::ZERO.widened(&unlisted.to_ball())),
         })
-    }
-
-    /// The least outcome that reaches each of `percents`, where it is listed.
-    pub fn percentiles(&self, percents: &[u8]) -> Vec<Option<Value>> {
-        let has_bound = |chance: &Number| chance.is_exact() || chance.to_ball().error().is_some();
-        let odds = &self.distribution;
-        if odds.outcomes.iter().map(|(_, chance)| chance).chain(&odds.unlisted).all(has_bound) {
-            return odds.percentiles(percents);
-        }
-        // A chance with no bound might reach any share, so estimates are taken at their word.
-        let mut estimate = odds.clone();
-        for chance in estimate.outcomes.iter_mut().map(|(_, chance)| chance).chain(&mut estimate.unlisted) {
-            let middle = chance.to_f64();
-            *chance = Number::Approximate(Ball::within(middle, middle.abs() * f64::EPSILON));
-        }
-        estimate.percentiles(percents)
     }
 
     /// The memory that the result takes.

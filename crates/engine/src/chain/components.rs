@@ -113,13 +113,4 @@ impl Components {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Component<'_>> {
         (0..self.len()).map(|index| self.get(index))
     }
-
-    /// The number of each node's component.
-    pub fn numbers(&self) -> Vec<u32> {
-        let mut numbers = vec![0; self.nodes.len()];
-        for (number, component) in self.iter().enumerate() {
-            component.nodes.iter().for_each(|&node| numbers[node as usize] = number as u32);
-        }
-        numbers
-    }
 }

@@ -14,7 +14,7 @@ use super::states::Node;
 use super::tally::Listing;
 use crate::linear::{Scalar, Solver, System};
 use crate::work::product_cost;
-use crate::{Amount, Ball, Hold, Interval, Number, Rational, Result};
+use crate::{Ball, Hold, Interval, Rational, Result};
 
 /// Which way the cycles move the counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,7 +19,6 @@ pub(super) struct Lister<'a> {
     pub graph: &'a Graph,
     pub components: &'a Components,
     pub labels: &'a Labels,
-    pub counter: usize,
     pub work: &'a Work,
     /// For each label that adds to the counter: what it adds, weighted by its chance.
     pub effects: FxHashMap<Label, Listing>,
@@ -59,7 +58,7 @@ impl<'a> Lister<'a> {
             }
             effects.insert(edge.label, effect);
         }
-        Ok(Self { graph, components, labels, counter, work, effects })
+        Ok(Self { graph, components, labels, work, effects })
     }
 
     /// Carries the listings of the starting states to the sinks.

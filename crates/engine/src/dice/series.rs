@@ -58,10 +58,6 @@ impl Series {
         self.0.get(self.0.len() / 2).map_or(0, |(_, weight)| weight.words())
     }
 
-    pub fn is_exact(&self) -> bool {
-        self.0.iter().all(|(_, weight)| weight.is_exact())
-    }
-
     /// Every number times `factor`.
     pub fn stretched(self, factor: &Rational) -> Self {
         if *factor == Rational::ONE {

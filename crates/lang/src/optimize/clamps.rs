@@ -62,7 +62,11 @@ fn include(live: &mut Live, reg: Reg, bounds: Interval) {
 }
 
 pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
-    let matters = instr.target().and_then(|to| live.remove(&to)).unwrap_or(Interval::ALL);
+    let matters = match instr.target().map(|to| live.remove(&to)) {
+        // Within a loop, what reads this may just not have been seen yet.
+        Some(None) if instr.proven => return,
+        matters => matters.flatten().unwrap_or(Interval::ALL),
+    };
     let Action::Compute { op, args, .. } = &instr.action else {
         return instr.each_read(|reg| include(live, reg, Interval::ALL));
     };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use oddsmith_engine::chain;
 use oddsmith_engine::dice::{Depth, Modifier, Odds, Term};
-use oddsmith_engine::{Amount, Diagnostic, Interval, Rational, Result, Value};
+use oddsmith_engine::{Diagnostic, Interval, Rational, Result, Value};
 
 use super::World;
 use super::lists::items;

@@ -98,7 +98,7 @@ impl Serialize for Json<'_, Odds> {
             "variance",
             &result.variance().map(|variance| moment(variance, variance_interval)),
         )?;
-        map.serialize_entry("median", &result.percentiles(&[50])[0].as_ref().map(Plain))?;
+        map.serialize_entry("median", &result.distribution.median().as_ref().map(Plain))?;
         map.serialize_entry("never_ends", &chance(&odds.never_ends))?;
         map.serialize_entry("unlisted", &odds.unlisted.as_ref().map(chance))?;
         if let Some(cut_off) = &odds.cut_off {

@@ -200,7 +200,7 @@ impl Page {
             Some(value) => format!("{mark}{}", self.value(&value)),
             None => "unlisted".into(),
         };
-        odds.percentiles(percents).into_iter().map(show).collect()
+        odds.distribution.percentiles(percents).into_iter().map(show).collect()
     }
 
     /// The first column of a table of outcomes.

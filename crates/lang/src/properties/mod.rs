@@ -1,0 +1,84 @@
+//! The solver against plain enumeration, on generated programs.
+
+mod dice;
+mod programs;
+
+use oddsmith_engine::{Amount, Arithmetic, Budget, Distribution, Number, Settings, Severity};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::sample::enumerate;
+use crate::{Answer, Program};
+
+const MOST_PATHS: usize = 1500;
+
+pub fn solve(text: &str, arithmetic: Arithmetic) -> oddsmith_engine::Result<Answer> {
+    Program::parse(text)?.solve(Settings { arithmetic, mean_only: false }, &Budget::default())
+}
+
+/// Checks `cases` generated texts. Each check says whether it could compare anything, and many must.
+/// `PROPTEST_CASES` asks for a longer run.
+pub fn check_all(cases: u32, texts: impl Strategy<Value = String>, check: impl Fn(&str) -> bool) {
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
+    let config =
+        Config { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() };
+    let compared = std::cell::Cell::new(0);
+    let outcome = TestRunner::new(config).run(&texts, |text| {
+        compared.set(compared.get() + u32::from(check(&text)));
+        Ok(())
+    });
+    if let Err(failure) = outcome {
+        panic!("{}", failure.to_string().replace("\\n", "\n"));
+    }
+    assert!(compared.get() > cases / 3, "only {} of {cases} cases could be compared", compared.get());
+}
+
+/// Whether the oracle could answer. If it could, the solver gives the same fractions, and floats within their bounds.
+fn agrees_with_enumeration(text: &str) -> bool {
+    let Ok(program) = Program::parse(text) else { return false };
+    let expected = match enumerate(&program, MOST_PATHS) {
+        Ok(Some(expected)) => expected,
+        Ok(None) => return false,
+        Err(fault) => {
+            let refusal =
+                solve(text, Arithmetic::Exact).err().unwrap_or_else(|| panic!("the solver missed: {fault}"));
+            return refusal.severity == Severity::Error;
+        }
+    };
+    for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
+        let found = solve(text, arithmetic).unwrap_or_else(|fault| panic!("the solver refused: {fault}"));
+        assert_eq!(found.outputs.len(), expected.outputs.len());
+        for ((name, found), (expected_name, expected)) in found.outputs.iter().zip(&expected.outputs) {
+            assert_eq!(name, expected_name);
+            assert_same(found, expected, arithmetic == Arithmetic::Exact);
+        }
+    }
+    true
+}
+
+fn assert_same(found: &Distribution, expected: &Distribution, exactly: bool) {
+    let values =
+        |odds: &Distribution| odds.outcomes.iter().map(|(value, _)| value.clone()).collect::<Vec<_>>();
+    assert_eq!(values(found), values(expected));
+    let chances =
+        found.outcomes.iter().zip(&expected.outcomes).map(|((_, found), (_, expected))| (found, expected));
+    assert_eq!(found.mean.is_some(), expected.mean.is_some());
+    let moments = found.mean.iter().zip(&expected.mean).chain(found.variance.iter().zip(&expected.variance));
+    for (found, expected) in chances.chain(moments).chain([(&found.never_ends, &expected.never_ends)]) {
+        assert!(found.is_exact() || !exactly, "{found:?} is not exact");
+        assert_covers(found, expected);
+    }
+}
+
+/// `found` is `expected`, or has it within a small error.
+pub fn assert_covers(found: &Number, expected: &Number) {
+    let difference = found.minus(expected);
+    let error = difference.to_ball().error().map_or(f64::INFINITY, |error| error.to_f64());
+    let near = found.compare(expected).is_none() && error < 1e-7 * (1.0 + expected.to_f64().abs());
+    assert!(
+        difference.is_zero() || near,
+        "found {} ± {error}, expected {}",
+        found.to_f64(),
+        expected.to_f64()
+    );
+}

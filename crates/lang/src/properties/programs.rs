@@ -1,0 +1,261 @@
+//! Programs with branches, loops, functions, pools and observations.
+
+use oddsmith_engine::Arithmetic;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{agrees_with_enumeration, assert_covers, check_all, solve};
+
+/// Fills each `$` of one of the templates with the next part.
+fn fill(templates: &'static [&'static str], parts: Vec<BoxedStrategy<String>>) -> BoxedStrategy<String> {
+    let filled = |(template, parts): (&str, Vec<String>)| {
+        parts.iter().fold(template.to_string(), |text, part| text.replacen('$', part, 1))
+    };
+    (select(templates), parts).prop_map(filled).boxed()
+}
+
+fn number() -> BoxedStrategy<String> {
+    let leaves = &[
+        "a",
+        "b",
+        "c",
+        "a",
+        "b",
+        "k",
+        "0",
+        "1",
+        "2",
+        "3",
+        "(-1)",
+        "(1/2)",
+        "d2",
+        "d3",
+        "d2",
+        "2d2kh1",
+        "d{0, 0, 5}",
+        "two()",
+    ];
+    select(leaves)
+        .prop_map(String::from)
+        .prop_recursive(3, 8, 2, |inner| {
+            let templates = &[
+                "($ + $)",
+                "($ + $)",
+                "($ - $)",
+                "($ * $)",
+                "(2 * $)",
+                "($ / 2)",
+                "($ // 2)",
+                "($ mod 3)",
+                "(-$)",
+                "min($, $)",
+                "max($, $)",
+                "clamp($, 0, 2)",
+                "abs($)",
+                "floor($)",
+                "(0 + ($ > $))",
+                "(if $ >= $ { a } else { d2 })",
+                "(if chance(1/3) { $ } else { $ })",
+                "pick($)",
+                "add($, $)",
+                "[$, $][d2 - 1]",
+                "(6 / $)",
+                "(match $ { 0 => 1, 1..2 => $, _ => 4 })",
+                "sum([x * $ for x in 1..2])",
+                "(if $ == 1 { a += 1; 2 } else { a })",
+            ];
+            fill(templates, vec![inner.clone(), inner])
+        })
+        .boxed()
+}
+
+fn condition() -> BoxedStrategy<String> {
+    let templates = &[
+        "$ < $",
+        "$ <= 2",
+        "$ > 1",
+        "$ >= $",
+        "$ == $",
+        "$ != 2",
+        "$ in [1, 3]",
+        "chance(1/4)",
+        "($ > 0 and $ < 3)",
+        "($ == 1 or $ > 2)",
+        "not $ > 1",
+    ];
+    fill(templates, vec![number(), number()])
+}
+
+fn statement() -> BoxedStrategy<String> {
+    let simple = &[
+        "a += $",
+        "b += $",
+        "c += $",
+        "c -= $",
+        "a = $",
+        "b = $",
+        "c = c + b",
+        "b *= 2",
+        "c += 1",
+        "a = b; b = $",
+        "let t = $; a += t; b -= t",
+    ];
+    fill(simple, vec![number()]).prop_recursive(3, 6, 2, |inner| {
+        let branching = &[
+            "if $ { $ }", "if $ { $ } else { $ }", "repeat 2 { if $ { break }; $ }", "for i in 1..2 { if $ { continue }; $; c += i }",
+            "observe $ or chance(1/2); $", "var n = 0; while n < 2 and $ { n += 1; $ }", "for x in [3, 1] { if $ { $ }; b += x }",
+            "if $ { $ }; for x in pool(2, d2) { a = 2 * a + x }",
+        ];
+        prop_oneof![3 => fill(branching, vec![condition(), inner.clone(), inner.clone()]), 1 => fill(&["$; $", "match d3 { 1 => { $ }, _ => { $ } }"], vec![inner.clone(), inner])]
+    })
+    .boxed()
+}
+
+fn output() -> BoxedStrategy<String> {
+    let plain = select(
+        &[
+            "output a",
+            "output b",
+            "output c",
+            "output a + 2 * c",
+            "output [a, b]",
+            "output c <= 2",
+            "output b > a",
+        ][..],
+    );
+    let written = fill(
+        &[
+            "output $; output $",
+            "output $ given $",
+            "for j in 1..2 { c += j; output \"{j}\": c + $; output $ }",
+        ],
+        vec![number(), condition()],
+    );
+    prop_oneof![2 => plain.prop_map(String::from), 1 => written].boxed()
+}
+
+const PRELUDE: &str = "param k = 2
+fn two() { d2 + d2 }
+fn add(x, y) { x + y }
+fn pick(x) { if x > k { return d2 }; x * d2 }
+var a = 0; var b = 1; var c = 0
+";
+
+#[test]
+fn programs_agree_with_enumeration() {
+    let parts = vec![statement(), statement(), output(), statement(), output(), output()];
+    let programs = fill(&["$\n$\n$\n$\n$\n$"], parts).prop_map(|text| format!("{PRELUDE}{text}"));
+    check_all(400, programs, agrees_with_enumeration);
+}
+
+#[test]
+fn pools_agree_with_enumeration() {
+    let pool = select(
+        &[
+            "pool(3, d4)",
+            "pool(d3, d3)",
+            "pool(4, d{1, 1, 2, 4})",
+            "pool(2, 2d2)",
+            "draw([1, 1, 2, 3, 3, 5], 3)",
+            "pool(0, d6)",
+            "pool(3, d2 - d2 / 2)",
+        ][..],
+    );
+    let view = select(
+        &[
+            "xs",
+            "xs",
+            "xs",
+            "highest(xs, 2)",
+            "lowest(xs, k)",
+            "unique(xs)",
+            "sorted(xs)",
+            "lowest(highest(xs, 2), 1)",
+            "[x for x in xs if x > 1]",
+            "[x mod 2 for x in xs]",
+            "[k - x for x in highest(xs, 2)]",
+            "unique(lowest(xs, 2))",
+        ][..],
+    );
+    let questions = &[
+        "sum($)",
+        "len($)",
+        "count($, 2)",
+        "max($)",
+        "min($)",
+        "largest_set($)",
+        "longest_run($)",
+        "$[0]",
+        "$[-1]",
+        "$[1]",
+        "(0 + (3 in $))",
+        "(0 + any([y == 1 for y in $]))",
+        "(0 + all([y > 1 for y in $]))",
+        "sum(without($, [1]))",
+        "sum([v * n * n for v, n in faces($)])",
+        "(if d2 == 1 { sum($) } else { 0 })",
+        "len(subsets($))",
+        "sum([y * d2 for y in $])",
+    ];
+    let question = || fill(questions, vec![view.clone().prop_map(String::from).boxed()]);
+    let uses = &[
+        "output $",
+        "output $ - 2 * $",
+        "output [$, $]; output $",
+        "if len(xs) > 1 { t = $ }; output t",
+        "output $ given $ > 0",
+        "for v, m, n in faces(xs, pool(2, d3)) { t = 2 * t + v * m - n }; output t",
+        "for x in xs { t = 2 * t + x; if x == 2 { break } }; output t",
+        "for row in faces([2, 2, 7], xs) { t += row[0] * (row[1] - row[2]) }; output t",
+    ];
+    let programs = (pool, fill(uses, vec![question(), question(), question()]));
+    check_all(
+        500,
+        programs.prop_map(|(pool, uses)| format!("param k = 2; var t = 0; let xs = {pool}\n{uses}")),
+        agrees_with_enumeration,
+    );
+}
+
+/// An unbounded loop must agree with the same loop stopped after so many passes that the rest cannot show.
+#[test]
+fn unbounded_loops_agree_with_long_bounded_ones() {
+    let step = || {
+        select(
+            &[
+                "a = (a + d2) mod 3",
+                "c += 1",
+                "c += d3 - 1",
+                "c -= a",
+                "c += d2 - d2",
+                "if a == 1 { c += 2 }",
+                "a = min(2, a + 1)",
+                "c += d2!",
+                "if d2 == 1 { a = 0 }",
+                "b += a / 2",
+            ][..],
+        )
+    };
+    let output =
+        select(&["c", "c + b", "2 * c - a", "a", "c >= 3", "c given a == 1", "min(c, 4)", "c mod 2"][..]);
+    let programs = (step(), step(), step(), output).prop_map(|(a, b, c, output)| {
+        format!("var a = 0; var b = 0; var c = 0; LOOP {{ {a}; {b}; if d4 > 1 {{ break }}; {c} }}; output {output}")
+    });
+    check_all(60, programs, |text| {
+        let Ok(bounded) = solve(&text.replace("LOOP", "repeat 30"), Arithmetic::Float) else { return false };
+        let unbounded = solve(&text.replace("LOOP", "loop"), Arithmetic::Auto).unwrap();
+        let (bounded, unbounded) = (&bounded.outputs[0].1, &unbounded.outputs[0].1);
+        let close = |a: f64, b: f64| assert!((a - b).abs() < 1e-10 * (1.0 + b.abs()), "{a} against {b}");
+        close(unbounded.mean.as_ref().unwrap().to_f64(), bounded.mean.as_ref().unwrap().to_f64());
+        close(unbounded.variance.as_ref().unwrap().to_f64(), bounded.variance.as_ref().unwrap().to_f64());
+        assert!(unbounded.unlisted.as_ref().unwrap().to_f64() <= 1e-12);
+        for (value, chance) in bounded.outcomes.iter().filter(|(_, chance)| chance.to_f64() > 1e-11) {
+            close(
+                unbounded.outcomes.iter().find(|(own, _)| own == value).unwrap().1.to_f64(),
+                chance.to_f64(),
+            );
+        }
+        let listed: oddsmith_engine::Number = unbounded.outcomes.iter().map(|(_, chance)| chance).sum();
+        assert_covers(&listed.plus(unbounded.unlisted.as_ref().unwrap()), &1.into());
+        true
+    });
+}
