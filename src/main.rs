@@ -2,6 +2,10 @@
 
 mod cli;
 
+/// Measured: big numbers allocate faster, and large chains get huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     cli::main()
 }

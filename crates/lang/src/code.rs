@@ -139,6 +139,8 @@ pub enum Ask {
     Values,
     /// Arguments: a value and a number of dice that show it or less. How many show it.
     Showing,
+    /// The same in weights that only become chances once every face has had its turn.
+    Weights,
 }
 
 /// Views of a pool, then what is made of the last. Each takes its arguments in turn.
@@ -243,6 +245,11 @@ impl Instr {
             Action::Compute { to, .. } | Action::Roll { to, .. } | Action::Skip(_, to) => Some(to),
             _ => None,
         }
+    }
+
+    /// Whether it weights the run, and so matters even if its value does not.
+    pub fn is_weighted(&self) -> bool {
+        matches!(&self.action, Action::Roll { roll, .. } if matches!(roll.kind, RollKind::Pool(Ask::Weights) | RollKind::LongRun(_)))
     }
 
     /// Visits the registers that it reads, as often as it names them.

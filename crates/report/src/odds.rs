@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Amount, Distribution, Number, Value};
+use oddsmith_engine::{Amount, Ball, Distribution, Number, Value};
 
 /// The odds of one output, of one program or build, at one point of a sweep.
 #[derive(Clone, Debug)]

@@ -52,6 +52,8 @@ pub trait Model {
     fn labels(&mut self) -> &mut Labels;
     fn start(&mut self) -> Vec<Word>;
     /// Reports every way on from `state`. Their chances add up to 1.
+    ///
+    /// Steps that lie on no cycle may carry mere weights, if those multiply out to chances before any run is dropped or read.
     fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()>;
     /// The value at an output, or `None` for a run that this output does not count.
     fn outcome(&self, state: &[Word]) -> Option<Value>;

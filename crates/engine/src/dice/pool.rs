@@ -120,6 +120,21 @@ impl Pool {
         Ok(Odds::new(ways.iter().enumerate().map(chance).collect()))
     }
 
+    /// Weights for how many of `left` dice show `value`. They do not add up to 1, but their product over all the
+    /// faces is the chance of the hand. All share one denominator, which [`Self::showing`] cannot offer.
+    pub fn weights(&self, value: &Value, left: u64, work: &Work) -> Result<Odds> {
+        let Ok(at) = self.faces.binary_search_by(|face| value.cmp(&face.value)) else {
+            return Ok(Odds::certain(0.into()));
+        };
+        work.budget.foresee("this pool", left as f64 * (200.0 + left as f64))?;
+        let unit = if at == 0 { self.ways_from(0, 0, left).inverse() } else { Number::ONE };
+        let counts = (0..).zip(self.faces[at].ways(left, left));
+        let possible = counts.filter(|(count, _)| !self.ways_from(at + 1, 0, left - *count as u64).is_zero());
+        Ok(Odds::new(
+            possible.map(|(count, ways): (i64, Number)| (count.into(), ways.times(&unit))).collect(),
+        ))
+    }
+
     /// The weight of `left` dice of one kind all showing faces from `from` on.
     fn ways_from(&self, from: usize, kind: usize, left: u64) -> Number {
         let (mut chance, mut cards) = (Number::ZERO, None);

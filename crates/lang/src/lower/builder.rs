@@ -16,6 +16,8 @@ pub struct Builder {
     /// Whether the last block is still being filled. If not, the code in hand cannot be reached.
     open: bool,
     inside: Option<usize>,
+    /// How many unbounded loops lie around the code in hand.
+    pub may_cycle: usize,
 }
 
 impl Builder {
@@ -26,6 +28,7 @@ impl Builder {
             labels: Vec::new(),
             open: true,
             inside: None,
+            may_cycle: 0,
         }
     }
 

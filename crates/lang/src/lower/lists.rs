@@ -174,6 +174,11 @@ impl<'a> Lowering<'a> {
             sources.push(source);
             values = self.compute(Op::Add, vec![values, own], written.span)?;
         }
+        let ask = if self.build.may_cycle == 0 && self.runs_through(whole, list) {
+            Ask::Weights
+        } else {
+            Ask::Showing
+        };
         let values = self.compute(Op::Unique, vec![values], span)?;
         let count = self.compute(Op::Len, vec![values.clone()], span)?;
         self.forget_assigned(whole);
@@ -185,7 +190,7 @@ impl<'a> Lowering<'a> {
                 let count = match source {
                     Err(items) => this.compute(Op::Count, vec![items.clone(), row[0].clone()], span)?,
                     Ok((pool, left)) => {
-                        let mut showing = Roll { kind: RollKind::Pool(Ask::Showing), ..pool.clone() };
+                        let mut showing = Roll { kind: RollKind::Pool(ask.clone()), ..pool.clone() };
                         showing.args.extend([row[0].clone(), Operand::Reg(*left)]);
                         let count = this.build.roll(showing);
                         let fewer =
@@ -216,6 +221,19 @@ impl<'a> Lowering<'a> {
             }
             pass(this, (), next, after)
         })
+    }
+
+    /// Whether `whole` is a `for` loop that every run finishes, with no rolls but those of its `list`.
+    fn runs_through(&mut self, whole: Node<'a>, list: &'a Expr) -> bool {
+        let mut leaves = false;
+        whole.walk(&mut |node| {
+            leaves |= matches!(
+                node,
+                Node::Statement(Statement { kind: StatementKind::Break | StatementKind::Return(_), .. })
+            )
+        });
+        let (all, own) = (self.functions.of_nodes([whole]), self.functions.of_nodes([Node::Expr(list)]));
+        matches!(whole, Node::Statement(_)) && !leaves && !all.entangled && all.rolls == own.rolls
     }
 
     /// Whether a comprehension must run as a loop, because it rolls or walks faces.

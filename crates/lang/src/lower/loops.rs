@@ -35,10 +35,12 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         self.forget_assigned(Node::Statement(whole));
         let (after, head) = (self.build.label(), self.build.begin_loop());
+        self.build.may_cycle += 1;
         self.doubtfully(|this| {
             condition.into_iter().try_for_each(|condition| this.require(condition, after))?;
             this.body(body, head, after, false)
         })?;
+        self.build.may_cycle -= 1;
         self.build.end_loop(head, None, after);
         Ok(())
     }
@@ -173,6 +175,7 @@ impl<'a> Lowering<'a> {
             this.receive(&captured, |name| changed.iter().any(|changed| changed.text == name.text));
             this.frame.scope.forget_all();
             let (after, head) = (this.build.label(), this.build.begin_loop());
+            this.build.may_cycle += 1;
             let kept = changed.iter().map(|name| this.read(name)).collect::<Result<_>>()?;
             this.build.emit(Action::Keep(kept), span);
             this.doubtfully(|this| this.body(body, head, after, false))?;

@@ -148,7 +148,7 @@ fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bo
                     }
                     return;
                 }
-                (Action::Roll { roll, .. }, _) => {
+                (Action::Roll { roll, .. }, _) if !instr.is_weighted() => {
                     kept.action = Action::GainRoll {
                         roll: roll.clone(),
                         shares,

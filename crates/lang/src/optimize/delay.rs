@@ -143,7 +143,7 @@ fn join(
 
 /// Whether a roll belongs to a walk over faces, where each must be made in its turn.
 fn is_walk(instr: &Instr) -> bool {
-    matches!(&instr.action, Action::Roll { roll, .. } if matches!(roll.kind, RollKind::Pool(Ask::Values | Ask::Showing)))
+    matches!(&instr.action, Action::Roll { roll, .. } if matches!(roll.kind, RollKind::Pool(Ask::Values | Ask::Showing | Ask::Weights)))
 }
 
 /// For each block, the nearest earlier one that every way to it passes.

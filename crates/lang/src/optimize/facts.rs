@@ -218,14 +218,15 @@ impl<'a> Inference<'a> {
                 let fits = !parts.is_empty()
                     || args[0].range.high.as_ref().is_some_and(|most| most.to_f64() <= args[1].length as f64);
                 let fact = match ask {
-                    Ask::Showing => Fact::scalar(
+                    Ask::Showing | Ask::Weights => Fact::scalar(
                         WHOLE,
                         Interval { low: Some(Rational::ZERO), high: args[0].range.high.clone() },
                     ),
                     Ask::Values => Fact::list(&die, 0),
                     Ask::Queries(_) => Fact::list(&die, size),
                 };
-                (fact, args[0].is_count() && fits)
+                // Weights count even where nothing looks at the number of dice.
+                (fact, args[0].is_count() && fits && *ask != Ask::Weights)
             }
             RollKind::Sum => (Fact::UNKNOWN, true),
             RollKind::Apply(op) => super::rules::operation(op, &parts),

@@ -117,7 +117,7 @@ pub fn slice(routine: &Routine, kept: usize) -> Routine {
     for block in &mut sliced.blocks {
         block.code.retain_mut(|instr| {
             let stays = passed <= kept || is_last;
-            instr.proven |= passed < kept;
+            instr.proven |= passed < kept && !instr.is_weighted();
             match &mut instr.action {
                 Action::Output { output, .. } => {
                     passed = *output + 1;

@@ -403,7 +403,7 @@ impl<'w, 'a> Machine<'w, 'a> {
                     self.outcomes.push(self.world.heap.word(value)?);
                 }
                 let chances = odds.outcomes().iter().map(|(_, chance)| chance).chain(odds.unlisted());
-                let first = if count == 1 && rest == Rest::Nothing {
+                let first = if count == 1 && rest == Rest::Nothing && !site.instr.is_weighted() {
                     label
                 } else {
                     self.labels.branch(label, chances)

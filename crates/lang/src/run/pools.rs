@@ -29,6 +29,7 @@ impl World<'_> {
         let odds = match ask {
             Ask::Values => pool.listed_values()?,
             Ask::Showing => pool.showing(&rest[0], count(&rest[1], "a number of dice")?, self.work)?,
+            Ask::Weights => pool.weights(&rest[0], count(&rest[1], "a number of dice")?, self.work)?,
             Ask::Queries(questions) => {
                 let queries = questions.iter().map(|question| {
                     self.query(&pool, question, &mut rest).map_err(|fault| fault.at(question.span))
