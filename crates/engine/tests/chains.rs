@@ -38,7 +38,7 @@ impl Model for Chain {
 
     fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
         if state[0] != 1 {
-            ways.go(Label::CERTAIN, &[state[0] + 1, state[1]]);
+            ways.go(Label::CERTAIN, [state[0] + 1, state[1]]);
             return Ok(());
         }
         let row = &self.rows[state[1] as usize];
@@ -46,7 +46,7 @@ impl Model for Chain {
         for &(to, weight, gain) in row {
             let label = self.labels.branch(Label::CERTAIN, [&Number::ratio(weight as i64, total)]);
             let label = self.labels.gain(label, 0, &gain.into());
-            ways.go(label, &to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));
+            ways.go(label, to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));
         }
         Ok(())
     }

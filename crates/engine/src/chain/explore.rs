@@ -65,12 +65,13 @@ fn breadth_first(
 ) -> Result<bool> {
     const STEPS_PER_CHECK: usize = 1 << 12;
     let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
-    let (mut node, mut scratch, mut checked) = (FIRST, Vec::new(), 0);
+    let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
     while (node as usize) < graph.len() {
-        if node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize] {
-            graph.expand(node, model, &mut scratch)?;
-        }
-        node += 1;
+        let next = (node + 32).min(graph.len() as Node);
+        batch.clear();
+        batch.extend((node..next).filter(|&node| node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize]));
+        graph.expand(&batch, model)?;
+        node = next;
         if graph.edge_count() >= checked + STEPS_PER_CHECK {
             checked = graph.edge_count();
             graph.account()?;
@@ -136,7 +137,7 @@ fn likeliest_first(
         total.add(&start.1);
         total
     });
-    let (mut quota, mut explored, mut rest, mut scratch) = (starts.len() + 32, 0, 1.0, Vec::new());
+    let (mut quota, mut explored, mut rest) = (starts.len() + 32, 0, 1.0);
     let mut round = |graph: &mut Graph, model: &mut dyn Model, explored: &mut usize| -> Result<f64> {
         while *explored < quota
             && let Some((likelihood, node)) = queue.pop()
@@ -144,7 +145,7 @@ fn likeliest_first(
             if !graph.edges(node).is_empty() {
                 continue;
             }
-            graph.expand(node, model, &mut scratch)?;
+            graph.expand(&[node], model)?;
             graph.account()?;
             *explored += 1;
             for edge in graph.edges(node) {

@@ -161,7 +161,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
             for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
                 let (to, chance) =
                     (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
-                for (to, from) in to.iter_mut().zip(from) {
+                for (to, from) in to.iter_mut().zip(from).filter(|(_, from)| !from.is_zero()) {
                     self.words = self.words.saturating_sub(to.words());
                     to.add_product(from, chance);
                     self.words += to.words();

@@ -28,6 +28,7 @@ pub(crate) struct Graph {
     pub(super) starts: Range<Node>,
     /// Whether exploration left states unexplored.
     pub(super) is_cut: bool,
+    ways: Ways,
     hold: Hold,
 }
 
@@ -48,6 +49,7 @@ impl Graph {
             edges: Vec::new(),
             starts,
             is_cut: false,
+            ways: Ways::default(),
             hold: work.budget.hold("the states of this rule"),
         }
     }
@@ -81,19 +83,43 @@ impl Graph {
         self.states.get(node).first().map(|&place| places[place as usize])
     }
 
-    /// Finds the ways on from `node`, and adds the states that they lead to.
-    #[inline]
-    pub fn expand(&mut self, node: Node, model: &mut dyn Model, scratch: &mut Vec<Word>) -> Result<()> {
-        const FEW: usize = 12;
-        scratch.clear();
-        scratch.extend_from_slice(self.states.get(node));
-        let start = self.edges.len();
-        model.step(scratch, &mut Ways { states: &mut self.states, edges: &mut self.edges })?;
-        if self.edges.len() - start > FEW && model.places()[scratch[0] as usize] != Place::Choice {
-            self.merge_from(start, model.labels());
+    /// Finds the ways on from `nodes`, and adds the states that they lead to.
+    ///
+    /// Looking states up is mostly waiting for memory, so it is done for several nodes at a time.
+    pub fn expand(&mut self, nodes: &[Node], model: &mut dyn Model) -> Result<()> {
+        const FEW_EDGES: usize = 12;
+        const MANY_WAYS: usize = 128;
+        let mut waiting = nodes;
+        while !waiting.is_empty() {
+            self.ways.found.clear();
+            self.ways.words.clear();
+            let mut count = 0;
+            while let Some(&node) = waiting.get(count).filter(|_| self.ways.found.len() < MANY_WAYS) {
+                model.step(self.states.get(node), &mut self.ways)?;
+                self.rows[node as usize][1] = self.ways.found.len() as u32;
+                count += 1;
+            }
+            self.states.warm(self.ways.found.iter().map(|way| way.hash));
+            let (mut first, mut start) = (0, 0);
+            for &node in waiting.split_off(..count).unwrap_or_default() {
+                let (last, row) = (self.rows[node as usize][1] as usize, self.edges.len());
+                for way in &self.ways.found[std::mem::replace(&mut first, last)..last] {
+                    let to = match &self.ways.words[std::mem::replace(&mut start, way.end)..way.end] {
+                        [] => way.hash as Node,
+                        state => self.states.find_or_add(state, way.hash),
+                    };
+                    self.edges.push(Edge { to, label: way.label });
+                }
+                if self.edges.len() - row > FEW_EDGES && self.place(node, model.places()) != Some(Place::Choice) {
+                    self.merge_from(row, model.labels());
+                }
+                self.rows[node as usize] = [row as u32, self.edges.len() as u32];
+            }
+            self.rows.resize(self.states.len(), [0; 2]);
+            if self.ways.found.len() > 64 * MANY_WAYS {
+                self.account()?;
+            }
         }
-        self.rows.resize(self.states.len(), [0; 2]);
-        self.rows[node as usize] = [start as u32, self.edges.len() as u32];
         Ok(())
     }
 

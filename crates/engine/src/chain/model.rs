@@ -1,8 +1,8 @@
 //! What the language and each game implement.
 
-use super::graph::{CUT_OFF, ENDLESS, Edge, REJECTED};
+use super::graph::{CUT_OFF, ENDLESS, REJECTED};
 use super::labels::{Label, Labels};
-use super::states::States;
+use super::states::{Node, hash};
 use crate::{Interval, Result, Span, Value};
 
 /// One variable of a state, in whatever code the model likes. A state's first word is its place.
@@ -61,36 +61,51 @@ pub trait Model {
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)>;
 }
 
-/// Collects the ways on from one state.
-pub struct Ways<'a> {
-    pub(super) states: &'a mut States,
-    pub(super) edges: &'a mut Vec<Edge>,
+/// Collects the ways on from some states.
+#[derive(Default)]
+pub struct Ways {
+    pub(super) found: Vec<Way>,
+    /// The next states, one after another.
+    pub(super) words: Vec<Word>,
 }
 
-impl Ways<'_> {
+pub(super) struct Way {
+    pub label: Label,
+    /// Where the next state ends in `Ways::words`.
+    pub end: usize,
+    /// The hash of the next state, or the sink if there is none.
+    pub hash: u64,
+}
+
+impl Ways {
     #[inline]
-    pub fn go(&mut self, label: Label, next: &[Word]) {
-        let to = self.states.find_or_add(next);
-        self.edges.push(Edge { to, label });
+    pub fn go(&mut self, label: Label, next: impl IntoIterator<Item = Word>) {
+        let start = self.words.len();
+        self.words.extend(next);
+        self.found.push(Way { label, end: self.words.len(), hash: hash(&self.words[start..]) });
+    }
+
+    fn sink(&mut self, label: Label, sink: Node) {
+        self.found.push(Way { label, end: self.words.len(), hash: sink.into() });
     }
 
     /// The run is dropped by an observation.
     pub fn reject(&mut self, label: Label) {
-        self.edges.push(Edge { to: REJECTED, label });
+        self.sink(label, REJECTED);
     }
 
     /// The run is too unlikely to be followed.
     pub fn cut_off(&mut self, label: Label) {
-        self.edges.push(Edge { to: CUT_OFF, label });
+        self.sink(label, CUT_OFF);
     }
 
     /// The run is known never to end.
     pub fn never_end(&mut self, label: Label) {
-        self.edges.push(Edge { to: ENDLESS, label });
+        self.sink(label, ENDLESS);
     }
 
-    /// The memory that the states and steps so far take, for a step with very many ways to check.
+    /// The memory that these ways will take, for a step with very many ways to check.
     pub fn bytes(&self) -> usize {
-        self.states.bytes() + self.edges.capacity() * size_of::<Edge>()
+        self.found.capacity() * 4 * size_of::<Way>() + self.words.capacity() * 8
     }
 }

@@ -16,11 +16,17 @@ pub(crate) struct States {
 }
 
 #[inline]
-fn hash(state: &[Word]) -> u64 {
+pub(super) fn hash(state: &[Word]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed =
         state.iter().fold(0u64, |hash, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(ODD));
     mixed >> 32
+}
+
+/// Word by word, since states are too short for a call to pay.
+#[inline(always)]
+fn is_same(a: &[Word], b: &[Word]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 impl States {
@@ -43,12 +49,17 @@ impl States {
         self.ends.len() as Node - 1
     }
 
+    /// Reads the slots of these hashes, all at once, so that their cache misses overlap.
     #[inline]
-    pub fn find_or_add(&mut self, state: &[Word]) -> Node {
+    pub fn warm(&self, hashes: impl Iterator<Item = u64>) {
+        std::hint::black_box(hashes.fold(0, |all, hash| all | self.slots.get(self.home(hash)).unwrap_or(&0)));
+    }
+
+    #[inline]
+    pub fn find_or_add(&mut self, state: &[Word], hash: u64) -> Node {
         if self.indexed * 8 >= self.slots.len() * 5 {
             self.grow();
         }
-        let hash = hash(state);
         let mut at = self.home(hash);
         loop {
             let slot = self.slots[at];
@@ -58,8 +69,7 @@ impl States {
                 self.indexed += 1;
                 return node;
             }
-            // Element by element, since states are too short for a call to pay.
-            if slot >> 32 == hash && self.get(slot as Node - 1).iter().eq(state) {
+            if slot >> 32 == hash && is_same(self.get(slot as Node - 1), state) {
                 return slot as Node - 1;
             }
             at = (at + 1) & (self.slots.len() - 1);

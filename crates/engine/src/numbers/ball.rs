@@ -22,7 +22,7 @@ const STEP_DOWN: f64 = 1.0 / STEP_UP;
 pub struct Ball {
     middle: f64,
     radius: f64,
-    scale: i32,
+    scale: i64,
 }
 
 impl Ball {
@@ -39,7 +39,7 @@ impl Ball {
     /// Exactly `value * 2^shift`.
     pub(crate) fn shifted(value: f64, shift: i64) -> Self {
         let (scale, bits) = (shift / i64::from(STEP_BITS), shift % i64::from(STEP_BITS));
-        Self { middle: value * 2f64.powi(bits as i32), radius: 0.0, scale: scale as i32 }.normal()
+        Self { middle: value * 2f64.powi(bits as i32), radius: 0.0, scale }.normal()
     }
 
     pub(crate) fn from_whole(n: &UBig) -> Self {
@@ -48,42 +48,27 @@ impl Ball {
         if n.bit_len() > 53 { rounded.blurred(ROUNDING) } else { rounded }
     }
 
-    #[inline]
+    /// The slow path takes and gives plain numbers, so that the fast one stays in registers.
+    #[inline(always)]
     fn normal(self) -> Self {
-        let size = self.middle.abs() + self.radius;
-        if (STEP_DOWN..STEP_UP).contains(&size) { self } else { self.rescaled() }
-    }
-
-    #[cold]
-    fn rescaled(mut self) -> Self {
-        if self.radius.is_nan() {
-            self.radius = f64::INFINITY;
+        if is_in_range(self.middle, self.radius) {
+            return self;
         }
-        loop {
-            let size = self.middle.abs() + if self.radius.is_finite() { self.radius } else { 0.0 };
-            let (factor, step) = match size {
-                _ if size == 0.0 || !size.is_finite() => return Self { scale: 0, ..self },
-                _ if size < STEP_DOWN => (STEP_UP, -1),
-                _ if size >= STEP_UP => (STEP_DOWN, 1),
-                _ => return self,
-            };
-            self =
-                Self { middle: self.middle * factor, radius: self.radius * factor, scale: self.scale + step };
-        }
+        let (middle, radius) = (self.middle, self.radius);
+        let steps = steps_out_of_range(middle, radius);
+        let (middle, radius) = stepped(middle, radius, -steps);
+        Self { middle, radius, scale: if middle == 0.0 && radius == 0.0 { 0 } else { self.scale + steps } }
     }
 
     /// The middle and radius at another scale, saturating like any double.
-    fn at_scale(&self, scale: i32) -> (f64, f64) {
-        let steps = self.scale.saturating_sub(scale).clamp(-8, 8);
-        let factor = if steps < 0 { STEP_DOWN } else { STEP_UP };
-        (0..steps.abs()).fold((self.middle, self.radius), |(m, r), _| (m * factor, r * factor))
+    fn at_scale(&self, scale: i64) -> (f64, f64) {
+        stepped(self.middle, self.radius, self.scale - scale)
     }
 
     #[cold]
-    fn add_across_scales(&mut self, other: &Self) {
-        if self.is_zero() {
-            *self = *other;
-        } else if !other.is_zero() {
+    fn add_across_scales(&mut self, middle: f64, radius: f64, scale: i64) {
+        let other = Self { middle, radius, scale };
+        if !other.is_zero() {
             let scale = self.scale.max(other.scale);
             let ((a, a_radius), (b, b_radius)) = (self.at_scale(scale), other.at_scale(scale));
             let radius = a_radius + b_radius + (a.abs() + b.abs()) * ROUNDING;
@@ -120,7 +105,7 @@ impl Ball {
 
     /// The logarithm of the size, which fits a double when the number does not.
     pub fn log10(&self) -> f64 {
-        self.middle.abs().log10() + f64::from(self.scale) * f64::from(STEP_BITS) * std::f64::consts::LOG10_2
+        self.middle.abs().log10() + self.scale as f64 * f64::from(STEP_BITS) * std::f64::consts::LOG10_2
     }
 
     /// `(m, e)` with `m * 10^e` the middle, and `m` from 1 up to 10 in size, or 0.
@@ -186,10 +171,29 @@ impl Ball {
     }
 }
 
+#[inline(always)]
+fn is_in_range(middle: f64, radius: f64) -> bool {
+    (STEP_DOWN..STEP_UP).contains(&(middle.abs() + radius))
+}
+
+#[cold]
+fn steps_out_of_range(middle: f64, radius: f64) -> i64 {
+    let size = middle.abs() + if radius.is_finite() { radius } else { 0.0 };
+    if size == 0.0 || !size.is_finite() { 0 } else { (size.log2() / f64::from(STEP_BITS)).round() as i64 }
+}
+
+/// Both numbers times `2^(256 * steps)`.
+#[cold]
+fn stepped(middle: f64, radius: f64, steps: i64) -> (f64, f64) {
+    let factor = if steps < 0 { STEP_DOWN } else { STEP_UP };
+    let radius = if radius.is_nan() { f64::INFINITY } else { radius };
+    (0..steps.abs().min(8)).fold((middle, radius), |(middle, radius), _| (middle * factor, radius * factor))
+}
+
 impl Mul for Ball {
     type Output = Ball;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Ball) -> Ball {
         let middle = self.middle * other.middle;
         let carried = self.radius * (other.middle.abs() + other.radius) + other.radius * self.middle.abs();
@@ -214,17 +218,21 @@ impl Amount for Ball {
         self.middle == 0.0 && self.radius == 0.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, other: &Self) {
+        if self.is_zero() {
+            *self = *other;
+            return;
+        }
         if self.scale != other.scale {
-            return self.add_across_scales(other);
+            return self.add_across_scales(other.middle, other.radius, other.scale);
         }
         let middle = self.middle + other.middle;
         let radius = self.radius + other.radius + middle.abs() * ROUNDING;
         *self = Self { middle, radius, scale: self.scale }.normal();
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_product(&mut self, a: &Self, b: &Self) {
         if !a.is_zero() && !b.is_zero() {
             self.add(&(*a * *b));
@@ -240,6 +248,7 @@ impl Amount for Ball {
         -*self
     }
 
+    #[inline]
     fn inverse(&self) -> Self {
         let (size, middle) = (self.middle.abs(), 1.0 / self.middle);
         let carried = if self.radius < size { self.radius / (size - self.radius) } else { f64::INFINITY };

@@ -50,6 +50,7 @@ pub struct Machine<'w, 'a> {
     /// The results of slow operations on one or two words.
     results: FxHashMap<(u32, Word, Word), Word>,
     saved: Vec<Word>,
+    /// The state at which a plain run stopped.
     scratch: Vec<Word>,
     /// Whether every register is restored between outcomes, so that a fault shows only values that led to it.
     careful: bool,
@@ -257,8 +258,13 @@ impl<'w, 'a> Machine<'w, 'a> {
                     continue;
                 }
                 Code::Cut(place) => {
-                    self.pack(place, &compiled.layouts[place as usize])?;
-                    ways.iter_mut().for_each(|ways| ways.go(label, &self.scratch));
+                    let layout = &compiled.layouts[place as usize];
+                    self.clamp(layout)?;
+                    let state = std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+                    match ways {
+                        Some(ways) => ways.go(label, state),
+                        None => self.scratch = state.collect(),
+                    }
                     return Ok(());
                 }
                 Code::Reject => {
@@ -305,17 +311,13 @@ impl<'w, 'a> Machine<'w, 'a> {
         Ok(())
     }
 
-    /// Writes the state at a place into `scratch`.
-    #[inline]
-    fn pack(&mut self, place: Word, layout: &Layout) -> Result<()> {
-        self.scratch.clear();
-        self.scratch.push(place);
-        self.scratch.extend(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+    /// Clamps the registers of a state. Nothing after this place can tell the difference.
+    #[inline(always)]
+    fn clamp(&mut self, layout: &Layout) -> Result<()> {
         for ((at, bounds), &[low, high]) in layout.clamps.iter().zip(&layout.inline_clamps) {
-            let word = self.scratch[at + 1];
-            if word & 1 == 1 || !(low..=high).contains(&(word as i32)) {
-                let clamped = bounds.clamp(&number(&self.world.heap.value(word))?);
-                self.scratch[at + 1] = self.world.heap.word(&clamped.into())?;
+            let word = &mut self.regs[layout.regs[*at] as usize];
+            if *word & 1 == 1 || !(low..=high).contains(&(*word as i32)) {
+                *word = self.world.heap.word(&bounds.clamp(&number(&self.world.heap.value(*word))?).into())?;
             }
         }
         Ok(())
@@ -348,7 +350,7 @@ impl<'w, 'a> Machine<'w, 'a> {
     fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
         let args = compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]);
         match &self.memos[at].last {
-            Some((key, branches)) if key[0] == label.number() && key[1..].iter().copied().eq(args) => {
+            Some((key, branches)) if key[0] == label.number() && key[1..].iter().zip(args).all(|(known, now)| *known == now) => {
                 Ok(*branches)
             }
             _ => self.look_up(compiled, at, label).map_err(|fault| fault.at(compiled.sites[at].instr.span)),
