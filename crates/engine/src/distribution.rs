@@ -100,6 +100,13 @@ impl Distribution {
         self.percentiles(&[50]).pop().flatten()
     }
 
+    /// Puts every number into floating point.
+    pub fn round(&mut self) {
+        let chances = self.outcomes.iter_mut().map(|(_, chance)| chance).chain([&mut self.never_ends]);
+        let others = self.mean.iter_mut().chain(&mut self.variance).chain(&mut self.unlisted);
+        chances.chain(others).for_each(|number| *number = number.rounded());
+    }
+
     /// The memory that the distribution takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()

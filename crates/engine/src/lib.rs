@@ -8,6 +8,7 @@ mod distribution;
 mod linear;
 mod numbers;
 mod settings;
+mod table;
 mod value;
 mod work;
 
@@ -16,5 +17,6 @@ pub use diagnostic::{Details, Diagnostic, Result, Severity, Source, Span, neares
 pub use distribution::{Distribution, Side};
 pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
 pub use settings::{Arithmetic, Settings};
+pub use table::{Cell, Table};
 pub use value::{List, MAX_NESTING, Value};
 pub use work::{NEGLIGIBLE, Work};

@@ -16,4 +16,6 @@ pub struct Settings {
     pub arithmetic: Arithmetic,
     /// Skip the variance and the list of outcomes.
     pub mean_only: bool,
+    /// Give the best choices as tables.
+    pub strategy: bool,
 }

@@ -107,9 +107,11 @@ fn check(rows: Vec<Vec<Step>>) {
         };
         // Listing a long tail would take most of the time, and other tests check listings.
         let mean_only = n > 6 || rows.iter().flatten().any(|step| step.1 > 9 || step.2 < 0);
-        let found =
-            chain::solve(&mut model, &Work::new(Settings { arithmetic, mean_only }, &Budget::default()))
-                .unwrap();
+        let found = chain::solve(
+            &mut model,
+            &Work::new(Settings { arithmetic, mean_only, ..Settings::default() }, &Budget::default()),
+        )
+        .unwrap();
         let agree = |found: &Number, expected: RBig| {
             let expected = Number::from(&Rational::from(expected));
             let same = if arithmetic == Arithmetic::Exact {

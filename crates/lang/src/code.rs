@@ -5,6 +5,8 @@ use std::rc::Rc;
 use oddsmith_engine::dice::{Comparison, Modifier};
 use oddsmith_engine::{Interval, Rational, Span, Value};
 
+use crate::strategy::Shared;
+
 pub type Reg = u32;
 pub type BlockId = usize;
 pub type RoutineId = usize;
@@ -70,6 +72,8 @@ pub enum Op {
     Replace,
     /// The number of the first arm that has a pattern whose tests all pass.
     Arm(Rc<[Vec<Vec<(Comparison, Value)>>]>),
+    /// The position of the best option, by the values that a choice sees.
+    Advice(Shared),
     Abs,
     Floor,
     Ceil,
@@ -215,6 +219,12 @@ pub enum Action {
         shares: Vec<(usize, Rational)>,
         range: Interval,
     },
+    /// Takes an item of a list. The variables that the list is made from are kept, for people to recognise it by.
+    Choose {
+        to: Reg,
+        options: Operand,
+        shown: Vec<Operand>,
+    },
     /// Keeps values in the state.
     Keep(Vec<Operand>),
     /// This run will not count for an output, so neither its counter nor the register of its value matters.
@@ -242,7 +252,10 @@ impl Instr {
 
     pub fn target(&self) -> Option<Reg> {
         match self.action {
-            Action::Compute { to, .. } | Action::Roll { to, .. } | Action::Skip(_, to) => Some(to),
+            Action::Compute { to, .. }
+            | Action::Roll { to, .. }
+            | Action::Choose { to, .. }
+            | Action::Skip(_, to) => Some(to),
             _ => None,
         }
     }
@@ -259,6 +272,7 @@ impl Instr {
             Action::Compute { args, .. } | Action::Keep(args) => args.iter().for_each(visit),
             Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => roll.each_arg(&mut visit),
             Action::Gain { amount, .. } => visit(amount),
+            Action::Choose { options, shown, .. } => shown.iter().chain([options]).for_each(visit),
             Action::Output { value, counts, .. } => [value, counts].into_iter().for_each(visit),
             Action::Skip(..) | Action::Cut(_) => {}
         }
@@ -326,8 +340,36 @@ pub struct Loop {
 pub struct Register {
     /// The variable that it holds.
     pub name: Option<Rc<str>>,
-    /// The expression that it holds the value of.
+    pub origin: Origin,
+}
+
+/// Where a value comes from in the text. This is how the sampler tells a strategy what it has rolled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// Which copy of the text: see [`Origin::inner`].
+    pub context: u64,
     pub span: Span,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// The value of an expression, or of the variable that is declared here.
+    #[default]
+    Value,
+    /// The length of a list that is looped over.
+    Length,
+    /// The passes that a loop has done.
+    Passes,
+    /// The items of a comprehension or a pool so far.
+    Built,
+}
+
+impl Origin {
+    /// The context within the call at `span`, or within one pass of the loop with outputs there.
+    pub fn inner(context: u64, span: Span, pass: u64) -> u64 {
+        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (context, span, pass))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -346,6 +388,8 @@ pub struct Routine {
     pub outputs: Vec<Output>,
     /// Whether it must be solved as a chain. If not, it is simply run.
     pub random: bool,
+    /// The context of the registers that are added next.
+    pub context: u64,
 }
 
 impl Routine {
@@ -353,8 +397,13 @@ impl Routine {
         self.blocks.iter().flat_map(|block| &block.code)
     }
 
+    pub fn chooses(&self) -> bool {
+        self.instrs().any(|instr| matches!(instr.action, Action::Choose { .. }))
+    }
+
     pub fn add_register(&mut self, span: Span) -> Reg {
-        self.registers.push(Register { name: None, span });
+        self.registers
+            .push(Register { name: None, origin: Origin { context: self.context, span, part: Part::Value } });
         self.registers.len() as Reg - 1
     }
 

@@ -12,6 +12,7 @@ mod properties;
 mod run;
 mod sample;
 mod solve;
+mod strategy;
 pub mod syntax;
 
 pub use answer::Answer;

@@ -3,29 +3,82 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use oddsmith_engine::{Budget, Distribution, Result, Settings, Value, Work};
+use oddsmith_engine::{Budget, Diagnostic, Distribution, Result, Settings, Value, Work};
 
 use crate::code::Routine;
-use crate::lower::lower;
+use crate::lower::{Lowered, lower};
 use crate::optimize::slice;
 use crate::run::{Compiled, World};
+use crate::strategy::Strategy;
+use crate::syntax::tree::StatementKind;
 use crate::{Answer, Program};
 
 impl Program {
     /// The distribution of every output.
     pub fn solve(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
         Work::refine(settings, budget, |work| {
-            let lowered = lower(self, work)?;
-            let mut world = World::new(&lowered.routines, &self.text, work);
-            let distributions = distributions(&lowered.main, &mut world)?;
-            let names = lowered.main.outputs.iter().map(|output| output.name.clone());
-            Ok(Answer {
-                params: lowered.params,
-                outputs: names.zip(distributions).collect(),
-                warnings: Vec::new(),
-            })
+            let Lowered { mut main, routines, params, objective } = lower(self, work)?;
+            let mut world = World::new(&routines, &self.text, work);
+            let strategy = best_play(&mut main, objective, &mut world)?;
+            let names = main.outputs.iter().map(|output| output.name.clone());
+            let mut answer = Answer {
+                params,
+                outputs: names.zip(distributions(&main, &mut world)?).collect(),
+                ..Answer::default()
+            };
+            self.describe(strategy.as_ref(), settings.strategy, &mut answer);
+            // The strategy itself is then in doubt, so nothing that follows from it is exact.
+            if strategy.is_some_and(|strategy| strategy.has_near_ties) {
+                answer.outputs.iter_mut().for_each(|(_, distribution)| distribution.round());
+            }
+            Ok(answer)
         })
     }
+
+    /// The best way to play, if the program has a choice to make.
+    pub(crate) fn strategy(&self, budget: &Budget) -> Result<Option<Strategy>> {
+        if !self
+            .tree
+            .statements
+            .iter()
+            .any(|statement| matches!(statement.kind, StatementKind::Objective { .. }))
+        {
+            return Ok(None);
+        }
+        let work = Work::new(Settings::default(), budget);
+        let Lowered { mut main, routines, objective, .. } = lower(self, &work)?;
+        best_play(&mut main, objective, &mut World::new(&routines, &self.text, &work))
+    }
+
+    /// Adds to an answer what each choice sees, and the strategy's tables if they are `wanted`.
+    pub(crate) fn describe(&self, strategy: Option<&Strategy>, wanted: bool, answer: &mut Answer) {
+        let Some(strategy) = strategy else {
+            let warning =
+                Diagnostic::warning("there is no strategy to show, because the program makes no choice");
+            return answer
+                .warnings
+                .extend(wanted.then(|| warning.hint("a choice is written `choose([\"hold\", \"roll\"])`")));
+        };
+        answer.notes.extend(strategy.sights(&self.text));
+        answer.tables.extend(if wanted { strategy.tables(&self.text) } else { Vec::new() });
+        if strategy.has_near_ties {
+            let warning =
+                Diagnostic::warning("some choices are too close for floating point to tell which is better");
+            answer
+                .warnings
+                .push(warning.note("the earliest of them is taken").hint("`--exact` settles them"));
+        }
+    }
+}
+
+/// Finds the best choices, if there are any to make, and writes them into `main`.
+fn best_play(
+    main: &mut Routine,
+    objective: Option<(usize, bool)>,
+    world: &mut World,
+) -> Result<Option<Strategy>> {
+    let objective = objective.filter(|_| main.chooses());
+    objective.map(|(output, maximize)| Strategy::fix(main, output, maximize, world)).transpose()
 }
 
 /// Outputs are solved together only if they share a loop, and that loop's state is no larger for it.

@@ -14,6 +14,7 @@ pub mod text;
 mod visible;
 
 pub use odds::{Kind, Odds, Subject, Swept};
-pub use report::{Cell, Reading, Report, Table};
+pub use oddsmith_engine::{Cell, Table};
+pub use report::{Reading, Report};
 pub use style::{Style, View};
 pub use visible::{shortened, visible};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use oddsmith_engine::{Diagnostic, Number, Value};
+use oddsmith_engine::{Diagnostic, Table};
 
 use crate::Odds;
 
@@ -40,23 +40,4 @@ impl Report {
 pub struct Reading {
     pub term: String,
     pub words: String,
-}
-
-/// Figures that are not a distribution, such as fitted parameters.
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub name: String,
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
-}
-
-/// One entry of a [`Table`].
-#[derive(Clone, Debug)]
-pub enum Cell {
-    Empty,
-    Text(String),
-    Value(Value),
-    Number(Number),
-    /// A number that people read as a percentage.
-    Chance(Number),
 }

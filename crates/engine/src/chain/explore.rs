@@ -69,7 +69,10 @@ fn breadth_first(
     while (node as usize) < graph.len() {
         let next = (node + 32).min(graph.len() as Node);
         batch.clear();
-        batch.extend((node..next).filter(|&node| node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize]));
+        batch.extend(
+            (node..next)
+                .filter(|&node| node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize]),
+        );
         graph.expand(&batch, model)?;
         node = next;
         if graph.edge_count() >= checked + STEPS_PER_CHECK {

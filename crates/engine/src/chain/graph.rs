@@ -20,6 +20,10 @@ pub(crate) struct Edge {
     pub label: Label,
 }
 
+impl Edge {
+    pub const NONE: Self = Self { to: REJECTED, label: Label::CERTAIN };
+}
+
 /// States and the steps between them. A node with no edges is a sink.
 pub(crate) struct Graph {
     pub(super) states: States,
@@ -110,7 +114,9 @@ impl Graph {
                     };
                     self.edges.push(Edge { to, label: way.label });
                 }
-                if self.edges.len() - row > FEW_EDGES && self.place(node, model.places()) != Some(Place::Choice) {
+                if self.edges.len() - row > FEW_EDGES
+                    && self.place(node, model.places()) != Some(Place::Choice)
+                {
                     self.merge_from(row, model.labels());
                 }
                 self.rows[node as usize] = [row as u32, self.edges.len() as u32];
@@ -142,6 +148,19 @@ impl Graph {
             (kept, at) = (kept + 1, at + count);
         }
         self.edges.truncate(kept);
+    }
+
+    /// Labels each option of a choice with its position, since options have no chances.
+    pub fn number_options(&mut self, node: Node) {
+        let [start, end] = self.rows[node as usize];
+        (0..)
+            .zip(&mut self.edges[start as usize..end as usize])
+            .for_each(|(position, edge)| edge.label = Label(position));
+    }
+
+    /// A copy of the edges alone.
+    pub fn without_states(&self, work: &Work) -> Self {
+        Self { rows: self.rows.clone(), edges: self.edges.clone(), ..Self::new([], work) }
     }
 
     /// Keeps only the edges of `node` that pass `keep`.

@@ -1,6 +1,8 @@
 //! Rules as Markov chains: explore a model's states, then push chance through them.
 
 mod components;
+mod decide;
+mod ending;
 mod explore;
 mod flow;
 mod graph;
@@ -10,11 +12,13 @@ mod listing;
 mod long_run;
 mod model;
 mod pending;
+mod policy;
 mod reading;
 mod solve;
 mod states;
 mod tally;
 
+pub use decide::{Decision, Goal, Strategy, decide};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
 pub use model::{Model, Output, Place, Ways, Word};

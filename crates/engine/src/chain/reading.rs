@@ -102,19 +102,21 @@ pub(super) fn distribution<'a>(
     if !cut_off.is_zero() && !output.surely_ends {
         never_ends = widened(&never_ends, &cut_off);
     }
-    let shown = |number: Number| if work.wants_floats() { number.rounded() } else { number };
-    Ok(Distribution {
-        outcomes: outcomes.into_iter().map(|(value, chance)| (value, shown(chance))).collect(),
-        mean: mean.map(shown),
-        variance: variance.filter(|_| !work.settings.mean_only).map(shown),
-        never_ends: shown(never_ends),
-        unlisted: (!work.settings.mean_only)
-            .then(|| shown(if cut_off.is_zero() { unlisted } else { unlisted.rounded() })),
+    let mut distribution = Distribution {
+        outcomes,
+        mean,
+        variance: variance.filter(|_| !work.settings.mean_only),
+        never_ends,
+        unlisted: (!work.settings.mean_only).then_some(unlisted),
         unlisted_side,
         cut_off: (!cut_off.is_zero()).then(|| cut_off.rounded()),
         yes_no,
         samples: None,
-    })
+    };
+    if work.wants_floats() || !cut_off.is_zero() {
+        distribution.round();
+    }
+    Ok(distribution)
 }
 
 fn totals_of_values(counted: Vec<(Value, &Runs)>) -> Result<Totals> {

@@ -8,6 +8,8 @@ mod residue;
 mod rounded;
 mod system;
 
+use std::cmp::Ordering;
+
 use eliminate::{Factors, Field};
 pub(crate) use lift::{Coupled, Lifter};
 use order::Neighbours;
@@ -29,6 +31,9 @@ pub(crate) enum Solver<W> {
 pub(crate) trait Scalar: Amount {
     fn from_number(number: &Number) -> Self;
 
+    /// The sign, unless the error leaves it open.
+    fn order(&self) -> Option<Ordering>;
+
     /// The allowance that work in these numbers is paid from, if it is limited.
     fn allowance(fractions: &Allowance) -> Option<&Allowance>;
 
@@ -43,6 +48,11 @@ pub(crate) trait Scalar: Amount {
 impl Scalar for Ball {
     fn from_number(number: &Number) -> Self {
         number.to_ball()
+    }
+
+    #[inline]
+    fn order(&self) -> Option<Ordering> {
+        self.sign()
     }
 
     fn allowance(_: &Allowance) -> Option<&Allowance> {
@@ -66,6 +76,10 @@ impl Scalar for Ball {
 impl Scalar for Number {
     fn from_number(number: &Number) -> Self {
         number.clone()
+    }
+
+    fn order(&self) -> Option<Ordering> {
+        self.compare(&Number::ZERO)
     }
 
     fn allowance(fractions: &Allowance) -> Option<&Allowance> {

@@ -2,7 +2,7 @@
 
 use oddsmith_engine::{Interval, Span};
 
-use crate::code::{Action, Block, BlockId, Exit, Instr, Loop, Op, Operand, Reg, Roll, Routine};
+use crate::code::{Action, Block, BlockId, Exit, Instr, Loop, Op, Operand, Part, Reg, Roll, Routine};
 
 /// A block that may not be placed yet.
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +124,11 @@ impl Builder {
     pub fn vouch(&mut self) {
         let last = self.routine.blocks.last_mut().and_then(|block| block.code.last_mut());
         last.filter(|_| self.open).into_iter().for_each(|instr| instr.proven = true);
+    }
+
+    /// Says what part of the text at its span a register holds.
+    pub fn describe(&mut self, operand: &Operand, part: Part) {
+        operand.reg().into_iter().for_each(|reg| self.routine.registers[reg as usize].origin.part = part);
     }
 
     pub fn compute(&mut self, op: Op, args: Vec<Operand>, span: Span) -> Reg {

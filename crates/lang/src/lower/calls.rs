@@ -4,8 +4,8 @@ use std::mem::replace;
 
 use oddsmith_engine::{Diagnostic, Result, Span};
 
-use super::{Frame, Lowering};
-use crate::code::{Op, Operand, Roll, RollKind};
+use super::{Frame, Lowering, passed};
+use crate::code::{Action, Op, Operand, Origin, Roll, RollKind};
 use crate::syntax::tree::{Expr, ExprKind, Function, Name};
 use crate::syntax::walk::Node;
 
@@ -54,8 +54,18 @@ impl<'a> Lowering<'a> {
             }
             ("pool" | "draw", _, [first, second]) => self.pool(&name.text, first, second, span)?,
             (_, Some(op), _) => self.call_builtin(op, arguments, span)?,
-            _ => return Err(Diagnostic::error(format!("`{}` cannot be solved yet", name.text)).at(span)),
+            ("choose", _, [options]) => self.choice(options, span)?,
+            _ => return Err(Diagnostic::error(format!("unknown function `{}`", name.text)).at(span)),
         }))
+    }
+
+    fn choice(&mut self, written: &'a Expr, span: Span) -> Result<Operand> {
+        let options = self.value(written)?;
+        let is_whole = self.functions.of_nodes([Node::Expr(written)]).is_plain();
+        let shown = if is_whole { passed(&self.captured([Node::Expr(written)])?) } else { Vec::new() };
+        let to = self.build.routine.add_register(span);
+        self.build.emit(Action::Choose { to, options, shown }, span);
+        Ok(Operand::Reg(to))
     }
 
     fn call_builtin(&mut self, op: Op, arguments: &'a [Expr], span: Span) -> Result<Operand> {
@@ -120,6 +130,8 @@ impl<'a> Lowering<'a> {
     fn inline(&mut self, function: &'a Function, args: Vec<Operand>, span: Span) -> Result<Operand> {
         let (after, result) = (self.build.label(), self.build.routine.add_register(span));
         let caller = replace(&mut self.frame, Frame { returns: Some((after, result)), ..Frame::default() });
+        let outer = self.build.routine.context;
+        self.build.routine.context = Origin::inner(outer, span, 0);
         // The body cannot change the caller's variables, so the arguments need no copies.
         function.parameters.iter().zip(args).for_each(|(name, value)| self.declare(name, value, false));
         let value = self.block(&function.body, true)?;
@@ -130,7 +142,7 @@ impl<'a> Lowering<'a> {
             self.build.place(after);
             Operand::Reg(result)
         };
-        self.frame = caller;
+        (self.frame, self.build.routine.context) = (caller, outer);
         Ok(value)
     }
 }

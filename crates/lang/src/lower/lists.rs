@@ -5,7 +5,7 @@ use oddsmith_engine::{Result, Span, Value};
 
 use super::loops::Pass;
 use super::{Lowering, Meaning, mentioned, passed};
-use crate::code::{Ask, Op, Operand, Question, Reg, Roll, RollKind};
+use crate::code::{Ask, Op, Operand, Part, Question, Reg, Roll, RollKind};
 use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::syntax::walk::Node;
 
@@ -89,6 +89,7 @@ impl<'a> Lowering<'a> {
         let size = self.value(first)?;
         let size = self.compute(Op::AsPasses, vec![size], first.span)?;
         let hand = self.build.compute(Op::List, Vec::new(), span);
+        self.build.describe(&Operand::Reg(hand), Part::Built);
         self.forget_assigned(Node::Expr(second));
         self.counted(size, span, &mut |this, _, _, _| {
             let die = this.value(second)?;
@@ -243,6 +244,13 @@ impl<'a> Lowering<'a> {
             || (self.builtin_call(&each.list, "faces").is_some() && self.is_walked(&each.list))
     }
 
+    /// A choice within a comprehension sees the items so far, and not only their total.
+    fn chooses_in(&mut self, each: &'a Comprehension) -> bool {
+        self.functions
+            .of_nodes([&each.item, &each.list].into_iter().chain(&each.filter).map(Node::Expr))
+            .chooses
+    }
+
     /// Runs a comprehension as a loop that folds each item into one register.
     fn accumulate(
         &mut self,
@@ -252,6 +260,7 @@ impl<'a> Lowering<'a> {
         fold: impl Fn(&mut Self, Reg, Operand) -> Result<Operand>,
     ) -> Result<Operand> {
         let total = self.build.compute(Op::Copy, vec![Operand::Const(start)], span);
+        self.build.describe(&Operand::Reg(total), Part::Built);
         each.filter.iter().for_each(|filter| self.forget_assigned(Node::Expr(filter)));
         self.each(&each.binding, &each.list, Node::Expr(&each.item), &mut |this, (), next, _| {
             each.filter.iter().try_for_each(|filter| this.require(filter, next))?;
@@ -294,7 +303,10 @@ impl<'a> Lowering<'a> {
 
     /// `op` of a comprehension that rolls, without ever building the list. `None` if that is not how it is done.
     pub(super) fn folded(&mut self, op: &Op, each: &'a Comprehension, span: Span) -> Result<Option<Operand>> {
-        if !matches!(op, Op::Sum | Op::Len | Op::Any | Op::All | Op::Min | Op::Max) || !self.is_looped(each) {
+        if !matches!(op, Op::Sum | Op::Len | Op::Any | Op::All | Op::Min | Op::Max)
+            || !self.is_looped(each)
+            || self.chooses_in(each)
+        {
             return Ok(None);
         }
         let (start, summary) = match op {

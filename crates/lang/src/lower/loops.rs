@@ -5,7 +5,7 @@ use oddsmith_engine::{Diagnostic, Result, Span};
 
 use super::builder::Label;
 use super::{Lowering, Passes, assigned, passed};
-use crate::code::{Action, Op, Operand, Roll, RollKind};
+use crate::code::{Action, Op, Operand, Origin, Part, Roll, RollKind};
 use crate::syntax::tree::{Binding, Block, Expr, ExprKind, Name, Operator, Statement, StatementKind};
 use crate::syntax::walk::Node;
 
@@ -48,6 +48,7 @@ impl<'a> Lowering<'a> {
     /// A loop of `count` passes, each given its number from 0.
     pub(super) fn counted(&mut self, count: Operand, span: Span, pass: Pass<'_, 'a, Operand>) -> Result<()> {
         let number = self.build.compute(Op::Copy, vec![Operand::whole(0)], span);
+        self.build.describe(&Operand::Reg(number), Part::Passes);
         let (next, after, head) = (self.build.label(), self.build.label(), self.build.begin_loop());
         let more = self.build.compute(Op::Compare(Comparison::Less), vec![Operand::Reg(number), count], span);
         self.build.leave_unless(more, after, span);
@@ -108,6 +109,7 @@ impl<'a> Lowering<'a> {
                 (self.compute(Op::Len, vec![items.clone()], span)?, Op::Index, items)
             }
         };
+        self.build.describe(&count, Part::Length);
         self.forget_assigned(whole);
         self.counted(count, whole.span(), &mut |this, number, next, after| {
             let item = this.compute(op.clone(), vec![source.clone(), number], span)?;
@@ -127,12 +129,13 @@ impl<'a> Lowering<'a> {
             .certain(count, list.span, "a loop around an output")?
             .as_number()
             .and_then(|count| count.to_i64());
-        let after = self.build.label();
+        let (after, outer) = (self.build.label(), self.build.routine.context);
         for at in 0..count.unwrap_or(0) {
             if !self.build.is_reachable() && self.build.ways_into(after) > 0 {
                 break;
             }
             let next = self.build.label();
+            self.build.routine.context = Origin::inner(outer, body.span, at as u64);
             self.scoped(|this| {
                 let item = this.compute(Op::Index, vec![items.clone(), Operand::whole(at)], list.span)?;
                 this.bind(binding, item, false)?;
@@ -140,6 +143,7 @@ impl<'a> Lowering<'a> {
             })?;
             self.meet(next);
         }
+        self.build.routine.context = outer;
         self.meet(after);
         Ok(())
     }

@@ -29,6 +29,8 @@ pub struct Lowered {
     /// Each comes after those that it uses.
     pub routines: Vec<Routine>,
     pub params: Vec<(String, Value)>,
+    /// Which output is the objective, and whether it is maximised.
+    pub objective: Option<(usize, bool)>,
 }
 
 pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
@@ -39,6 +41,7 @@ pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
         work,
         functions,
         chooses,
+        objective: None,
         constants: HashMap::new(),
         solved_apart: HashMap::new(),
         routines: Vec::new(),
@@ -54,7 +57,12 @@ pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
         }
         _ => None,
     });
-    Ok(Lowered { params: params.collect(), main: lowering.build.finish(), routines: lowering.routines })
+    Ok(Lowered {
+        params: params.collect(),
+        main: lowering.build.finish(),
+        routines: lowering.routines,
+        objective: lowering.objective,
+    })
 }
 
 struct Lowering<'a> {
@@ -63,6 +71,7 @@ struct Lowering<'a> {
     functions: Functions<'a>,
     /// Whether the program has a `choose`, which must see every roll whole.
     chooses: bool,
+    objective: Option<(usize, bool)>,
     /// The params, and the `let`s that functions see.
     constants: HashMap<&'a str, Value>,
     solved_apart: HashMap<&'a str, RoutineId>,
@@ -125,7 +134,11 @@ impl<'a> Lowering<'a> {
         }
         let mut so_far = self.build.clone();
         Self::output(&mut so_far, String::new(), operand, Operand::Const(true.into()), span);
-        let value = solve::only_value(so_far.finish(), &self.routines, self.program, self.work)?;
+        let so_far = Some(so_far.finish()).filter(|so_far| !so_far.chooses());
+        let value = so_far
+            .map(|so_far| solve::only_value(so_far, &self.routines, self.program, self.work))
+            .transpose()?
+            .flatten();
         value.ok_or_else(|| {
             Diagnostic::error(format!("{what} must not depend on a roll"))
                 .at(span)

@@ -82,8 +82,10 @@ impl<'a> Lowering<'a> {
                 self.build.place(after);
             }
             StatementKind::Output(output) => self.report(output, span)?,
-            StatementKind::Objective { value, .. } => {
+            StatementKind::Objective { value, maximize } => {
+                self.objective = Some((self.build.routine.outputs.len(), *maximize));
                 let value = self.value(value)?;
+                self.compute(Op::AsNumber, vec![value.clone()], span)?;
                 Self::output(&mut self.build, "objective".into(), value, Operand::Const(true.into()), span);
             }
         }

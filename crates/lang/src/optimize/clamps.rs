@@ -97,6 +97,7 @@ fn bounds(draft: &Draft, op: &Op, args: &[Operand], at: usize, matters: &Interva
     };
     Some(match op {
         Op::Copy | Op::AsNumber | Op::Floor | Op::Ceil | Op::Round => matters.clone(),
+        Op::Advice(advice) => advice.0.seen[at].1.clone(),
         Op::Negate => matters.negated(),
         Op::Add => matters.plus(&range(other?)?.negated()),
         Op::Subtract if at == 0 => matters.plus(&range(other?)?),

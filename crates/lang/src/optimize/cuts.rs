@@ -57,7 +57,7 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
         let mut since = if first[id].is_some() { FRESH } else { entering[id] };
         let mut code: Vec<Instr> = first[id].map(cut).into_iter().collect();
         for instr in std::mem::take(&mut block.code) {
-            if matches!(instr.action, Action::Output { .. }) {
+            if matches!(instr.action, Action::Output { .. } | Action::Choose { .. }) {
                 since = FRESH;
             } else if let Some(to) = instr.target().filter(|_| is_random(&instr)) {
                 if since.ways > MOST_WAYS || since.rolls >= MOST_ROLLS {

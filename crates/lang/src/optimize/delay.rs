@@ -19,6 +19,8 @@ struct Waiting {
 pub fn delay_rolls(draft: &mut Draft) {
     let (reads, writes, dominators) =
         (draft.routine.reads(), draft.routine.writes(), dominators(&draft.routine));
+    // A choice sees every earlier roll, so none is put off past one.
+    let chooses = draft.routine.chooses();
     let mut arriving: Vec<BTreeMap<Reg, Waiting>> =
         draft.routine.blocks.iter().map(|_| BTreeMap::new()).collect();
     for id in 0..draft.routine.blocks.len() {
@@ -30,6 +32,9 @@ pub fn delay_rolls(draft: &mut Draft) {
                     instr.each_read(|reg| reads.push(reg));
                     Waiting { instr, reads, depth: 0 }
                 });
+            if matches!(instr.action, Action::Choose { .. }) {
+                code.extend(std::mem::take(&mut waiting).into_values().map(|roll| roll.instr));
+            }
             own_reads.iter().for_each(|&reg| make(reg, &mut waiting, &mut code));
             let Some(to) = instr.target() else {
                 code.push(instr);
@@ -53,7 +58,8 @@ pub fn delay_rolls(draft: &mut Draft) {
             }
         }
         for (reg, roll) in waiting {
-            let may_move = roll.instr.proven && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
+            let may_move =
+                !chooses && roll.instr.proven && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
             let users = reads[reg as usize].iter().rev().map(|&(block, _)| block);
             let mut target =
                 users.reduce(|a, b| common_dominator(&dominators, a, b)).filter(|_| may_move).unwrap_or(id);

@@ -179,6 +179,7 @@ impl<'a> Inference<'a> {
                 super::rules::operation(op, &args.iter().map(|arg| facts.of(arg)).collect::<Vec<_>>())
             }
             Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => self.roll(roll, facts),
+            Action::Choose { options, .. } => (facts.of(options).item(), false),
             _ => (Fact::NEVER, true),
         };
         (fact, safe || instr.proven)

@@ -112,12 +112,31 @@ impl Draft {
 /// It stops there unless that is the last. What comes before the previous output is taken as proven, because the
 /// slices are solved in order.
 pub fn slice(routine: &Routine, kept: usize) -> Routine {
+    cut_down(routine, kept, kept, kept + 1 == routine.outputs.len())
+}
+
+/// The routine up to its objective, with that as a number and its only output.
+pub fn objective_slice(routine: &Routine, objective: usize) -> Routine {
+    let mut sliced = cut_down(routine, objective, 0, false);
+    let number = sliced.add_register(Span::default());
+    for block in &mut sliced.blocks {
+        if let Some(Instr { action: Action::Output { value, .. }, span, .. }) = block.code.last_mut() {
+            let args = vec![std::mem::replace(value, Operand::Reg(number))];
+            let check = Instr::new(Action::Compute { to: number, op: Op::AsNumber, args }, *span);
+            block.code.insert(block.code.len() - 1, check);
+        }
+    }
+    sliced
+}
+
+/// Keeps one output. The code before output number `proven` is taken not to fault.
+fn cut_down(routine: &Routine, kept: usize, proven: usize, to_the_end: bool) -> Routine {
     let mut sliced = Routine { outputs: vec![routine.outputs[kept].clone()], ..routine.clone() };
-    let (is_last, mut passed) = (kept + 1 == routine.outputs.len(), 0);
+    let mut passed = 0;
     for block in &mut sliced.blocks {
         block.code.retain_mut(|instr| {
-            let stays = passed <= kept || is_last;
-            instr.proven |= passed < kept && !instr.is_weighted();
+            let stays = passed <= kept || to_the_end;
+            instr.proven |= passed < proven && !instr.is_weighted();
             match &mut instr.action {
                 Action::Output { output, .. } => {
                     passed = *output + 1;
@@ -127,7 +146,7 @@ pub fn slice(routine: &Routine, kept: usize) -> Routine {
                 _ => stays,
             }
         });
-        if passed > kept && !is_last {
+        if passed > kept && !to_the_end {
             block.exit = Exit::End;
         }
     }

@@ -23,6 +23,7 @@ struct Finder<'d> {
     draft: &'d Draft,
     reads: &'d [Vec<Position>],
     writes: &'d [u32],
+    chooses: bool,
     pool: (Reg, Position),
     asked: Vec<Asked>,
     /// The views that no longer need to be computed.
@@ -30,7 +31,7 @@ struct Finder<'d> {
 }
 
 pub fn ask_questions(draft: &mut Draft) {
-    let (reads, writes) = (draft.routine.reads(), draft.routine.writes());
+    let (reads, writes, chooses) = (draft.routine.reads(), draft.routine.writes(), draft.routine.chooses());
     let mut inserted: Vec<(Position, Vec<Instr>)> = Vec::new();
     for at in draft.positions() {
         let Instr { action: Action::Roll { to, roll, .. }, span, .. } = draft.instr(at).clone() else {
@@ -43,6 +44,7 @@ pub fn ask_questions(draft: &mut Draft) {
             draft,
             reads: &reads,
             writes: &writes,
+            chooses,
             pool: (to, at),
             asked: Vec::new(),
             unused: Vec::new(),
@@ -115,6 +117,14 @@ impl Finder<'_> {
         let instr = self.draft.routine.blocks[at.0].code.get(at.1)?.clone();
         // The question is asked earlier than it stood, and so in every run.
         if at.0 != self.pool.1.0 && !instr.proven {
+            return None;
+        }
+        // A strategy knows the values of the text, and answers that were worked out early are none of those.
+        let is_choice = |instr: &Instr| matches!(instr.action, Action::Choose { .. });
+        if self.chooses
+            && (at.0 != self.pool.1.0
+                || self.draft.routine.blocks[at.0].code[self.pool.1.1..at.1].iter().any(is_choice))
+        {
             return None;
         }
         let (operands, op) = match &instr.action {

@@ -53,6 +53,7 @@ pub fn operation(op: &Op, args: &[Fact]) -> Verdict {
                 && arms.iter().flatten().any(Vec::is_empty)
                 && arms.iter().flatten().flatten().all(|(_, bound)| bound.as_number().is_some()),
         ),
+        (Op::Advice(_), _) => (Fact::count(), true),
         (Op::Abs, [a]) => number(a.range.greater(&a.range.negated()).greater(&Interval::new(0, 0))),
         (Op::Floor | Op::Ceil | Op::Round, [a]) => (Fact::scalar(WHOLE, rounded(a.range.clone())), numeric),
         (Op::Min, [a, b]) => number(a.range.lesser(&b.range)),

@@ -13,7 +13,7 @@ use crate::{Answer, Program};
 const MOST_PATHS: usize = 1500;
 
 pub fn solve(text: &str, arithmetic: Arithmetic) -> oddsmith_engine::Result<Answer> {
-    Program::parse(text)?.solve(Settings { arithmetic, mean_only: false }, &Budget::default())
+    Program::parse(text)?.solve(Settings { arithmetic, ..Settings::default() }, &Budget::default())
 }
 
 /// Checks `cases` generated texts. Each check says whether it could compare anything, and many must.

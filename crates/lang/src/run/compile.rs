@@ -32,6 +32,8 @@ pub enum Code {
     Compute(Reg),
     Roll(Reg),
     Gain,
+    /// Runs on once for each item of a list.
+    Choose(Reg, Reg),
     Branch(Reg, [u32; 2]),
     /// To the target that the register picks among those from this position of `Compiled::targets`.
     Switch(Reg, u32),
@@ -153,10 +155,14 @@ impl Compiler<'_> {
         // What is live after each instruction that needs to know, last first.
         let mut after = Vec::new();
         for instr in block.code.iter().rev() {
-            if matches!(instr.action, Action::Roll { .. } | Action::Cut(_) | Action::Output { .. }) {
+            if matches!(
+                instr.action,
+                Action::Roll { .. } | Action::Cut(_) | Action::Output { .. } | Action::Choose { .. }
+            ) {
                 after.push(live.clone());
             }
             clamps::step_back(self.draft, instr, &mut live);
+            after.extend(matches!(instr.action, Action::Choose { .. }).then(|| live.clone()));
         }
         for instr in &block.code {
             let (mut instr, mut saved, mut args) = (instr.clone(), Vec::new(), Vec::new());
@@ -180,6 +186,17 @@ impl Compiler<'_> {
                 Action::Gain { amount, .. } => {
                     args.extend(amount.reg());
                     Code::Gain
+                }
+                // The choice is a state, and so is each option: nothing can be added to the step between them.
+                Action::Choose { to, options, .. } => {
+                    let before = self.cut(Place::Choice, after.pop().unwrap_or_default(), None);
+                    let (choose, live) =
+                        (Code::Choose(*to, self.reg(options)?), after.pop().unwrap_or_default());
+                    let saved: Vec<Reg> = live.keys().copied().collect();
+                    [before, choose].into_iter().for_each(|code| {
+                        self.push(code, Site { instr: instr.clone(), args: Vec::new(), saved: saved.clone() })
+                    });
+                    self.cut(Place::Inner, live, None)
                 }
                 Action::Keep(values) => {
                     self.out.kept = values.iter().filter_map(Operand::reg).collect();

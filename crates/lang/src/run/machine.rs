@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::World;
 use super::compile::{Code, Compiled, Layout};
 use super::heap::{FALSE, TRUE, UNSET};
+use super::lists::items;
 use super::operations::{apply, boolean, number};
 use crate::code::{Action, Reg};
 
@@ -98,11 +99,6 @@ impl<'w, 'a> Machine<'w, 'a> {
         Value::list(self.compiled.kept.iter().map(|&reg| self.held(state, reg)).collect())
     }
 
-    fn held(&self, state: &[Word], reg: Reg) -> Value {
-        let at = self.compiled.layouts[state[0] as usize].regs.iter().position(|&own| own == reg);
-        self.world.heap.value(at.map_or(UNSET, |at| state[at + 1]))
-    }
-
     #[inline]
     fn follow(&mut self, state: &[Word], mut ways: Option<&mut Ways>) -> Result<()> {
         let compiled = self.compiled.clone();
@@ -152,7 +148,7 @@ impl<'w, 'a> Machine<'w, 'a> {
                     (_, Some(false)) => None,
                     (Some(name), _) => Some(format!("{name} = {value}")),
                     (None, Some(true)) => {
-                        self.world.written(register.span).map(|text| format!("`{text}` gives {value}"))
+                        self.world.written(register.origin.span).map(|text| format!("`{text}` gives {value}"))
                     }
                     (None, None) => None,
                 }
@@ -232,6 +228,7 @@ impl<'w, 'a> Machine<'w, 'a> {
                     (self.regs[to as usize], label) =
                         (self.outcomes[branches.start as usize], branches.first);
                 }
+                Code::Choose(to, options) => return self.offer(compiled, at, to, options, ways),
                 Code::Branch(reg, [yes, no]) => {
                     let word = self.regs[reg as usize];
                     if word != TRUE && word != FALSE {
@@ -260,7 +257,8 @@ impl<'w, 'a> Machine<'w, 'a> {
                 Code::Cut(place) => {
                     let layout = &compiled.layouts[place as usize];
                     self.clamp(layout)?;
-                    let state = std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+                    let state =
+                        std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
                     match ways {
                         Some(ways) => ways.go(label, state),
                         None => self.scratch = state.collect(),
@@ -311,13 +309,45 @@ impl<'w, 'a> Machine<'w, 'a> {
         Ok(())
     }
 
+    /// Goes on to the state of each option.
+    fn offer(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        to: Reg,
+        options: Reg,
+        ways: &mut Option<&mut Ways>,
+    ) -> Result<()> {
+        let (options, span) =
+            (self.world.heap.value(self.regs[options as usize]), compiled.sites[at].instr.span);
+        let options = items(&options).map_err(|fault| fault.at(span))?;
+        if options.is_empty() {
+            return Err(Diagnostic::error("there is nothing to choose from")
+                .at(span)
+                .label("this list is empty")
+                .hint("test `len` first, or add an option to pass"));
+        }
+        for option in options {
+            self.regs[to as usize] = self.world.heap.word(option)?;
+            self.run(compiled, at + 1, Label::CERTAIN, ways)?;
+        }
+        Ok(())
+    }
+
+    /// The value of a register in a state, or of a constant.
+    pub fn held(&self, state: &[Word], reg: Reg) -> Value {
+        let at = self.compiled.layouts[state[0] as usize].regs.iter().position(|&own| own == reg);
+        self.world.heap.value(at.map_or(self.compiled.words[reg as usize], |at| state[at + 1]))
+    }
+
     /// Clamps the registers of a state. Nothing after this place can tell the difference.
     #[inline(always)]
     fn clamp(&mut self, layout: &Layout) -> Result<()> {
         for ((at, bounds), &[low, high]) in layout.clamps.iter().zip(&layout.inline_clamps) {
             let word = &mut self.regs[layout.regs[*at] as usize];
             if *word & 1 == 1 || !(low..=high).contains(&(*word as i32)) {
-                *word = self.world.heap.word(&bounds.clamp(&number(&self.world.heap.value(*word))?).into())?;
+                *word =
+                    self.world.heap.word(&bounds.clamp(&number(&self.world.heap.value(*word))?).into())?;
             }
         }
         Ok(())
@@ -350,7 +380,10 @@ impl<'w, 'a> Machine<'w, 'a> {
     fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
         let args = compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]);
         match &self.memos[at].last {
-            Some((key, branches)) if key[0] == label.number() && key[1..].iter().zip(args).all(|(known, now)| *known == now) => {
+            Some((key, branches))
+                if key[0] == label.number()
+                    && key[1..].iter().zip(args).all(|(known, now)| *known == now) =>
+            {
                 Ok(*branches)
             }
             _ => self.look_up(compiled, at, label).map_err(|fault| fault.at(compiled.sites[at].instr.span)),

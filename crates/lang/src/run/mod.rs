@@ -8,9 +8,10 @@ pub mod operations;
 mod pools;
 mod rolls;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{self, Place};
+use oddsmith_engine::chain::{self, Decision, Goal, Place, Word};
 use oddsmith_engine::dice::Odds;
 use oddsmith_engine::{Distribution, Hold, Interval, Rational, Result, Span, Value, Work};
 use rustc_hash::FxHashMap;
@@ -18,6 +19,8 @@ use rustc_hash::FxHashMap;
 use crate::code::{Reg, RollKind, Routine, RoutineId};
 use crate::optimize::facts::Inference;
 use crate::optimize::optimize;
+use crate::strategy::{Advice, Situation};
+use compile::Code;
 pub use compile::Compiled;
 use heap::Heap;
 use machine::Machine;
@@ -73,6 +76,35 @@ impl<'a> World<'a> {
     pub fn roll(&mut self, compiled: Rc<Compiled>) -> Result<Odds> {
         let work = self.work;
         chain::roll(&mut Machine::new(self, compiled, &[])?, work)
+    }
+
+    /// The best choices of a routine whose one output is the objective, and whether there are near ties.
+    pub fn decide(&mut self, compiled: Rc<Compiled>, goal: Goal) -> Result<(Vec<Advice>, bool)> {
+        let (work, mut hold) = (self.work, self.work.budget.hold("the strategy"));
+        let mut machine = Machine::new(self, compiled.clone(), &[])?;
+        let strategy = chain::decide(&mut machine, goal, work)?;
+        let mut choices = BTreeMap::new();
+        for (place, layout) in compiled.layouts.iter().enumerate() {
+            if let (Place::Choice, Some(&Code::Choose(chosen, options))) =
+                (compiled.places[place], compiled.code.get(layout.resume as usize))
+            {
+                let mut seen: Vec<_> = layout.regs.iter().map(|&reg| (reg, Interval::ALL)).collect();
+                layout.clamps.iter().for_each(|(at, bounds)| seen[*at].1 = bounds.clone());
+                choices.insert(place as Word, (Advice { chosen, seen, ..Advice::default() }, options));
+            }
+        }
+        for Decision { state, option, next_best } in strategy.decisions {
+            let Some((advice, options)) = choices.get_mut(&state[0]) else { continue };
+            hold.grow(200 + 24 * state.len())?;
+            let options = machine.held(&state, *options);
+            let options = lists::items(&options)?;
+            let next_best = next_best.map(|(other, cost)| (options[other].clone(), cost));
+            let values = advice.seen.iter().map(|&(reg, _)| machine.held(&state, reg)).collect();
+            advice
+                .situations
+                .insert(values, Situation { option, choice: options[option].clone(), next_best });
+        }
+        Ok((choices.into_values().map(|(advice, _)| advice).collect(), strategy.has_near_ties))
     }
 
     /// The text of a short expression. A function's body that `--set` replaced has none.

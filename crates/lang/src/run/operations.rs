@@ -39,6 +39,7 @@ pub fn apply(op: &Op, args: &[Value], budget: &Budget) -> Result<Value> {
         (Op::Power, [a, b]) => number(a)?.pow(&number(b)?)?.into(),
         (Op::Compare(comparison), [a, b]) => compare(*comparison, a, b)?.into(),
         (Op::Arm(arms), [value]) => return arm(arms, value),
+        (Op::Advice(advice), seen) => (advice.0.option(seen)? as i64).into(),
         (Op::Abs, [value]) => number(value)?.abs().into(),
         (Op::Floor, [value]) => number(value)?.floor().into(),
         (Op::Ceil, [value]) => number(value)?.ceil().into(),

@@ -1,23 +1,24 @@
 //! The built-in functions.
 
-use oddsmith_engine::{Budget, Diagnostic, Rational, Result, Value};
+use oddsmith_engine::{Budget, Diagnostic, Rational, Result, Span, Value};
 
 use super::chance::Chance;
 use super::lists::{self, highest_first};
 use super::operators::{boolean, equal, length, list, number};
 use super::run::{Flow, Run, Stop};
+use crate::code::Part;
 use crate::syntax::tree::Expr;
 
 impl<'a, C: Chance> Run<'_, 'a, C> {
-    pub fn builtin(&mut self, name: &str, arguments: &'a [Expr]) -> Flow<Value> {
+    pub fn builtin(&mut self, name: &str, arguments: &'a [Expr], span: Span) -> Flow<Value> {
         if let ("pool", [count, item]) = (name, arguments) {
-            return self.pool(count, item);
+            return self.pool(count, item, span);
         }
         let arguments = self.values(arguments)?;
         let result = match (name, &arguments[..]) {
             ("chance", [probability]) => self.happens(probability),
             ("draw", [deck, count]) => self.draw(deck, count),
-            ("choose", [options]) => self.choose(options),
+            ("choose", [options]) => Ok(self.player.choose(list(options)?, span)?),
             _ => {
                 let items = |value: &Value| if let Value::List(items) = value { items.len() } else { 0 };
                 self.step(arguments.iter().map(items).sum())?;
@@ -37,11 +38,13 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         Ok((side == 1).into())
     }
 
-    fn pool(&mut self, count: &'a Expr, item: &'a Expr) -> Flow<Value> {
+    fn pool(&mut self, count: &'a Expr, item: &'a Expr, span: Span) -> Flow<Value> {
         let size = length(&self.value(count)?, "the size of a pool").map_err(|fault| fault.at(count.span))?;
         self.budget.foresee("this pool", size as f64 * size_of::<Value>() as f64)?;
         let (mut items, mut memory) = (Vec::new(), self.budget.hold("this pool"));
-        for _ in 0..size {
+        for done in 0..size as i64 {
+            self.player.see_here(span, Part::Passes, || Some(done.into()));
+            self.player.see_here(span, Part::Built, || Value::list(highest_first(items.clone())).ok());
             let item = self.value(item)?;
             memory.grow(item.bytes())?;
             items.push(item);
@@ -63,15 +66,6 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
             hand.push(deck.swap_remove(at as usize));
         }
         Ok(Value::list(highest_first(hand))?)
-    }
-
-    fn choose(&mut self, options: &Value) -> Flow<Value> {
-        if list(options)?.is_empty() {
-            return Err(Diagnostic::error("there is nothing to choose from").into());
-        }
-        Err(Diagnostic::error("sampling needs a strategy to make this choice")
-            .hint("solve the program without `--simulate`, or replace `choose` by a rule of your own")
-            .into())
     }
 }
 

@@ -3,11 +3,12 @@
 use std::mem::replace;
 
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Diagnostic, List, Value};
+use oddsmith_engine::{Diagnostic, List, Span, Value};
 
 use super::chance::Chance;
 use super::operators::{self, boolean, compare, number};
 use super::run::{Flow, Run, Stop};
+use crate::code::{Origin, Part};
 use crate::syntax::tree::{Arm, Block, Comprehension, Expr, ExprKind, Function, Operator, Pattern};
 
 impl<'a, C: Chance> Run<'_, 'a, C> {
@@ -23,19 +24,20 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
             ExprKind::Constant(value) => Ok(Some(value.clone())),
             ExprKind::Name(name) => self.read(name).map(Some).map_err(Stop::Fault),
             ExprKind::List(items) => self.new_list(items).map(Some),
-            ExprKind::Comprehension(each) => self.comprehension(each).map(Some),
+            ExprKind::Comprehension(each) => self.comprehension(each, written.span).map(Some),
             ExprKind::Negate(operand) => self.negate(operand).map(Some),
             ExprKind::Not(operand) => self.holds(operand).map(|yes| Some((!yes).into())),
             ExprKind::Chain(first, rest) => self.chain(first, rest).map(Some),
             ExprKind::Index(list, index) => self.item(list, index).map(Some),
             ExprKind::Call(name, arguments) => match self.rules.functions.get(name.text.as_str()) {
-                Some(function) => self.call(function, arguments),
-                None => self.builtin(&name.text, arguments).map(Some),
+                Some(function) => self.call(function, arguments, written.span),
+                None => self.builtin(&name.text, arguments, written.span).map(Some),
             },
             ExprKind::Dice(dice) => self.roll(dice).map(Some),
             ExprKind::If(branches, otherwise) => self.branch(branches, otherwise.as_ref()),
             ExprKind::Match(subject, arms) => self.matching(subject, arms),
         };
+        self.player.see_here(written.span, Part::Value, || value.as_ref().ok()?.clone());
         if let Err(Stop::Fault(fault)) = &mut value {
             fault.span.get_or_insert(written.span);
         }
@@ -55,7 +57,9 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
     }
 
     pub fn list(&mut self, written: &'a Expr) -> Flow<List> {
-        Ok(operators::list(&self.value(written)?).map_err(|fault| fault.at(written.span))?.clone())
+        let items = operators::list(&self.value(written)?).map_err(|fault| fault.at(written.span))?.clone();
+        self.player.see_here(written.span, Part::Length, || Some((items.len() as i64).into()));
+        Ok(items)
     }
 
     fn new_list(&mut self, items: &'a [Expr]) -> Flow<Value> {
@@ -63,9 +67,12 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         self.built(Value::list(items)?)
     }
 
-    fn comprehension(&mut self, each: &'a Comprehension) -> Flow<Value> {
+    fn comprehension(&mut self, each: &'a Comprehension, span: Span) -> Flow<Value> {
         let (mut items, mut memory) = (Vec::new(), self.budget.hold("this list"));
-        for source in self.list(&each.list)?.iter() {
+        self.player.see_here(span, Part::Built, || Value::list(Vec::new()).ok());
+        for (done, source) in (0..).zip(self.list(&each.list)?.iter()) {
+            self.player.see_here(each.item.span, Part::Passes, || Some(done.into()));
+            self.player.see_here(span, Part::Built, || Value::list(items.clone()).ok());
             self.scoped(|run| {
                 run.bind(&each.binding, source.clone())?;
                 if each.filter.as_ref().map_or(Ok(true), |filter| run.holds(filter))? {
@@ -98,6 +105,7 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
                     self.built(result.map_err(|fault| fault.at(first.span.to(next.span)))?)?
                 }
             };
+            self.player.see_here(first.span.to(next.span), Part::Value, || Some(left.clone()));
         }
         Ok(left)
     }
@@ -108,12 +116,15 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         Ok(items[at].clone())
     }
 
-    fn call(&mut self, function: &'a Function, arguments: &'a [Expr]) -> Flow<Option<Value>> {
+    fn call(&mut self, function: &'a Function, arguments: &'a [Expr], span: Span) -> Flow<Option<Value>> {
         let arguments = self.values(arguments)?;
+        let context = self.player.context;
+        self.player.context = Origin::inner(context, span, 0);
         let outer = replace(&mut self.frame, self.variables.len());
         function.parameters.iter().zip(arguments).for_each(|(name, value)| self.declare(name, value));
         let result = self.block(&function.body);
         self.variables.truncate(replace(&mut self.frame, outer));
+        self.player.context = context;
         match result {
             Err(Stop::Return(value)) => Ok(value),
             other => other,

@@ -9,6 +9,7 @@ mod enumerate;
 mod expressions;
 mod lists;
 mod operators;
+mod player;
 mod run;
 mod statements;
 mod tally;
@@ -34,11 +35,24 @@ const WASTED_STEPS: u64 = 50_000_000;
 impl Program {
     /// Estimates each output from `runs` runs. The same seed gives the same answer.
     pub fn simulate(&self, runs: u64, seed: u64, budget: &Budget) -> Result<Answer> {
+        self.simulate_with(runs, seed, false, budget)
+    }
+
+    /// As [`Self::simulate`], with the tables of the strategy that is played if `show_strategy`.
+    pub fn simulate_with(
+        &self,
+        runs: u64,
+        seed: u64,
+        show_strategy: bool,
+        budget: &Budget,
+    ) -> Result<Answer> {
         if runs == 0 {
             return Err(Diagnostic::error("sampling needs at least one run"));
         }
         let rules = Rules::new(self, MAX_STEPS, budget)?;
+        let strategy = self.strategy(budget)?;
         let mut run = Run::new(&rules, Random::new(seed), budget);
+        run.player = player::Player::new(strategy.as_ref());
         let mut tally = Tally::new(budget);
         let (mut cap, mut lowest_cap, mut longest, mut stopped) = (MAX_STEPS, MAX_STEPS, 0, 0);
         for done in 0..runs {
@@ -68,7 +82,9 @@ impl Program {
             warnings.push(run.stopped_in.into_iter().fold(warning, Diagnostic::at));
         }
         let outputs = tally.finish(|| run.outline(), true)?;
-        Ok(Answer { params: rules.params(), outputs, warnings })
+        let mut answer = Answer { params: rules.params(), outputs, warnings, ..Answer::default() };
+        self.describe(strategy.as_ref(), show_strategy, &mut answer);
+        Ok(answer)
     }
 }
 

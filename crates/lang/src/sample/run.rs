@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use oddsmith_engine::{Budget, Diagnostic, Result, Span, Value};
 
 use super::chance::{Certain, Chance};
+use super::player::Player;
 use crate::Program;
+use crate::code::{Origin, Part};
 use crate::syntax::tree::{Block, Function, Name, StatementKind};
 
 /// What is the same in every run.
@@ -42,7 +44,7 @@ impl<'a> Rules<'a> {
                 }
             }
             let is_param = matches!(statement.kind, StatementKind::Param { .. });
-            for (name, value) in run.variables {
+            for (name, value, _) in run.variables {
                 // One item of `let [a, b]` may shadow a param while a function reads the other.
                 if is_param || !rules.constants.contains_key(name) {
                     rules.constants.insert(name, value);
@@ -106,7 +108,8 @@ pub struct Run<'r, 'a, C> {
     pub chance: C,
     pub budget: &'r Budget,
     /// Innermost last.
-    pub variables: Vec<(&'a str, Value)>,
+    pub variables: Vec<(&'a str, Value, Origin)>,
+    pub player: Player<'r>,
     /// Where the variables of the present call start.
     pub frame: usize,
     pub reports: Vec<Report>,
@@ -128,6 +131,7 @@ impl<'r, 'a, C: Chance> Run<'r, 'a, C> {
             chance,
             budget,
             variables: Vec::new(),
+            player: Player::default(),
             frame: 0,
             reports: Vec::new(),
             unbounded: None,
@@ -142,6 +146,7 @@ impl<'r, 'a, C: Chance> Run<'r, 'a, C> {
     pub fn play(&mut self, cap: u64) -> Result<Ending> {
         self.variables.clear();
         self.reports.clear();
+        self.player.context = 0;
         (self.frame, self.unbounded, self.steps, self.cap) = (0, None, 0, cap);
         match self.block(self.rules.tree) {
             Err(Stop::Fault(fault)) => Err(fault),
@@ -185,11 +190,26 @@ impl<'r, 'a, C: Chance> Run<'r, 'a, C> {
     }
 
     pub fn declare(&mut self, name: &'a Name, value: Value) {
-        self.variables.push((&name.text, value));
+        let origin = self.player.origin(name.span, Part::Value);
+        self.player.see(origin, || Some(value.clone()));
+        self.variables.push((&name.text, value, origin));
     }
 
     pub fn variable(&mut self, name: &str) -> Option<&mut Value> {
-        self.variables[self.frame..].iter_mut().rev().find(|(own, _)| *own == name).map(|(_, value)| value)
+        self.variables[self.frame..]
+            .iter_mut()
+            .rev()
+            .find(|(own, ..)| *own == name)
+            .map(|(_, value, _)| value)
+    }
+
+    pub fn store(&mut self, name: &str, new: Value) {
+        if let Some((_, value, origin)) =
+            self.variables[self.frame..].iter_mut().rev().find(|(own, ..)| *own == name)
+        {
+            self.player.see(*origin, || Some(new.clone()));
+            *value = new;
+        }
     }
 
     pub fn read(&mut self, name: &Name) -> Result<Value> {

@@ -5,6 +5,7 @@ use oddsmith_engine::{Diagnostic, Result, Severity, Span, Value};
 use super::chance::Chance;
 use super::operators::{self, count};
 use super::run::{Flow, Report, Run, Stop};
+use crate::code::{Origin, Part};
 use crate::syntax::tree::{
     Binding, Block, Expr, ExprKind, Name, NamePart, Operator, Output, Statement, StatementKind,
 };
@@ -42,10 +43,12 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
                 self.assign(name, indices, *operator, value)
             }
             StatementKind::While { condition, body } => self.while_loop(condition.as_ref(), body, span),
-            StatementKind::For { binding, list, body } => self.for_loop(binding, list, body),
-            StatementKind::Repeat { count, body } => self.passes(count).and_then(|n| self.repeat(n, body)),
+            StatementKind::For { binding, list, body } => self.for_loop(binding, list, body, statement),
+            StatementKind::Repeat { count, body } => {
+                self.passes(count).and_then(|n| self.repeat(n, body, span))
+            }
             StatementKind::Forever { body } => {
-                self.chance.long_run().ok_or(Stop::Capped).and_then(|passes| self.repeat(passes, body))
+                self.chance.long_run().ok_or(Stop::Capped).and_then(|passes| self.repeat(passes, body, span))
             }
             StatementKind::Break => Err(Stop::Break),
             StatementKind::Continue => Err(Stop::Continue),
@@ -131,9 +134,7 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         let indices = self.values(indices)?;
         let value = self.value(value)?;
         let changed = self.changed(name, &indices, operator, value)?;
-        if let Some(variable) = self.variable(&name.text) {
-            *variable = changed;
-        }
+        self.store(&name.text, changed);
         Ok(())
     }
 
@@ -185,9 +186,22 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         ended
     }
 
-    fn for_loop(&mut self, binding: &'a Binding, list: &'a Expr, body: &'a Block) -> Flow<()> {
-        for item in self.list(list)?.iter() {
-            if !self.scoped(|run| run.bind(binding, item.clone()).and_then(|()| run.pass(body)))? {
+    fn for_loop(
+        &mut self,
+        binding: &'a Binding,
+        list: &'a Expr,
+        body: &'a Block,
+        whole: &Statement,
+    ) -> Flow<()> {
+        let outer = self.player.context;
+        let has_output = self.player.is_playing() && Node::Statement(whole).has_output();
+        for (done, item) in (0..).zip(self.list(list)?.iter()) {
+            self.player.see_here(whole.span, Part::Passes, || Some(done.into()));
+            self.player.context =
+                if has_output { Origin::inner(outer, body.span, done as u64) } else { outer };
+            let goes_on = self.scoped(|run| run.bind(binding, item.clone()).and_then(|()| run.pass(body)));
+            self.player.context = outer;
+            if !goes_on? {
                 break;
             }
         }
@@ -199,8 +213,9 @@ impl<'a, C: Chance> Run<'_, 'a, C> {
         Ok(passes.map_err(|fault| fault.at(written.span))?)
     }
 
-    fn repeat(&mut self, passes: u64, body: &'a Block) -> Flow<()> {
-        for _ in 0..passes {
+    fn repeat(&mut self, passes: u64, body: &'a Block, span: Span) -> Flow<()> {
+        for done in 0..passes as i64 {
+            self.player.see_here(span, Part::Passes, || Some(done.into()));
             if !self.pass(body)? {
                 break;
             }

@@ -1,0 +1,201 @@
+//! Policy iteration, one component at a time from the end.
+//!
+//! The policy always ends with certainty, and changes only where another option is strictly better. If such a change
+//! ever closes a cycle, that cycle gains on average, and the objective has no bound.
+
+use std::cmp::Ordering;
+
+use super::Goal;
+use super::components::{Component, Components};
+use super::flow::Weights;
+use super::graph::{Edge, Graph};
+use super::labels::Label;
+use super::states::Node;
+use crate::linear::{Scalar, System};
+use crate::work::product_cost;
+use crate::{Diagnostic, Result, Work};
+
+pub(super) struct Iteration<'a, W> {
+    graph: &'a Graph,
+    is_choice: &'a [bool],
+    weights: &'a Weights<W>,
+    goal: Goal,
+    work: &'a Work,
+    pub policy: Vec<Edge>,
+    /// The mean of what is still to be gained from each node.
+    pub values: Vec<W>,
+    pub changed: bool,
+    system: System<W>,
+}
+
+impl<'a, W: Scalar> Iteration<'a, W> {
+    pub fn new(
+        graph: &'a Graph,
+        is_choice: &'a [bool],
+        weights: &'a Weights<W>,
+        policy: Vec<Edge>,
+        goal: Goal,
+        work: &'a Work,
+    ) -> Self {
+        let values = vec![W::ZERO; graph.len()];
+        Self {
+            graph,
+            is_choice,
+            weights,
+            goal,
+            work,
+            policy,
+            values,
+            changed: false,
+            system: System::default(),
+        }
+    }
+
+    /// How much better `option` is than the policy's choice at `node`.
+    pub fn lead(&self, node: Node, option: &Edge) -> W {
+        let chosen = self.policy[node as usize].to;
+        if option.to == chosen {
+            return W::ZERO;
+        }
+        let (better, worse) = if self.goal.maximize { (option.to, chosen) } else { (chosen, option.to) };
+        let mut lead = self.values[worse as usize].negated();
+        lead.add(&self.values[better as usize]);
+        lead
+    }
+
+    /// Finds the best policy. `false` when fractions cost too much.
+    pub fn run(&mut self) -> Result<bool> {
+        let components = Components::of(self.graph, |_| true, self.work)?;
+        let mut hold = self.work.budget.hold("the values of the situations");
+        let (mut words, mut cost) = (0, 0.0);
+        for component in components.iter().rev() {
+            let node = component.nodes[0];
+            if component.nodes.len() > 1 || self.graph.edges(node).iter().any(|edge| edge.to == node) {
+                if !self.iterate(component)? {
+                    return Ok(false);
+                }
+            } else {
+                self.improve(node);
+                self.values[node as usize] = self.gathered(node, |_| true);
+            }
+            for &node in component.nodes {
+                words += self.values[node as usize].words();
+                cost += (self.graph.edges(node).len() * 3) as f64
+                    * product_cost(self.values[node as usize].words(), 1);
+            }
+            if cost > 1e6 {
+                if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
+                    return Ok(false);
+                }
+                cost = 0.0;
+                hold.set(self.values.len() * size_of::<W>() + 10 * words)?;
+                self.work
+                    .budget
+                    .progress("situations weighed", (self.graph.len() - component.start as usize) as u64)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn iterate(&mut self, component: Component) -> Result<bool> {
+        loop {
+            if !self.evaluate(component)? {
+                return Ok(false);
+            }
+            if component.nodes.iter().filter(|&&node| self.improve(node)).count() == 0 {
+                return Ok(true);
+            }
+            let cost = component.nodes.len() as f64
+                * 8.0
+                * product_cost(self.values[component.nodes[0] as usize].words(), 1);
+            if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Switches to the best option if that is certainly better, and says whether it was.
+    fn improve(&mut self, node: Node) -> bool {
+        let mut improved = false;
+        for option in self.graph.edges(node).iter().filter(|_| self.is_choice[node as usize]) {
+            if self.lead(node, option).order() == Some(Ordering::Greater) {
+                (self.policy[node as usize], improved, self.changed) = (*option, true, true);
+            }
+        }
+        improved
+    }
+
+    /// The steps from `node` under the policy, each with its chance.
+    #[inline]
+    fn steps(&self, node: Node) -> impl Iterator<Item = Edge> + use<'a, W> {
+        let chosen = self.is_choice[node as usize]
+            .then(|| Edge { label: Label::CERTAIN, ..self.policy[node as usize] });
+        let edges = self.graph.edges(node);
+        chosen
+            .filter(|_| !edges.is_empty())
+            .into_iter()
+            .chain(if chosen.is_some() { &[] } else { edges }.iter().copied())
+    }
+
+    /// The gains of one step from `node`, and the values of those next nodes that pass `is_known`.
+    #[inline]
+    fn gathered(&self, node: Node, is_known: impl Fn(Node) -> bool) -> W {
+        let mut sum = W::ZERO;
+        for edge in self.steps(node) {
+            if let Some([gain, _]) = self.weights.gain(edge.label, self.goal.counter) {
+                sum.add(gain);
+            }
+            if is_known(edge.to) {
+                sum.add_product(&self.values[edge.to as usize], self.weights.chance(edge.label));
+            }
+        }
+        sum
+    }
+
+    /// Values a component under the policy, which splits it into smaller ones.
+    fn evaluate(&mut self, component: Component) -> Result<bool> {
+        let (mut starts, mut inner) = (vec![0], Vec::new());
+        for &node in component.nodes {
+            inner.extend(
+                self.steps(node)
+                    .filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..edge })),
+            );
+            starts.push(inner.len());
+        }
+        let row = |at: Node| &inner[starts[at as usize]..starts[at as usize + 1]];
+        let parts = Components::find(component.nodes.len(), row, |_| true, self.work)?;
+        let (allowance, weights) = (W::allowance(&self.work.fractions), self.weights);
+        let mut system = std::mem::take(&mut self.system);
+        for part in parts.iter().rev() {
+            let nodes = || part.nodes.iter().map(|&at| component.nodes[at as usize]);
+            if let [at] = *part.nodes
+                && row(at).iter().all(|edge| edge.to != at)
+            {
+                let node = component.nodes[at as usize];
+                self.values[node as usize] = self.gathered(node, |_| true);
+                continue;
+            }
+            let find = |node: Node| part.find(component.find(node)? as Node);
+            system.rebuild(
+                nodes().map(|node| self.steps(node).map(|edge| (find(edge.to), weights.chance(edge.label)))),
+            );
+            if system.is_closed() {
+                return Err(Diagnostic::error("the objective has no bound")
+                    .label("some strategy can stay in a loop and gain as much as it likes")
+                    .hint("limit how often the loop can run, or give each pass a risk or a cost"));
+            }
+            let mut values: Vec<W> =
+                nodes().map(|node| self.gathered(node, |to| find(to).is_none())).collect();
+            match W::solver(&mut system, allowance, self.work)? {
+                Some(solver) if solver.solve(&system, &mut values, true, allowance, self.work)? => {
+                    system.recycle(solver)
+                }
+                _ => return Ok(false),
+            }
+            nodes().zip(values).for_each(|(node, value)| self.values[node as usize] = value);
+        }
+        self.system = system;
+        self.work.budget.check()?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,129 @@
+//! Optimal play. The best choices are found for the objective alone, and then written into the program as look-ups,
+//! so that every output is solved as usual.
+
+mod table;
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use oddsmith_engine::chain::Goal;
+use oddsmith_engine::{Diagnostic, Interval, Number, Result, Span, Value};
+use rustc_hash::FxHashMap;
+
+use crate::code::{Action, Instr, Op, Operand, Reg, Register, Routine};
+use crate::optimize::objective_slice;
+use crate::run::World;
+
+/// What to choose at one `choose`, by the values that the choice sees.
+#[derive(Debug, Default)]
+pub struct Advice {
+    /// The register that takes the chosen item.
+    pub chosen: Reg,
+    /// The registers that are seen, each with the bounds past which its value makes no difference.
+    pub seen: Vec<(Reg, Interval)>,
+    pub situations: FxHashMap<Vec<Value>, Situation>,
+}
+
+#[derive(Debug)]
+pub struct Situation {
+    pub option: usize,
+    pub choice: Value,
+    pub next_best: Option<(Value, Number)>,
+}
+
+impl Advice {
+    /// The position of the option to take.
+    pub fn option(&self, values: &[Value]) -> Result<usize> {
+        let clamped = |(value, (_, bounds)): (&Value, &(Reg, Interval))| match value {
+            Value::Number(number) => bounds.clamp(number).into(),
+            other => other.clone(),
+        };
+        let situation =
+            self.situations.get(&values.iter().zip(&self.seen).map(clamped).collect::<Vec<Value>>());
+        situation
+            .map(|situation| situation.option)
+            .ok_or_else(|| Diagnostic::error("the strategy does not cover this situation"))
+    }
+}
+
+/// Advice as part of an operation, where it is known by its address.
+#[derive(Clone, Debug)]
+pub struct Shared(pub Rc<Advice>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Shared {}
+
+impl Hash for Shared {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.chosen.hash(state);
+    }
+}
+
+/// The best way to play a program.
+#[derive(Default)]
+pub struct Strategy {
+    /// In the order of the text.
+    advice: Vec<Rc<Advice>>,
+    registers: Vec<Register>,
+    /// Each choice's position in `advice`, by its context and place.
+    by_place: HashMap<(u64, Span), usize>,
+    pub has_near_ties: bool,
+}
+
+impl Strategy {
+    /// Finds the best choices for output number `objective`, and writes them into `main`.
+    pub fn fix(main: &mut Routine, objective: usize, maximize: bool, world: &mut World) -> Result<Self> {
+        let compiled = world.compile(objective_slice(main, objective))?;
+        let found = world.decide(compiled, Goal { counter: 0, maximize });
+        let (advice, has_near_ties) = found.map_err(|fault| fault.at(main.outputs[objective].span))?;
+        let advice: Vec<Rc<Advice>> = advice.into_iter().map(Rc::new).collect();
+        let by_reg: HashMap<Reg, &Rc<Advice>> = advice.iter().map(|advice| (advice.chosen, advice)).collect();
+        for id in 0..main.blocks.len() {
+            for instr in std::mem::take(&mut main.blocks[id].code) {
+                let Action::Choose { to, options, .. } = instr.action else {
+                    main.blocks[id].code.push(instr);
+                    continue;
+                };
+                let (advice, option) = (
+                    by_reg.get(&to).map_or_else(Rc::default, |&advice| advice.clone()),
+                    main.add_register(instr.span),
+                );
+                let args = advice.seen.iter().map(|&(reg, _)| Operand::Reg(reg)).collect();
+                let look_up = Action::Compute { to: option, op: Op::Advice(Shared(advice)), args };
+                let take = Action::Compute { to, op: Op::Index, args: vec![options, Operand::Reg(option)] };
+                main.blocks[id].code.extend(
+                    [look_up, take].map(|action| Instr { proven: true, ..Instr::new(action, instr.span) }),
+                );
+            }
+        }
+        let place = |advice: &Advice| main.registers[advice.chosen as usize].origin;
+        let by_place = advice
+            .iter()
+            .enumerate()
+            .map(|(at, advice)| ((place(advice).context, place(advice).span), at))
+            .collect();
+        Ok(Self { advice, registers: main.registers.clone(), by_place, has_near_ties })
+    }
+
+    /// The option to take at the `choose` at `span`, where `look` gives the present value of what the choice sees.
+    pub fn play(
+        &self,
+        context: u64,
+        span: Span,
+        look: impl Fn(&crate::code::Origin) -> Option<Value>,
+    ) -> Result<usize> {
+        let unknown = || Diagnostic::error("the strategy does not cover this choice");
+        let advice = &self.advice[*self.by_place.get(&(context, span)).ok_or_else(unknown)?];
+        let values = advice
+            .seen
+            .iter()
+            .map(|&(reg, _)| look(&self.registers[reg as usize].origin).ok_or_else(unknown));
+        advice.option(&values.collect::<Result<Vec<_>>>()?)
+    }
+}

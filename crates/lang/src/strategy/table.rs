@@ -1,0 +1,203 @@
+//! A strategy as tables that a person can play from.
+
+use std::collections::{BTreeMap, HashMap};
+
+use oddsmith_engine::{Cell, Interval, Number, Table, Value};
+
+use super::{Advice, Situation, Strategy};
+use crate::code::{Part, Register};
+
+/// Situations with the same advice, which make up a box: a run of values in each column.
+struct Row<'a> {
+    runs: Vec<(&'a Value, &'a Value)>,
+    choice: &'a Value,
+    /// The next best choice where that costs least, with that cost; and the most that it costs.
+    nearest: Option<&'a (Value, Number)>,
+    dearest: Option<&'a Number>,
+}
+
+impl Strategy {
+    /// A sentence for each choice that names what it sees.
+    pub fn sights(&self, text: &str) -> Vec<String> {
+        let mut sentences: Vec<String> = Vec::new();
+        for advice in self.advice.iter().filter(|advice| !advice.situations.is_empty()) {
+            let seen: Vec<String> =
+                self.columns(advice).into_iter().map(|at| self.heading(advice, at, text)).collect();
+            let seen = if seen.is_empty() { "nothing that varies".into() } else { seen.join(", ") };
+            let sentence = format!("The {} sees {seen}.", self.title(advice, text));
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+        sentences
+    }
+
+    pub fn tables(&self, text: &str) -> Vec<Table> {
+        let played: Vec<_> = self.advice.iter().filter(|advice| !advice.situations.is_empty()).collect();
+        let name = |(at, advice): (usize, &Advice)| match played.len() {
+            1 => "strategy".to_string(),
+            _ => format!("strategy {}: {}", at + 1, self.title(advice, text)),
+        };
+        played.iter().enumerate().map(|(at, advice)| self.table(advice, name((at, advice)), text)).collect()
+    }
+
+    fn title(&self, advice: &Advice, text: &str) -> String {
+        let Register { name, origin } = &self.registers[advice.chosen as usize];
+        let line = 1 + text.get(..origin.span.start).map_or(0, |before| before.matches('\n').count());
+        name.as_ref().map_or_else(
+            || format!("choice on line {line}"),
+            |name| format!("choice of {name} on line {line}"),
+        )
+    }
+
+    /// The positions of the seen values that tell situations apart, variables first.
+    /// One with no name is left out if the others determine it.
+    fn columns(&self, advice: &Advice) -> Vec<usize> {
+        let is_named = |at: &usize| self.registers[advice.seen[*at].0 as usize].name.is_some();
+        let (named, unnamed): (Vec<usize>, Vec<usize>) = (0..advice.seen.len()).partition(is_named);
+        let mut columns: Vec<usize> = unnamed.iter().chain(&named).copied().collect();
+        for at in unnamed {
+            let others: Vec<usize> = columns.iter().copied().filter(|&other| other != at).collect();
+            if determines(advice, &others, |values, _| &values[at]) {
+                columns = others;
+            }
+        }
+        columns
+    }
+
+    fn heading(&self, advice: &Advice, at: usize, text: &str) -> String {
+        let Register { name, origin } = &self.registers[advice.seen[at].0 as usize];
+        let written = text
+            .get(origin.span.start..origin.span.end)
+            .and_then(|text| text.lines().next())
+            .unwrap_or("a value");
+        match (name, origin.part) {
+            (Some(name), _) => name.to_string(),
+            (None, Part::Value) => written.to_string(),
+            (None, Part::Passes) => "passes done".into(),
+            (None, Part::Length) => format!("len({written})"),
+            (None, Part::Built) => "the list so far".into(),
+        }
+    }
+
+    fn table(&self, advice: &Advice, name: String, text: &str) -> Table {
+        let mut columns = self.columns(advice);
+        for at in columns.clone() {
+            let others: Vec<usize> = columns.iter().copied().filter(|&other| other != at).collect();
+            if determines(advice, &others, |_, situation| &situation.choice) {
+                columns = others;
+            }
+        }
+        // Whichever column has the longest runs goes last.
+        let with_last =
+            |last: usize| columns.iter().copied().filter(|&at| at != last).chain([last]).collect::<Vec<_>>();
+        let orders =
+            columns.iter().rev().map(|&last| with_last(last)).map(|order| (rows(advice, &order), order));
+        let (rows, columns) =
+            orders.min_by_key(|(rows, _)| rows.len()).unwrap_or_else(|| (rows(advice, &[]), Vec::new()));
+        let cells = |row: &Row| {
+            let runs = row.runs.iter().zip(&columns).map(|(run, &at)| run_cell(*run, &advice.seen[at].1));
+            let cost = |cost: Option<&Number>| cost.cloned().map_or(Cell::Empty, Cell::Number);
+            let next_best = row.nearest.map_or(Cell::Empty, |(choice, _)| Cell::Value(choice.clone()));
+            runs.chain([
+                Cell::Value(row.choice.clone()),
+                next_best,
+                cost(row.nearest.map(|(_, cost)| cost)),
+                cost(row.dearest),
+            ])
+            .collect()
+        };
+        let headings = columns.iter().map(|&at| self.heading(advice, at, text));
+        let headings = headings.chain(["choose", "next best", "costs at least", "at most"].map(String::from));
+        Table { name, columns: headings.collect(), rows: rows.iter().map(cells).collect() }
+    }
+}
+
+/// Whether situations that agree in `columns` also agree in `what`.
+fn determines<'a>(
+    advice: &'a Advice,
+    columns: &[usize],
+    what: impl Fn(&'a [Value], &'a Situation) -> &'a Value,
+) -> bool {
+    let mut known: HashMap<Vec<&Value>, &Value> = HashMap::new();
+    advice.situations.iter().all(|(values, situation)| {
+        let own = what(values, situation);
+        *known.entry(columns.iter().map(|&at| &values[at]).collect()).or_insert(own) == own
+    })
+}
+
+/// One row for each run of equal advice in the last column; then equal blocks are joined in the columns before it.
+fn rows<'a>(advice: &'a Advice, columns: &[usize]) -> Vec<Row<'a>> {
+    let mut sorted: BTreeMap<Vec<&Value>, Row> = BTreeMap::new();
+    let mut situations: Vec<_> = advice.situations.iter().collect();
+    situations.sort_by_key(|(values, _)| *values);
+    for (values, situation) in situations {
+        let key: Vec<&Value> = columns.iter().map(|&at| &values[at]).collect();
+        let nearest = situation.next_best.as_ref();
+        let row = Row {
+            runs: key.iter().map(|&value| (value, value)).collect(),
+            choice: &situation.choice,
+            nearest,
+            dearest: nearest.map(|(_, cost)| cost),
+        };
+        match sorted.get_mut(&key) {
+            Some(known) => known.absorb(&row),
+            None => _ = sorted.insert(key, row),
+        }
+    }
+    (0..columns.len()).rev().fold(sorted.into_values().collect(), join_blocks)
+}
+
+/// Joins neighbouring blocks of rows that differ only in a number in `column`.
+fn join_blocks(rows: Vec<Row<'_>>, column: usize) -> Vec<Row<'_>> {
+    let (mut joined, mut block, mut last_start): (Vec<Row>, Vec<Row>, usize) = (Vec::new(), Vec::new(), 0);
+    let mut rows = rows.into_iter().peekable();
+    while let Some(row) = rows.next() {
+        let is_complete = rows.peek().is_none_or(|next| next.runs[..=column] != row.runs[..=column]);
+        block.push(row);
+        if !is_complete {
+            continue;
+        }
+        let alike = |(a, b): (&Row, &Row)| {
+            let is_number =
+                matches!((a.runs[column].0, b.runs[column].0), (Value::Number(_), Value::Number(_)));
+            is_number
+                && a.choice == b.choice
+                && a.runs[..column] == b.runs[..column]
+                && a.runs[column + 1..] == b.runs[column + 1..]
+        };
+        let last = &mut joined[last_start..];
+        if last.len() == block.len() && last.iter().zip(&block).all(alike) {
+            for (known, row) in last.iter_mut().zip(block.drain(..)) {
+                known.runs[column].1 = row.runs[column].1;
+                known.absorb(&row);
+            }
+        } else {
+            last_start = joined.len();
+            joined.append(&mut block);
+        }
+    }
+    joined
+}
+
+impl<'a> Row<'a> {
+    fn absorb(&mut self, other: &Row<'a>) {
+        let order = |a: &Number, b: &Number| a.to_f64().total_cmp(&b.to_f64());
+        self.nearest = self.nearest.into_iter().chain(other.nearest).min_by(|a, b| order(&a.1, &b.1));
+        self.dearest = self.dearest.into_iter().chain(other.dearest).max_by(|a, b| order(a, b));
+    }
+}
+
+/// A value at one of its bounds stands for all beyond it.
+fn run_cell((first, last): (&Value, &Value), bounds: &Interval) -> Cell {
+    let is_at = |value: &Value, bound: &Option<_>| {
+        bound.is_some() && matches!(value, Value::Number(_)) && value.as_number() == *bound
+    };
+    match (is_at(first, &bounds.low), is_at(last, &bounds.high)) {
+        (true, true) => Cell::Text("any".into()),
+        (true, false) => Cell::Text(format!("up to {last}")),
+        (false, true) => Cell::Text(format!("{first} or more")),
+        _ if first == last => Cell::Value(first.clone()),
+        _ => Cell::Text(format!("{first} to {last}")),
+    }
+}
