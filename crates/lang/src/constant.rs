@@ -9,16 +9,26 @@ use crate::syntax::tree::{Expr, ExprKind, Operator};
 
 /// Reads one literal: a number (`-3`, `0.55`, `0,55`, `55%`, `11/20`), a boolean, quoted text, or a list of those.
 pub fn constant(text: &str) -> Result<Value> {
-    let (value, _) = parse_expression(&with_decimal_point(text), None)?;
+    let (value, _) = parse_expression(&with_decimal_point(text)?, None)?;
     literal(&value)
 }
 
 /// `0,55` as `0.55`. Only a lone number is changed: in a list, a comma separates.
-pub(crate) fn with_decimal_point(text: &str) -> Cow<'_, str> {
+pub(crate) fn with_decimal_point(text: &str) -> Result<Cow<'_, str>> {
     let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     match text.trim().trim_start_matches(['-', '+', '−']).trim_end_matches('%').split_once(',') {
-        Some((whole, part)) if digits(whole) && digits(part) => text.replace(',', ".").into(),
-        _ => text.into(),
+        Some((whole, part)) if digits(whole) && digits(part) => {
+            let decimal = text.replace(',', ".");
+            // `1,500` is 1500 in some countries and 1.5 in others.
+            if part.len() == 3 && whole.bytes().any(|digit| digit != b'0') {
+                let error =
+                    Diagnostic::error(format!("the comma in `{}` can be read in two ways", text.trim()));
+                let thousands = text.replace(',', "");
+                return Err(error.hint(format!("write `{}` or `{}`", thousands.trim(), decimal.trim())));
+            }
+            Ok(decimal.into())
+        }
+        _ => Ok(text.into()),
     }
 }
 

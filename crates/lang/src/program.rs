@@ -56,13 +56,17 @@ impl Program {
     /// expression. After an error the program is as it was.
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let index = self.find(name)?;
-        let text = with_decimal_point(text.trim());
+        let text = text.trim();
         if let StatementKind::Param { value, .. } = &self.tree.statements[index].kind
             && matches!(value.kind, ExprKind::Constant(Value::Text(_)))
             && !text.contains(['"', '“', '„', '«'])
         {
-            return self.set_value(name, constant(&text).unwrap_or_else(|_| Value::from(&*text)));
+            return self.set_value(name, constant(text).unwrap_or_else(|_| Value::from(text)));
         }
+        let text = with_decimal_point(text).map_err(|mut error| {
+            error.message = format!("cannot set `{name}`: {}", error.message);
+            error
+        })?;
         let source = Arc::new(Source { name: format!("--set {name}"), text: text.to_string() });
         let blame = |mut error: Diagnostic| {
             error.message = format!("cannot set `{name}` to {}: {}", quoted(&text), error.message);

@@ -46,6 +46,7 @@ fn a_bad_setting_is_named_and_changes_nothing() {
         ("win", "d6", "constant"),
         ("win", "1 +", "expected a value"),
         ("win", "", "nothing"),
+        ("win", "1,500", "write `1500` or `1.500`"),
         ("win", "twice", "unknown name"),
         ("weapon", "weapon()", "itself"),
     ] {
@@ -53,6 +54,16 @@ fn a_bad_setting_is_named_and_changes_nothing() {
         assert!(error.message.contains(name) && format!("{error:?}").contains(mention), "{error:?}");
     }
     assert_eq!(params(&program), ["1/2", "\"tiger\"", "1"]);
+}
+
+#[test]
+fn a_comma_that_may_separate_thousands_is_refused() {
+    for text in ["1,500", "-12,000", "1,250%"] {
+        assert!(constant(text).unwrap_err().message.contains("two ways"), "{text}");
+    }
+    for (text, value) in [("0,125", "1/8"), ("-0,500", "-1/2"), ("1,50", "3/2"), ("1,5000", "3/2")] {
+        assert_eq!(constant(text).unwrap().to_string(), value);
+    }
 }
 
 #[test]
