@@ -47,7 +47,8 @@ impl Reader<'_> {
     fn number(&self, value: &Expr) -> String {
         match &value.kind {
             ExprKind::Constant(constant) => constant.to_string(),
-            ExprKind::Name(name) => name.text.clone(),
+            // Bare, a name would read as a word of the sentence: "keep the highest kept".
+            ExprKind::Name(name) => format!("({})", name.text),
             _ => self.written(value.span).into(),
         }
     }
@@ -84,12 +85,12 @@ impl Reader<'_> {
         match modifier {
             Modifier::RerollOnce(test) => format!("reroll {} once", self.test(test)),
             Modifier::RerollAll(test) => format!("reroll {} until the face is another", self.test(test)),
-            Modifier::Explode(Explosion::Joins, test) => format!("add a die on {}", on(test)),
+            Modifier::Explode(Explosion::Joins, test) => format!("{} adds another die", on(test)),
             Modifier::Explode(Explosion::Compounds, test) => {
-                format!("roll again and add to the die on {}", on(test))
+                format!("{} rolls again and adds", on(test))
             }
             Modifier::Explode(Explosion::Penetrates, test) => {
-                format!("roll again and add 1 less to the die on {}", on(test))
+                format!("{} rolls again and adds 1 less", on(test))
             }
             Modifier::Min(low) => format!("count a lower die as {}", self.number(low)),
             Modifier::Max(high) => format!("count a higher die as {}", self.number(high)),

@@ -101,11 +101,11 @@ fn dice_are_read_back_in_words() {
         ("4D6DL", "4 six-sided dice, drop the lowest"),
         (
             "2d6kh1!!ro≤2",
-            "2 six-sided dice, reroll 2 or less once, roll again and add to the die on the highest face, keep the highest",
+            "2 six-sided dice, reroll 2 or less once, the highest face rolls again and adds, keep the highest",
         ),
         (
             "5d10x>=9cs=6df1",
-            "5 ten-sided dice, add a die on 9 or more, count the dice that show 6, take 1 off for each that shows 1",
+            "5 ten-sided dice, 9 or more adds another die, count the dice that show 6, take 1 off for each that shows 1",
         ),
         ("4dFrr=-1", "4 dice with the faces -1, 0, 1, reroll -1 until the face is another"),
         ("(1 + 1)d(2 * 3)", "(1 + 1) dice with (2 * 3) sides"),

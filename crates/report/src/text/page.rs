@@ -11,7 +11,9 @@ use crate::derived::{Interval, Row, mean_interval, wilson};
 use crate::figures::{self, Detail, Figure, Mark};
 use crate::{Odds, Style, shortened, visible};
 
-/// The longest fraction or value that is shown whole unless everything is asked for.
+/// An abridged fraction takes 34 columns itself, so abridging one this short would gain little or nothing.
+const LONGEST_NUMBER: usize = 41;
+/// The longest name or value that is shown whole unless everything is asked for.
 pub(super) const LONGEST: usize = 31;
 /// Stands where a result has no figure.
 pub(super) const NOTHING: &str = "-";
@@ -151,7 +153,7 @@ impl Page {
     }
 
     fn digits(&self, written: String) -> String {
-        if self.style.full || written.len() <= LONGEST {
+        if self.style.full || written.len() <= LONGEST_NUMBER {
             return written;
         }
         self.abridge();

@@ -3,7 +3,7 @@
 use oddsmith_engine::Value;
 
 use super::grid::{self, Column, FAINT, INDENT, PLAIN, SHORTEST_BAR, STRONG};
-use super::page::{Page, behind_heading, shares};
+use super::page::{LONGEST, Page, behind_heading, shares};
 use crate::derived::{Chances, Outcomes, PERCENTILES, caveats};
 use crate::figures::Detail;
 use crate::{Kind, Odds, View};
@@ -102,13 +102,13 @@ fn outcomes(page: &mut Page, odds: &Odds) {
     page.grid(&columns);
 }
 
-/// The fractions or intervals of the rows. A column of abridged fractions would only be noise.
+/// The fractions or intervals of the rows. A column of long fractions would only be noise.
 fn behind(page: &Page, odds: &Odds, rows: &[Chances]) -> Column {
     let mut cells = Vec::new();
     let mut long = 0;
     for row in rows {
         let cell = page.behind_chance(odds, row.get(View::Exactly));
-        long += usize::from(cell.contains('…'));
+        long += usize::from(cell.chars().count() > LONGEST);
         if long > 2 {
             return Column::right("", []);
         }
