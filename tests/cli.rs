@@ -70,6 +70,17 @@ fn mistakes_get_a_hint() {
     refused(&["param hp = 1; hp", "--sweep", "hp=5..1"], 2, "is empty");
     refused(&["1", "2 +"], 2, "program 2:1:");
     refused(&["run", "missing.odds"], 2, "missing.odds");
+    refused(&["examples", "crapz"], 2, "did you mean `craps`?");
+    refused(&["examples", "savage"], 2, "did you mean `savage_worlds`?");
+    refused(&["param gold = 1; gold", "--set", "gold=1,500"], 2, "write `1500` or `1.500`");
+}
+
+#[test]
+fn examples_are_listed_and_can_be_piped_back() {
+    assert!(finish(&mut command(&["examples"])).out.contains("death_saves"));
+    let example = finish(&mut command(&["examples", "death-saves"])).out;
+    assert_eq!(example, include_str!("../examples/death_saves.odds"));
+    assert!(finish(command(&["run", "-"]).write_stdin(example)).out.contains("4761/8000"));
 }
 
 #[test]

@@ -52,6 +52,14 @@ pub enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// List the built-in examples, or print one
+    #[command(after_help = "Examples:
+  oddsmith examples
+  oddsmith examples risk | oddsmith run - --set attackers=12")]
+    Examples {
+        /// The example to print
+        name: Option<String>,
+    },
 }
 
 #[derive(Args)]

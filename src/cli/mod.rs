@@ -1,6 +1,7 @@
 //! The command line: arguments and files in, a [`Request`] through the library, text out.
 
 mod arguments;
+mod examples;
 mod files;
 mod limits;
 mod shorthand;
@@ -23,6 +24,7 @@ oddsmith gives exact odds for game rules. Try:
   oddsmith 'd20 + 5 >= 15'         the chance of a yes
   oddsmith 2d6 1d12                two rolls side by side
   oddsmith run rule.odds           a whole rule, with loops
+  oddsmith examples                rules from real games
 
 `oddsmith --help` lists everything.
 ";
@@ -30,22 +32,32 @@ oddsmith gives exact odds for game rules. Try:
 pub fn main() -> ! {
     let words = shorthand::spell_out(std::env::args_os().collect());
     if words.len() < 2 {
-        stop::finish(terminal::print(|out| out.write_all(WELCOME.as_bytes())));
+        stop::finish(say(WELCOME));
     }
     stop::finish(run(Arguments::parse_from(words).command))
 }
 
 fn run(command: Command) -> Result<(), Failure> {
-    let (Command::Eval { options, .. } | Command::Run { options, .. }) = &command;
+    match command {
+        Command::Eval { programs, options } => answer(&options, |budget| eval(&programs, &options, budget)),
+        Command::Run { file, options } => answer(&options, |budget| {
+            let request = Request::named_programs([(files::name(&file), files::read(&file)?)]);
+            Ok(options.apply(request).run_within(budget)?)
+        }),
+        Command::Examples { name: None } => say(&examples::list()),
+        Command::Examples { name: Some(name) } => say(examples::text(&name)?),
+    }
+}
+
+fn say(text: &str) -> Result<(), Failure> {
+    terminal::print(|out| out.write_all(text.as_bytes()))
+}
+
+/// Does the work within the user's limits, and prints its report.
+fn answer(options: &Options, work: impl FnOnce(&Budget) -> Result<Report, Failure>) -> Result<(), Failure> {
     let budget = Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory));
     stop::watch(&budget, options.timeout)?;
-    let report = match &command {
-        Command::Eval { programs, .. } => eval(programs, options, &budget)?,
-        Command::Run { file, .. } => {
-            let request = Request::named_programs([(files::name(file), files::read(file)?)]);
-            options.apply(request).run_within(&budget)?
-        }
-    };
+    let report = work(&budget)?;
     for warning in report.warnings(&terminal::style(&io::stderr())) {
         terminal::complain(&(warning + "\n"));
     }
