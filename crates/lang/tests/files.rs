@@ -19,7 +19,7 @@ fn programs(folder: &str) -> Vec<(String, String)> {
 
 #[test]
 fn every_model_is_accepted_without_a_warning() {
-    for (name, text) in programs("../../tests/models") {
+    for (name, text) in programs("../../tests/acceptance/models") {
         let program = Program::parse(&text).unwrap_or_else(|error| panic!("{name}: {error:?}"));
         assert_eq!(program.warnings(), [], "{name}");
     }
@@ -27,7 +27,7 @@ fn every_model_is_accepted_without_a_warning() {
 
 #[test]
 fn every_broken_program_is_refused_at_a_place() {
-    for (name, text) in programs("tests/broken") {
+    for (name, text) in programs("../../tests/broken") {
         let error = Program::parse(&text).expect_err(&name);
         let span = error.span.unwrap_or_else(|| panic!("{name}: {error:?}"));
         assert!(text.get(span.start..span.end).is_some_and(|place| !place.is_empty()), "{name}: {error:?}");
@@ -37,7 +37,9 @@ fn every_broken_program_is_refused_at_a_place() {
 /// Half-typed programs are what an editor sends all the time.
 #[test]
 fn every_beginning_and_ending_of_a_program_is_accepted_or_refused_at_a_place() {
-    for (_, text) in programs("../../tests/models").into_iter().chain(programs("tests/broken")) {
+    for (_, text) in
+        programs("../../tests/acceptance/models").into_iter().chain(programs("../../tests/broken"))
+    {
         for part in text.char_indices().flat_map(|(at, _)| [&text[..at], &text[at..]]) {
             if let Err(error) = Program::parse(part) {
                 assert!(

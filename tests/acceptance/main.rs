@@ -1,0 +1,53 @@
+//! Runs the binary on the cases in `cases/`, whose answers were worked out by other means.
+//! `README.md` in this folder describes a case.
+
+mod case;
+mod number;
+mod statistic;
+
+use std::fs;
+use std::path::Path;
+
+use case::Case;
+
+/// Where the paths in a case start.
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acceptance");
+
+/// A test for each file in `cases/` that is named here.
+macro_rules! groups {
+    ($($group:ident),*) => {$(
+        #[test]
+        fn $group() {
+            let failures: Vec<_> = Case::group(stringify!($group))
+                .iter()
+                .filter_map(|case| Some(format!("oddsmith {:.120}\n    {:.400}", case.args, case.run().err()?)))
+                .collect();
+            assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+        }
+    )*};
+}
+
+groups!(core, dice, refusals, examples);
+
+#[test]
+fn every_example_has_an_expected_value() {
+    let cases = Case::group("examples");
+    let examples = files("../../examples");
+    assert!(!examples.is_empty());
+    for file in examples {
+        let checks = |case: &Case| !case.expect.is_empty() && case.args.split(' ').any(|word| word == file);
+        assert!(cases.iter().any(checks), "cases/examples.toml expects nothing of {file}");
+    }
+}
+
+/// The files under a folder, as a case names them.
+fn files(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(Result::unwrap);
+    entries
+        .flat_map(|entry| {
+            let path = format!("{folder}/{}", entry.file_name().display());
+            if entry.path().is_dir() { files(&path) } else { vec![path] }
+        })
+        .filter(|path| path.ends_with(".odds") || path.ends_with(".toml"))
+        .collect()
+}
