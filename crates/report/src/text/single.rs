@@ -108,7 +108,7 @@ fn behind(page: &Page, odds: &Odds, rows: &[Chances]) -> Column {
     let mut long = 0;
     for row in rows {
         let cell = page.behind_chance(odds, row.get(View::Exactly));
-        long += usize::from(cell.chars().count() > LONGEST);
+        long += usize::from(!page.style.full && cell.chars().count() > LONGEST);
         if long > 2 {
             return Column::right("", []);
         }
