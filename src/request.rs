@@ -60,6 +60,12 @@ impl Request {
         self
     }
 
+    /// Adds the best choice in each situation, as tables.
+    pub fn strategy(mut self) -> Self {
+        self.options.settings.strategy = true;
+        self
+    }
+
     /// Samples this many runs instead of solving.
     pub fn simulate(mut self, runs: u64) -> Self {
         self.options.runs = Some(runs);

@@ -87,6 +87,9 @@ pub struct Options {
     #[arg(long, value_name = "S", requires = "simulate", help_heading = "Method")]
     seed: Option<u64>,
 
+    /// Show the best choice in each situation, for a program with `choose`
+    #[arg(long, help_heading = "Output")]
+    strategy: bool,
     /// What the bars show
     #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
     pub view: View,
@@ -122,6 +125,9 @@ impl Options {
         }
         if self.mean {
             request = request.mean_only();
+        }
+        if self.strategy {
+            request = request.strategy();
         }
         if let Some(runs) = self.simulate {
             request = request.simulate(runs);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Source, Value};
 use oddsmith_lang::{Answer, Program};
-use oddsmith_report::{Odds, Reading, Report, Subject, Swept};
+use oddsmith_report::{Odds, Reading, Report, Subject, Swept, Table};
 
 use super::sweep::{Grid, Setting};
 use super::{Options, UNNAMED, threads};
@@ -23,6 +23,8 @@ struct Ready<'a> {
 /// What one program gives at one point.
 struct Part {
     results: Vec<Odds>,
+    tables: Vec<Table>,
+    notes: Vec<String>,
     warnings: Vec<Diagnostic>,
     memory: Hold,
 }
@@ -54,8 +56,12 @@ pub fn answer(
         drop(part.memory);
         memory.grow(part.results.iter().map(Odds::bytes).sum())?;
         report.results.extend(part.results);
+        report.tables.extend(part.tables);
+        report.notes.extend(part.notes);
         report.warnings.extend(part.warnings);
     }
+    let mut seen = HashSet::new();
+    report.notes.retain(|note| seen.insert(note.clone()));
     let mut seen = HashSet::new();
     report.warnings.retain(|warning| {
         seen.insert((warning.message.clone(), warning.span, warning.source.as_ref().map(Arc::as_ptr)))
@@ -146,7 +152,8 @@ impl Ready<'_> {
     fn answer(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Part> {
         budget.check()?;
         let within = |diagnostic: Diagnostic| placed(diagnostic, self.source);
-        let Answer { params, outputs, warnings } = self.run(point, options, budget).map_err(within)?;
+        let Answer { params, outputs, mut tables, notes, warnings } =
+            self.run(point, options, budget).map_err(within)?;
         let swept: Arc<[Swept]> = point.iter().map(|setting| swept(setting, &params)).collect();
         let params: Arc<[_]> = params.into();
         let odds = |(name, distribution)| {
@@ -157,7 +164,13 @@ impl Ready<'_> {
         let results: Vec<Odds> = outputs.into_iter().map(odds).collect();
         let mut memory = budget.hold(THE_REPORT);
         memory.set(results.iter().map(Odds::bytes).sum())?;
-        Ok(Part { results, warnings: warnings.into_iter().map(within).collect(), memory })
+        let settings = point.iter().map(|setting| format!("{} = {}", setting.name, setting.text));
+        let owner: Vec<String> =
+            self.subject.name.iter().map(|name| name.to_string()).chain(settings).collect();
+        for table in tables.iter_mut().filter(|_| !owner.is_empty()) {
+            table.name = format!("{} ({})", table.name, owner.join(", "));
+        }
+        Ok(Part { results, tables, notes, warnings: warnings.into_iter().map(within).collect(), memory })
     }
 
     fn run(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Answer> {
@@ -170,7 +183,7 @@ impl Ready<'_> {
             }
         }
         match options.runs {
-            Some(runs) => program.simulate(runs, options.seed, budget),
+            Some(runs) => program.simulate_with(runs, options.seed, options.settings.strategy, budget),
             None => program.solve(options.settings, budget),
         }
     }

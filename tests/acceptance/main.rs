@@ -27,7 +27,7 @@ macro_rules! groups {
     )*};
 }
 
-groups!(core, dice, refusals, examples);
+groups!(core, dice, decisions, chains, refusals, examples);
 
 #[test]
 fn every_example_has_an_expected_value() {

@@ -11,6 +11,7 @@ mod settings;
 mod table;
 mod value;
 mod work;
+pub mod working;
 
 pub use budget::{Budget, Hold};
 pub use diagnostic::{Details, Diagnostic, Result, Severity, Source, Span, nearest};

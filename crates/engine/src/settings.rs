@@ -18,4 +18,6 @@ pub struct Settings {
     pub mean_only: bool,
     /// Give the best choices as tables.
     pub strategy: bool,
+    /// Show the working.
+    pub explain: bool,
 }

@@ -41,6 +41,9 @@ impl Operand {
     }
 }
 
+/// What one pattern of a `match` asks of a value.
+pub type Tests = Vec<(Comparison, Value)>;
+
 /// An operation that rolls nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -71,7 +74,7 @@ pub enum Op {
     /// A list with the item at an index replaced.
     Replace,
     /// The number of the first arm that has a pattern whose tests all pass.
-    Arm(Rc<[Vec<Vec<(Comparison, Value)>>]>),
+    Arm(Rc<[Vec<Tests>]>),
     /// The position of the best option, by the values that a choice sees.
     Advice(Shared),
     Abs,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use oddsmith_engine::chain::NO_RUN_LEFT;
 use oddsmith_engine::{Budget, Diagnostic, Distribution, Result, Settings, Value, Work};
 
 use crate::code::Routine;
@@ -10,7 +11,8 @@ use crate::lower::{Lowered, lower};
 use crate::optimize::slice;
 use crate::run::{Compiled, World};
 use crate::strategy::Strategy;
-use crate::syntax::tree::StatementKind;
+use crate::syntax::tree::{Statement, StatementKind};
+use crate::syntax::walk::Node;
 use crate::{Answer, Program};
 
 impl Program {
@@ -23,7 +25,9 @@ impl Program {
             let names = main.outputs.iter().map(|output| output.name.clone());
             let mut answer = Answer {
                 params,
-                outputs: names.zip(distributions(&main, &mut world)?).collect(),
+                outputs: names
+                    .zip(distributions(&main, &mut world).map_err(|fault| self.blame_observe(fault))?)
+                    .collect(),
                 ..Answer::default()
             };
             self.describe(strategy.as_ref(), settings.strategy, &mut answer);
@@ -48,6 +52,24 @@ impl Program {
         let work = Work::new(Settings::default(), budget);
         let Lowered { mut main, routines, objective, .. } = lower(self, &work)?;
         best_play(&mut main, objective, &mut World::new(&routines, &self.text, &work))
+    }
+
+    /// Where no run is left, points at the program's one `observe`, if no `given` could be to blame instead.
+    fn blame_observe(&self, mut fault: Diagnostic) -> Diagnostic {
+        let mut conditions = Vec::new();
+        self.tree.walk(&mut |node| match node {
+            Node::Statement(Statement { kind: StatementKind::Observe(condition), .. }) => {
+                conditions.push(condition.span)
+            }
+            Node::Statement(Statement { kind: StatementKind::Output(output), .. }) => {
+                conditions.extend(output.given.iter().map(|given| given.span))
+            }
+            _ => {}
+        });
+        if let ([only], true) = (&conditions[..], fault.message == NO_RUN_LEFT) {
+            (fault.span, fault.label) = (Some(*only), Some("this never holds".into()));
+        }
+        fault
     }
 
     /// Adds to an answer what each choice sees, and the strategy's tables if they are `wanted`.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use oddsmith_engine::working::Working;
 use oddsmith_engine::{Diagnostic, Table};
 
 use crate::Odds;
@@ -14,6 +15,7 @@ pub struct Report {
     pub tables: Vec<Table>,
     /// Remarks on the answer as a whole, each a sentence.
     pub notes: Vec<String>,
+    pub working: Vec<Working>,
     pub readings: Vec<Reading>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -10,11 +10,13 @@ use crate::linear::{Scalar, Solver, System};
 use crate::work::{Allowance, product_cost};
 use crate::{Amount, Hold, Result, Work};
 
+type Gains<W> = Box<[(usize, [W; 2])]>;
+
 /// The labels in one kind of number.
 pub(super) struct Weights<W> {
     chances: Vec<W>,
     /// For each label with gains: the counter, and the label's chance times the gain's mean and mean square.
-    gains: Vec<Box<[(usize, [W; 2])]>>,
+    gains: Vec<Gains<W>>,
 }
 
 impl<W> Default for Weights<W> {

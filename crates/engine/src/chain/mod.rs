@@ -22,4 +22,5 @@ pub use decide::{Decision, Goal, Strategy, decide};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
 pub use model::{Model, Output, Place, Ways, Word};
+pub use reading::NO_RUN_LEFT;
 pub use solve::{roll, solve};

@@ -57,7 +57,7 @@ impl Odds {
                 "a chance must be from 0 to 1, not {}",
                 Value::from(p.clone()).brief()
             ))
-            .hint("write a percentage as `55%` or `0.55`"));
+            .hint("a percentage is written `55%`; to keep a chance in range, write `clamp(p, 0, 1)`"));
         }
         Ok(Self::new(vec![(false.into(), (&(&Rational::ONE - p)).into()), (true.into(), p.into())]))
     }

@@ -67,6 +67,8 @@ pub(crate) struct Factors<F> {
     scratch: Scratch<F>,
 }
 
+type Row<F> = [(u32, F)];
+
 struct Scratch<F> {
     steps: Vec<u32>,
     row: Vec<F>,
@@ -177,7 +179,7 @@ impl<F: Field> Factors<F> {
     }
 
     #[inline]
-    fn sides(&self, step: usize) -> (&[(u32, F)], &[(u32, F)]) {
+    fn sides(&self, step: usize) -> (&Row<F>, &Row<F>) {
         let ([left, right], end) =
             (self.starts[step], self.starts.get(step + 1).map_or(self.entries.len(), |next| next[0]));
         (&self.entries[left..right], &self.entries[right..end])

@@ -20,6 +20,7 @@ use crate::work::{Allowance, product_cost};
 use crate::{Amount, Ball, Fraction, Hold, Number, Result, Work};
 
 /// A factored system.
+#[expect(clippy::large_enum_variant, reason = "the large one is made a million times, and must not allocate")]
 pub(crate) enum Solver<W> {
     /// Eliminated in the numbers themselves, which is best for small components.
     Direct(Factors<W>),

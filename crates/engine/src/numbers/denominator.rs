@@ -187,7 +187,7 @@ fn remove(n: &mut UBig, prime: u32, most: u32) -> u32 {
     loop {
         let chunk = u64::MAX.ilog(prime).min(most - removed);
         let rest = &*n % prime.pow(chunk);
-        let found = (1..=chunk).take_while(|&power| rest % prime.pow(power) == 0).count() as u32;
+        let found = (1..=chunk).take_while(|&power| rest.is_multiple_of(prime.pow(power))).count() as u32;
         if found > 0 {
             *n /= prime.pow(found);
         }

@@ -112,7 +112,8 @@ impl<'a> Lowering<'a> {
         self.build.describe(&count, Part::Length);
         self.forget_assigned(whole);
         self.counted(count, whole.span(), &mut |this, number, next, after| {
-            let item = this.compute(op.clone(), vec![source.clone(), number], span)?;
+            let named = if let Binding::One(name) = binding { name.span } else { whole.span() };
+            let item = this.compute(op.clone(), vec![source.clone(), number], named)?;
             // The number is within the list, and the start of the range is a number.
             this.build.vouch();
             this.bind(binding, item, false)?;

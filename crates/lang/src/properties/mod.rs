@@ -1,5 +1,6 @@
 //! The solver against plain enumeration, on generated programs.
 
+mod decisions;
 mod dice;
 mod programs;
 
@@ -47,6 +48,10 @@ fn agrees_with_enumeration(text: &str) -> bool {
     };
     for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
         let found = solve(text, arithmetic).unwrap_or_else(|fault| panic!("the solver refused: {fault}"));
+        // Floating point may play another strategy where two are very close.
+        if found.warnings.iter().any(|warning| warning.message.contains("too close")) {
+            continue;
+        }
         assert_eq!(found.outputs.len(), expected.outputs.len());
         for ((name, found), (expected_name, expected)) in found.outputs.iter().zip(&expected.outputs) {
             assert_eq!(name, expected_name);

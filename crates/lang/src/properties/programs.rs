@@ -148,6 +148,30 @@ fn programs_agree_with_enumeration() {
     check_all(400, programs, agrees_with_enumeration);
 }
 
+/// The enumerator plays the strategy from its own variables, which checks what each choice is taken to see.
+#[test]
+fn a_strategy_that_is_played_gives_what_was_solved() {
+    let choices = &[
+        "a += choose([$, $])",
+        "b = $ + choose([0, 1]) * $",
+        "c += either($) - either($)",
+        "repeat 2 { if choose([true, false]) { a = $ } else { c += $ } }",
+        "for x in [a, 2] { b += x * choose([-1, 1]) + $ }",
+        "c += sum([y * choose([1, -1]) for y in [$, $]])",
+        "a = max(pool(2, $ * choose([1, 2])))",
+        "for j in 1..2 { a += choose([j, $]); output a }",
+        "let xs = pool(2, d3); a = choose(xs) - $ + xs[0]",
+        "for i in a..a + 1 { c += choose([i, $]) }",
+    ];
+    let choice = || fill(choices, vec![number(), number()]);
+    let programs = fill(
+        &["$\n$\nmaximize abs(a - b) + c\n$", "$\n$\nminimize a * b > c\n$"],
+        vec![choice(), choice(), output()],
+    );
+    let either = "fn either(x) { let y = x + d2; if choose([true, false]) { y } else { 1 - y } }";
+    check_all(150, programs.prop_map(|text| format!("{PRELUDE}{either}\n{text}")), agrees_with_enumeration);
+}
+
 #[test]
 fn pools_agree_with_enumeration() {
     let pool = select(

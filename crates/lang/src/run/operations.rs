@@ -4,7 +4,7 @@ use oddsmith_engine::dice::Comparison;
 use oddsmith_engine::{Budget, Diagnostic, Rational, Result, Value};
 
 use super::lists;
-use crate::code::Op;
+use crate::code::{Op, Tests};
 
 const MAX_PASSES: u64 = 1_000_000_000;
 
@@ -60,7 +60,7 @@ pub fn apply(op: &Op, args: &[Value], budget: &Budget) -> Result<Value> {
     })
 }
 
-fn arm(arms: &[Vec<Vec<(Comparison, Value)>>], value: &Value) -> Result<Value> {
+fn arm(arms: &[Vec<Tests>], value: &Value) -> Result<Value> {
     for (number, patterns) in (0..).zip(arms) {
         for tests in patterns {
             if tests.iter().try_fold(true, |fits, (comparison, bound)| {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use oddsmith_engine::dice::{Depth, Odds, Pool, Query, Summary};
-use oddsmith_engine::{Result, Value};
+use oddsmith_engine::{Result, Severity, Value};
 
 use super::World;
 use super::lists::{items, position};
@@ -34,7 +34,14 @@ impl World<'_> {
                 let queries = questions.iter().map(|question| {
                     self.query(&pool, question, &mut rest).map_err(|fault| fault.at(question.span))
                 });
-                pool.answer(&queries.collect::<Result<Vec<_>>>()?, self.work)?
+                let answer = pool.answer(&queries.collect::<Result<Vec<_>>>()?, self.work);
+                // Only a question about the extremes can still fault here, on a list that turns out empty.
+                let extreme =
+                    questions.iter().find(|question| matches!(question.end, Some(Op::Least | Op::Greatest)));
+                answer.map_err(|fault| match extreme.filter(|_| fault.severity == Severity::Error) {
+                    Some(question) => fault.at(question.span),
+                    None => fault,
+                })?
             }
         };
         Ok(Rc::new(odds))

@@ -18,7 +18,9 @@ pub(crate) fn enumerate(program: &Program, max_paths: usize) -> Result<Option<An
         Err(error) if error.severity == Severity::Limit => return Ok(None),
         rules => rules?,
     };
+    let strategy = program.strategy(&budget)?;
     let mut run = Run::new(&rules, Replay { forks: Vec::new(), passed: 0 }, &budget);
+    run.player = super::player::Player::new(strategy.as_ref());
     let mut tally = Tally::new(&budget);
     for _ in 0..max_paths {
         let ending = run.play(MAX_STEPS)?;
@@ -28,7 +30,7 @@ pub(crate) fn enumerate(program: &Program, max_paths: usize) -> Result<Option<An
         tally.add(&mut run.reports, ending, &run.chance.weight())?;
         if !run.chance.next_path() {
             let outputs = tally.finish(|| run.outline(), false)?;
-            return Ok(Some(Answer { params: rules.params(), outputs, warnings: Vec::new() }));
+            return Ok(Some(Answer { params: rules.params(), outputs, ..Answer::default() }));
         }
     }
     Ok(None)

@@ -22,7 +22,11 @@ fn sampled(text: &str, runs: u64) -> Answer {
 }
 
 fn model(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/../../tests/models/{name}.odds", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!(
+        "{}/../../tests/acceptance/models/{name}.odds",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
 /// Within four standard errors.
@@ -125,7 +129,6 @@ fn faults_name_their_cause_and_place() {
         ("1..5/2", "whole"),
         ("let [a, b] = [1]; a", "length 2"),
         ("if d2 == 1 { output 1 }", "depends on a roll"),
-        ("maximize choose([1, 2])", "strategy"),
     ] {
         let fault = enumerate(&parsed(text), 1000).expect_err(text);
         assert!(fault.message.contains(cause) && fault.span.is_some(), "{text}: {fault:?}");

@@ -1,0 +1,49 @@
+//! The working that `--explain` shows.
+
+use crate::{Number, Table};
+
+/// How one loop, or one shortcut, is worked out by hand.
+#[derive(Clone, Debug)]
+pub struct Working {
+    pub title: String,
+    pub steps: Vec<Step>,
+    pub diagram: Option<Diagram>,
+}
+
+/// One part of the working.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Plain words, or a formula in the letters P, I, Q, R, N and t, such as `N = (I - Q)^-1`.
+    pub name: String,
+    /// What it means, in a sentence or two.
+    pub meaning: String,
+    pub table: Option<Table>,
+    pub shape: Shape,
+}
+
+/// What a step's table is. The first column of a matrix names its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Table,
+    Matrix,
+    /// P in canonical form. This many rows and columns come first and are the ends, which makes the blocks I, 0, R and Q.
+    Canonical(usize),
+}
+
+/// States, and arrows with chances between them.
+#[derive(Clone, Debug)]
+pub struct Diagram {
+    pub states: Vec<DiagramState>,
+    /// From, to, and the chance. An end has no arrow to itself.
+    pub arrows: Vec<(usize, usize, Number)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DiagramState {
+    /// Its name in the matrices, such as `3` or `dead`.
+    pub name: String,
+    /// Its variables, a line each.
+    pub details: Vec<String>,
+    pub is_start: bool,
+    pub is_end: bool,
+}

@@ -1,0 +1,90 @@
+//! Optimal play against trying every strategy.
+
+use oddsmith_engine::{Amount, Arithmetic, Number};
+use proptest::prelude::*;
+
+use super::{assert_covers, check_all, solve};
+
+const PLACES: usize = 3;
+
+/// A game with a choice of two or three moves in each place. A move has a gain, and goes to one of two places or ends.
+fn games() -> impl Strategy<Value = String> {
+    let moves = prop::collection::vec((0..3, 0..PLACES + 2, 0..PLACES + 2, 1..4), 3 * PLACES);
+    let goals = prop::sample::select(
+        &[
+            "minimize gained",
+            "maximize 0 - gained",
+            "maximize place == 3",
+            "minimize place",
+            "maximize 5 * place - gained",
+            "maximize gained",
+        ][..],
+    );
+    (moves, goals).prop_map(|(moves, goal)| {
+        let arms = moves.iter().enumerate().map(|(at, (gain, first, second, odds))| {
+            format!("{at} => {{ gained += {}; place = if chance({odds}/3) {{ {first} }} else {{ {second} }} }}", gain / 2)
+        });
+        let arms: Vec<String> = arms.collect();
+        format!("var place = 0; var gained = 0\nwhile place < {PLACES} {{ match 3 * place + CHOICE {{\n{}\n}} }}\n{goal}", arms.join("\n"))
+    })
+}
+
+#[test]
+fn no_strategy_beats_the_one_that_is_found() {
+    check_all(80, games(), |game| {
+        let sign = Number::from(if game.contains("maximize") { 1 } else { -1 });
+        let tried = (0..27).map(|n| {
+            solve(
+                &game.replace("CHOICE", &format!("[{}, {}, {}][place]", n % 3, n / 3 % 3, n / 9)),
+                Arithmetic::Exact,
+            )
+        });
+        let tried: Vec<_> = tried.map(|answer| answer.unwrap().outputs.remove(0).1).collect();
+        let ending =
+            tried.iter().filter(|odds| odds.never_ends.is_zero()).map(|odds| odds.mean.clone().unwrap());
+        let best = ending.max_by(|a, b| a.minus(b).times(&sign).compare(&Number::ZERO).unwrap());
+        for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
+            match (solve(&game.replace("CHOICE", "choose([0, 1, 2])"), arithmetic), &best) {
+                (Ok(found), Some(best)) => {
+                    assert!(found.outputs[0].1.never_ends.is_zero());
+                    assert_covers(found.outputs[0].1.mean.as_ref().unwrap(), best);
+                }
+                (Err(fault), None) => assert!(fault.message.contains("no strategy"), "{fault}"),
+                // Staying as long as one likes takes a strategy that never ends, and a goal that rewards it.
+                (Err(fault), Some(_)) => {
+                    assert!(
+                        fault.message.contains("no bound") && game.ends_with("maximize gained"),
+                        "{fault}"
+                    );
+                    assert!(tried.iter().any(|odds| !odds.never_ends.is_zero()));
+                }
+                (Ok(_), None) => panic!("no strategy ends, but one was found"),
+            }
+        }
+        best.is_some()
+    });
+}
+
+#[test]
+fn a_choice_sees_earlier_rolls_and_no_later_ones() {
+    let mean = |text: &str| solve(text, Arithmetic::Exact).unwrap().outputs[0].1.mean.clone().unwrap();
+    let guess = "let guess = choose([1, 2, 3])";
+    assert_covers(&mean(&format!("let die = d3; {guess}; maximize guess == die")), &1.into());
+    assert_covers(&mean(&format!("{guess}; let die = d3; maximize guess == die")), &Number::ratio(1, 3));
+    assert_covers(&mean("maximize d3 == choose([1, 2, 3])"), &1.into());
+    assert_covers(&mean("maximize choose([1, 2, 3]) == d3"), &Number::ratio(1, 3));
+    assert_covers(&mean(&format!("let xs = pool(2, d3); {guess}; maximize xs[1] == guess")), &1.into());
+}
+
+/// The two options differ by less than any double can show.
+#[test]
+fn fractions_settle_what_floating_point_cannot() {
+    let text = "maximize chance(choose([1/3, 1/3 + 1/10^30, 1/3]))";
+    let found = solve(text, Arithmetic::Auto).unwrap();
+    assert_eq!(
+        found.outputs[0].1.mean.as_ref().unwrap().fraction().unwrap().to_string(),
+        format!("1{}3/3{}", "0".repeat(29), "0".repeat(30))
+    );
+    assert!(found.warnings.is_empty());
+    assert!(solve(text, Arithmetic::Float).unwrap().warnings[0].message.contains("too close"));
+}
