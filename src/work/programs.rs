@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use oddsmith_engine::working::Working;
 use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Source, Value};
 use oddsmith_lang::{Answer, Program};
 use oddsmith_report::{Odds, Reading, Report, Subject, Swept, Table};
@@ -25,6 +26,7 @@ struct Part {
     results: Vec<Odds>,
     tables: Vec<Table>,
     notes: Vec<String>,
+    working: Vec<Working>,
     warnings: Vec<Diagnostic>,
     memory: Hold,
 }
@@ -58,6 +60,7 @@ pub fn answer(
         report.results.extend(part.results);
         report.tables.extend(part.tables);
         report.notes.extend(part.notes);
+        report.working.extend(part.working);
         report.warnings.extend(part.warnings);
     }
     let mut seen = HashSet::new();
@@ -152,7 +155,7 @@ impl Ready<'_> {
     fn answer(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Part> {
         budget.check()?;
         let within = |diagnostic: Diagnostic| placed(diagnostic, self.source);
-        let Answer { params, outputs, mut tables, notes, warnings } =
+        let Answer { params, outputs, mut tables, notes, mut working, warnings } =
             self.run(point, options, budget).map_err(within)?;
         let swept: Arc<[Swept]> = point.iter().map(|setting| swept(setting, &params)).collect();
         let params: Arc<[_]> = params.into();
@@ -167,10 +170,21 @@ impl Ready<'_> {
         let settings = point.iter().map(|setting| format!("{} = {}", setting.name, setting.text));
         let owner: Vec<String> =
             self.subject.name.iter().map(|name| name.to_string()).chain(settings).collect();
-        for table in tables.iter_mut().filter(|_| !owner.is_empty()) {
-            table.name = format!("{} ({})", table.name, owner.join(", "));
-        }
-        Ok(Part { results, tables, notes, warnings: warnings.into_iter().map(within).collect(), memory })
+        let titles = tables
+            .iter_mut()
+            .map(|table| &mut table.name)
+            .chain(working.iter_mut().map(|working| &mut working.title));
+        titles
+            .filter(|_| !owner.is_empty())
+            .for_each(|title| *title = format!("{title} ({})", owner.join(", ")));
+        Ok(Part {
+            results,
+            tables,
+            notes,
+            working,
+            warnings: warnings.into_iter().map(within).collect(),
+            memory,
+        })
     }
 
     fn run(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Answer> {

@@ -1,5 +1,6 @@
 //! What running a program gives.
 
+use oddsmith_engine::working::Working;
 use oddsmith_engine::{Diagnostic, Distribution, Table, Value};
 
 /// A program's results, from the solver or the sampler.
@@ -12,6 +13,7 @@ pub struct Answer {
     pub tables: Vec<Table>,
     /// Remarks on the answer, each a sentence.
     pub notes: Vec<String>,
+    pub working: Vec<Working>,
     /// Warnings from this run; those from reading the text are on the program.
     pub warnings: Vec<Diagnostic>,
 }

@@ -4,6 +4,7 @@ mod answer;
 mod check;
 mod code;
 mod constant;
+mod explain;
 mod lower;
 mod optimize;
 mod program;

@@ -7,6 +7,7 @@ use oddsmith_engine::chain::NO_RUN_LEFT;
 use oddsmith_engine::{Budget, Diagnostic, Distribution, Result, Settings, Value, Work};
 
 use crate::code::Routine;
+use crate::explain::explain;
 use crate::lower::{Lowered, lower};
 use crate::optimize::slice;
 use crate::run::{Compiled, World};
@@ -31,6 +32,13 @@ impl Program {
                 ..Answer::default()
             };
             self.describe(strategy.as_ref(), settings.strategy, &mut answer);
+            if settings.explain {
+                answer.working = explain(&main, &mut world)?;
+                let warning = Diagnostic::warning(
+                    "there is no working to show, because no run of this program repeats a loop",
+                );
+                answer.warnings.extend(answer.working.is_empty().then_some(warning));
+            }
             // The strategy itself is then in doubt, so nothing that follows from it is exact.
             if strategy.is_some_and(|strategy| strategy.has_near_ties) {
                 answer.outputs.iter_mut().for_each(|(_, distribution)| distribution.round());

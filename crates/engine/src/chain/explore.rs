@@ -25,6 +25,23 @@ pub(super) fn completely(model: &mut dyn Model, start: &[Word], stops: Stops, wo
     Ok(graph)
 }
 
+/// Explores the whole of a model, but not much more than `most` states, and tells whether that was all.
+pub(super) fn up_to(
+    model: &mut dyn Model,
+    start: &[Word],
+    most: usize,
+    work: &Work,
+) -> Result<(Graph, bool)> {
+    let (mut graph, room) = (Graph::new([start], work), work.budget.room());
+    let go_on = |graph: &Graph, _: &mut dyn Model, _| {
+        graph.len() < most && room.saturating_sub(work.budget.room()) < 1000 * most
+    };
+    match breadth_first(&mut graph, model, &|place| place == Place::End, work, go_on) {
+        Err(refusal) if refusal.severity == Severity::Limit => Ok((graph, false)),
+        done => done.map(|is_complete| (graph, is_complete)),
+    }
+}
+
 /// Explores up to the next pauses. If the states seem endless, only the likeliest are explored.
 pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) -> Result<Graph> {
     // States are taken to be endless once this many have been found, most of them too unlikely to matter.

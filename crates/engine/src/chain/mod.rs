@@ -3,6 +3,7 @@
 mod components;
 mod decide;
 mod ending;
+mod explain;
 mod explore;
 mod flow;
 mod graph;
@@ -17,8 +18,10 @@ mod reading;
 mod solve;
 mod states;
 mod tally;
+mod textbook;
 
 pub use decide::{Decision, Goal, Strategy, decide};
+pub use explain::explain;
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
 pub use model::{Model, Output, Place, Ways, Word};

@@ -11,7 +11,7 @@ use super::compile::{Code, Compiled, Layout};
 use super::heap::{FALSE, TRUE, UNSET};
 use super::lists::items;
 use super::operations::{apply, boolean, number};
-use crate::code::{Action, Reg};
+use crate::code::{Action, Part, Reg};
 
 /// A roll's outcomes, after one label.
 #[derive(Clone, Copy)]
@@ -477,10 +477,26 @@ impl Model for Machine<'_, '_> {
     }
 
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
-        let regs = self.compiled.layouts[state[0] as usize].regs.iter().zip(&state[1..]);
-        let named = regs.filter_map(|(&reg, &word)| {
-            Some((self.compiled.registers.get(reg as usize)?.name.as_deref()?, word))
-        });
-        named.map(|(name, word)| (name.to_string(), self.world.heap.value(word))).collect()
+        let layout = &self.compiled.layouts[state[0] as usize];
+        let variable = |(at, (&reg, &word)): (usize, (&Reg, &Word))| {
+            let register = self.compiled.registers.get(reg as usize)?;
+            let name = register
+                .name
+                .as_deref()
+                .or((register.origin.part == Part::Passes).then_some("passes done"))?;
+            let value = self.world.heap.value(word);
+            let bounds = layout.clamps.iter().find(|(own, _)| *own == at).map(|(_, bounds)| bounds);
+            let value = match bounds.zip(value.as_number()) {
+                Some((bounds, number)) if bounds.high.as_ref() == Some(&number) => {
+                    format!("≥{number}").as_str().into()
+                }
+                Some((bounds, number)) if bounds.low.as_ref() == Some(&number) => {
+                    format!("≤{number}").as_str().into()
+                }
+                _ => value,
+            };
+            Some((name.to_string(), value))
+        };
+        layout.regs.iter().zip(&state[1..]).enumerate().filter_map(variable).collect()
     }
 }

@@ -13,10 +13,12 @@ use std::rc::Rc;
 
 use oddsmith_engine::chain::{self, Decision, Goal, Place, Word};
 use oddsmith_engine::dice::Odds;
+use oddsmith_engine::working::Working;
 use oddsmith_engine::{Distribution, Hold, Interval, Rational, Result, Span, Value, Work};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Reg, RollKind, Routine, RoutineId};
+use crate::explain::line_of;
 use crate::optimize::facts::Inference;
 use crate::optimize::optimize;
 use crate::strategy::{Advice, Situation};
@@ -105,6 +107,39 @@ impl<'a> World<'a> {
                 .insert(values, Situation { option, choice: options[option].clone(), next_best });
         }
         Ok((choices.into_values().map(|(advice, _)| advice).collect(), strategy.has_near_ties))
+    }
+
+    pub fn explain(
+        &mut self,
+        compiled: Rc<Compiled>,
+        args: &[Value],
+        title: &str,
+        names: &[String],
+    ) -> Result<Option<Working>> {
+        let work = self.work;
+        chain::explain(&mut Machine::new(self, compiled, args)?, title, names, work)
+    }
+
+    /// The working for each `repeat forever` so far, from the least of the states that it started in.
+    pub fn explain_long_runs(&mut self) -> Result<Vec<Working>> {
+        let solved = self.known.keys().filter_map(|(kind, args, _)| {
+            if let RollKind::LongRun(id) = kind { Some((*id, args.clone())) } else { None }
+        });
+        let mut solved: Vec<(RoutineId, Vec<Value>)> = solved.collect();
+        solved.sort();
+        solved.dedup_by_key(|(id, _)| *id);
+        let mut working = Vec::new();
+        for (id, args) in solved {
+            let line = line_of(self.text, self.inference.routines[id].outputs[0].span);
+            let compiled = self.compiled(id)?;
+            working.extend(self.explain(
+                compiled,
+                &args,
+                &format!("The Markov chain of the loop on line {line}"),
+                &[String::new()],
+            )?);
+        }
+        Ok(working)
     }
 
     /// The text of a short expression. A function's body that `--set` replaced has none.

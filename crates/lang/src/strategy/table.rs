@@ -6,6 +6,7 @@ use oddsmith_engine::{Cell, Interval, Number, Table, Value};
 
 use super::{Advice, Situation, Strategy};
 use crate::code::{Part, Register};
+use crate::explain::line_of;
 
 /// Situations with the same advice, which make up a box: a run of values in each column.
 struct Row<'a> {
@@ -43,7 +44,7 @@ impl Strategy {
 
     fn title(&self, advice: &Advice, text: &str) -> String {
         let Register { name, origin } = &self.registers[advice.chosen as usize];
-        let line = 1 + text.get(..origin.span.start).map_or(0, |before| before.matches('\n').count());
+        let line = line_of(text, origin.span);
         name.as_ref().map_or_else(
             || format!("choice on line {line}"),
             |name| format!("choice of {name} on line {line}"),

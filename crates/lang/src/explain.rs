@@ -1,0 +1,47 @@
+//! `--explain`: the loops of a program as Markov chains.
+
+use oddsmith_engine::working::Working;
+use oddsmith_engine::{Result, Span};
+
+use crate::code::{Instr, Routine};
+use crate::optimize::slice;
+use crate::run::World;
+
+/// The working for the loops of `main`, and for each `repeat forever` that `world` has solved.
+pub fn explain(main: &Routine, world: &mut World) -> Result<Vec<Working>> {
+    let mut shown = main.clone();
+    // With no unbounded loop to show, the outermost bounded ones are chains too, with the pass as a variable.
+    if main.loops.iter().all(|the_loop| the_loop.latch.is_some()) {
+        for the_loop in shown.loops.iter_mut().filter(|the_loop| the_loop.outer.is_none()) {
+            let mut code = main.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
+            the_loop.latch = the_loop.latch.filter(|_| code.any(Instr::is_weighted));
+        }
+    }
+    let mut working = Vec::new();
+    // All outputs together may need a far larger state than any one. Then the first that needs a loop is shown.
+    let slices =
+        (0..main.outputs.len().min(8)).filter(|_| main.outputs.len() > 1).map(|output| slice(&shown, output));
+    for routine in [shown.clone()].into_iter().chain(slices) {
+        let names: Vec<String> = routine.outputs.iter().map(|output| output.name.clone()).collect();
+        let title = match &names[..] {
+            [name] if main.outputs.len() > 1 => format!("The Markov chain for {name}"),
+            _ => "The Markov chain".into(),
+        };
+        let compiled = world.compile(routine)?;
+        match world.explain(compiled, &[], &title, &names)? {
+            Some(found) if found.diagram.is_some() => {
+                working = vec![found];
+                break;
+            }
+            Some(summary) if working.is_empty() => working.push(summary),
+            _ => {}
+        }
+    }
+    working.extend(world.explain_long_runs()?);
+    Ok(working)
+}
+
+/// The line that a span starts on, counted from 1.
+pub fn line_of(text: &str, span: Span) -> usize {
+    1 + text.get(..span.start).map_or(0, |before| before.matches('\n').count())
+}
