@@ -40,6 +40,12 @@ impl Work {
         }
     }
 
+    /// Lists counters in floating point unless fractions are insisted on. Means stay exact.
+    pub fn with_rounded_listings(self) -> Self {
+        let left = if self.settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { 0.0 };
+        Self { listed_fractions: Allowance(Cell::new(left)), ..self }
+    }
+
     /// Runs `attempt`, and again with deeper tails for as long as its results leave too much out.
     ///
     /// One attempt is enough unless an `observe` magnifies a tail, or very many tails add up.

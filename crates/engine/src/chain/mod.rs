@@ -6,6 +6,7 @@ mod ending;
 mod explain;
 mod explore;
 mod flow;
+mod game;
 mod graph;
 mod labels;
 mod levels;
@@ -22,6 +23,7 @@ mod textbook;
 
 pub use decide::{Decision, Goal, Strategy, decide};
 pub use explain::explain;
+pub use game::{Gain, Game, Kind, Move, Reading, Rules};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
 pub use model::{Model, Output, Place, Ways, Word};

@@ -85,6 +85,13 @@ impl Ways {
         self.found.push(Way { label, end: self.words.len(), hash: hash(&self.words[start..]) });
     }
 
+    /// Takes back the last way on.
+    #[inline]
+    pub fn retract(&mut self) {
+        self.found.pop();
+        self.words.truncate(self.found.last().map_or(0, |way| way.end));
+    }
+
     fn sink(&mut self, label: Label, sink: Node) {
         self.found.push(Way { label, end: self.words.len(), hash: sink.into() });
     }

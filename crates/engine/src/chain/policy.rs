@@ -52,6 +52,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     }
 
     /// How much better `option` is than the policy's choice at `node`.
+    #[inline]
     pub fn lead(&self, node: Node, option: &Edge) -> W {
         let chosen = self.policy[node as usize].to;
         if option.to == chosen {
@@ -125,16 +126,19 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         improved
     }
 
-    /// The steps from `node` under the policy, each with its chance.
+    /// The steps from `node` under the policy.
     #[inline]
-    fn steps(&self, node: Node) -> impl Iterator<Item = Edge> + use<'a, W> {
-        let chosen = self.is_choice[node as usize]
-            .then(|| Edge { label: Label::CERTAIN, ..self.policy[node as usize] });
-        let edges = self.graph.edges(node);
-        chosen
-            .filter(|_| !edges.is_empty())
-            .into_iter()
-            .chain(if chosen.is_some() { &[] } else { edges }.iter().copied())
+    fn steps(&self, node: Node) -> &[Edge] {
+        match self.graph.edges(node) {
+            [_, ..] if self.is_choice[node as usize] => std::slice::from_ref(&self.policy[node as usize]),
+            edges => edges,
+        }
+    }
+
+    /// An option's label is its position, and it is certain once it is chosen.
+    #[inline]
+    fn label(&self, node: Node, edge: &Edge) -> Label {
+        if self.is_choice[node as usize] { Label::CERTAIN } else { edge.label }
     }
 
     /// The gains of one step from `node`, and the values of those next nodes that pass `is_known`.
@@ -142,6 +146,9 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     fn gathered(&self, node: Node, is_known: impl Fn(Node) -> bool) -> W {
         let mut sum = W::ZERO;
         for edge in self.steps(node) {
+            if self.is_choice[node as usize] {
+                return if is_known(edge.to) { self.values[edge.to as usize].clone() } else { sum };
+            }
             if let Some([gain, _]) = self.weights.gain(edge.label, self.goal.counter) {
                 sum.add(gain);
             }
@@ -157,8 +164,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         let (mut starts, mut inner) = (vec![0], Vec::new());
         for &node in component.nodes {
             inner.extend(
-                self.steps(node)
-                    .filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..edge })),
+                self.steps(node).iter().filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..*edge })),
             );
             starts.push(inner.len());
         }
@@ -176,8 +182,10 @@ impl<'a, W: Scalar> Iteration<'a, W> {
                 continue;
             }
             let find = |node: Node| part.find(component.find(node)? as Node);
+            let this = &*self;
+            let row = |node| this.steps(node).iter().map(move |edge| (find(edge.to), weights.chance(this.label(node, edge))));
             system.rebuild(
-                nodes().map(|node| self.steps(node).map(|edge| (find(edge.to), weights.chance(edge.label)))),
+                nodes().map(row),
             );
             if system.is_closed() {
                 return Err(Diagnostic::error("the objective has no bound")

@@ -129,7 +129,7 @@ impl<W: Scalar> Solver<W> {
     ) -> Result<bool> {
         let rounded = |solver: &Rounded, vector: &mut [W]| {
             let mut balls: Vec<Ball> = vector.iter().map(W::to_ball).collect();
-            solver.solve(&system.map(W::to_ball), &mut balls, pull);
+            solver.solve(system, &mut balls, pull);
             vector
                 .iter_mut()
                 .zip(balls)

@@ -80,7 +80,7 @@ impl Rounded {
     }
 
     /// Multiplies a row vector by `(I - Q)^-1`, or a column vector if `pull`.
-    pub(super) fn solve(&self, system: &System<Ball>, vector: &mut [Ball], pull: bool) {
+    pub(super) fn solve<W: Amount>(&self, system: &System<W>, vector: &mut [Ball], pull: bool) {
         // Past this, the bound from the residual is usually much better.
         const WORTH_CHECKING: f64 = 1e-11;
         let given = (self.blur > WORTH_CHECKING).then(|| vector.to_vec());
@@ -88,9 +88,9 @@ impl Rounded {
         let Some(mut residual) = given else { return };
         for row in 0..system.len() {
             let own = vector[row].middle();
-            residual[row].add_product(&-own, &system.leaks[row]);
+            residual[row].add_product(&-own, &system.leaks[row].to_ball());
             for (column, chance) in system.row(row) {
-                let column = *column as usize;
+                let (column, chance) = (*column as usize, &chance.to_ball());
                 residual[row].add_product(&-own, chance);
                 let (from, to) = if pull { (column, row) } else { (row, column) };
                 residual[to].add_product(&vector[from].middle(), chance);

@@ -76,6 +76,8 @@ pub struct Layout {
     pub clamps: Vec<(usize, Interval)>,
     /// For each clamp, the inline words that it leaves as they are.
     pub inline_clamps: Vec<[i32; 2]>,
+    /// Whether a run that goes straight on from here to the next place need not stop here.
+    pub may_pass: bool,
     /// For an output: the registers of its value and of whether the run counts.
     pub output: Option<(Reg, Reg)>,
 }
@@ -103,6 +105,8 @@ struct Compiler<'a> {
     constants: HashMap<Value, Reg>,
     /// How often each register is read.
     reads: Vec<usize>,
+    /// Choices bring several places with no roll between them.
+    chooses: bool,
     out: Compiled,
 }
 
@@ -134,7 +138,7 @@ pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
     let mut compiler = Compiler {
         draft,
         heap,
-        constants: HashMap::new(),
+        constants: HashMap::new(), chooses: routine.chooses(),
         reads: routine.reads().iter().map(Vec::len).collect(),
         out,
     };
@@ -270,13 +274,11 @@ impl Compiler<'_> {
                 ]
             })
             .collect();
+        let may_pass = self.chooses && !matches!(place, Place::Choice | Place::Output(_));
         self.out.layouts.push(Layout {
             resume: self.out.code.len() as u32 + 1,
             regs: live.into_keys().collect(),
-            clamps,
-            inline_clamps,
-            output,
-        });
+            clamps, inline_clamps, may_pass, output });
         self.out.places.push(place);
         Code::Cut(self.out.places.len() as Word - 1)
     }

@@ -33,6 +33,7 @@ impl Heap {
         Self { values, hold: budget.hold("the lists and large numbers of this program") }
     }
 
+    #[inline]
     pub fn word(&mut self, value: &Value) -> Result<Word> {
         if let Some(word) = inline(value) {
             return Ok(word);

@@ -176,8 +176,12 @@ impl<'w, 'a> Machine<'w, 'a> {
                     };
             }};
         }
+        // A state that the run may pass is reported, and taken back if the next place comes before any roll.
+        const MOST_PASSED: u8 = 3;
+        let mut passed = 0;
         loop {
             match compiled.code[at] {
+                Code::Gain | Code::Roll(_) | Code::Reject if passed > 0 => return Ok(()),
                 Code::Copy(to, from) => self.regs[to as usize] = self.regs[from as usize],
                 Code::AsNumber(to, a) => small!(to, a, a, |a, _| Some(a)),
                 Code::Add(to, a, b) => small!(to, a, b, i32::checked_add),
@@ -259,11 +263,18 @@ impl<'w, 'a> Machine<'w, 'a> {
                     self.clamp(layout)?;
                     let state =
                         std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
-                    match ways {
-                        Some(ways) => ways.go(label, state),
-                        None => self.scratch = state.collect(),
+                    let Some(ways) = ways else {
+                        self.scratch = state.collect();
+                        return Ok(());
+                    };
+                    if passed > 0 {
+                        ways.retract();
                     }
-                    return Ok(());
+                    ways.go(label, state);
+                    passed += 1;
+                    if !layout.may_pass || passed > MOST_PASSED {
+                        return Ok(());
+                    }
                 }
                 Code::Reject => {
                     ways.iter_mut().for_each(|ways| ways.reject(label));
@@ -327,10 +338,14 @@ impl<'w, 'a> Machine<'w, 'a> {
                 .label("this list is empty")
                 .hint("test `len` first, or add an option to pass"));
         }
+        let base = self.saved.len();
+        self.saved.extend(compiled.sites[at].saved.iter().map(|&reg| self.regs[reg as usize]));
         for option in options {
+            compiled.sites[at].saved.iter().zip(&self.saved[base..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
             self.regs[to as usize] = self.world.heap.word(option)?;
             self.run(compiled, at + 1, Label::CERTAIN, ways)?;
         }
+        self.saved.truncate(base);
         Ok(())
     }
 

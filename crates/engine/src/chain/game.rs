@@ -1,0 +1,209 @@
+//! A model from rules in plain Rust, for games whose states are few enough not to need packing.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Addend, Goal, Label, Labels, Model, Output, Place, Ways, Word, decide};
+use crate::dice::Odds;
+use crate::{Amount, Hold, Interval, Number, Rational, Result, Value, Work};
+
+/// A game, as typed states and the moves between them.
+pub trait Rules {
+    type State: Clone + Eq + Hash;
+
+    fn start(&self) -> Self::State;
+    fn kind(&self, state: &Self::State) -> Kind;
+    /// The moves from a state that is not an end. Their chances add up to 1, except at a choice, where each is 1.
+    fn moves(&mut self, state: &Self::State) -> Result<Vec<Move<Self::State>>>;
+
+    /// The value of an end for the [`Reading::End`] with this number.
+    fn value(&self, _end: &Self::State, _reading: usize) -> Value {
+        true.into()
+    }
+
+    /// A state's variables by name, for `--explain`.
+    fn variables(&self, _state: &Self::State) -> Vec<(String, Value)> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The start of a pass, which `--explain` shows. Every cycle must have one.
+    Pass,
+    Roll,
+    /// Its moves gain nothing.
+    Choice,
+    End,
+}
+
+pub struct Move<S> {
+    pub chance: Number,
+    /// By counter.
+    pub gains: Vec<(usize, Gain)>,
+    pub next: S,
+}
+
+impl<S> Move<S> {
+    pub fn new(chance: Number, next: S) -> Self {
+        Self { chance, gains: Vec::new(), next }
+    }
+
+    pub fn certain(next: S) -> Self {
+        Self::new(Number::ONE, next)
+    }
+
+    pub fn gaining(mut self, counter: usize, amount: impl Into<Rational>) -> Self {
+        self.gains.push((counter, Gain::Fixed(amount.into())));
+        self
+    }
+}
+
+pub enum Gain {
+    Fixed(Rational),
+    /// A fresh roll, times a factor.
+    Roll(Rc<Odds>, i64),
+}
+
+/// What an output reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Counter(usize),
+    /// See [`Rules::value`].
+    End(usize),
+}
+
+const INNER_PLACES: [Place; 4] = [Place::Pause, Place::Inner, Place::Loop, Place::Choice];
+
+/// Rules with the outputs that are wanted of them.
+pub struct Game<'r, R: Rules> {
+    rules: &'r mut R,
+    readings: Vec<Reading>,
+    /// The counters whose gains are kept.
+    counters: Vec<usize>,
+    places: Vec<Place>,
+    outputs: Vec<Output>,
+    labels: Labels,
+    addends: FxHashMap<*const Odds, Addend>,
+    states: IndexSet<R::State, FxBuildHasher>,
+    /// The option to take at each choice, once that is decided.
+    policy: FxHashMap<Word, usize>,
+    hold: Hold,
+}
+
+impl<'r, R: Rules> Game<'r, R> {
+    pub fn new(rules: &'r mut R, readings: &[Reading], work: &Work) -> Self {
+        let counter =
+            |reading: &Reading| if let Reading::Counter(counter) = reading { Some(*counter) } else { None };
+        let output = |reading| Output {
+            counter: counter(reading),
+            range: Interval::ALL,
+            surely_ends: false,
+            span: None,
+        };
+        Self {
+            rules,
+            readings: readings.to_vec(),
+            counters: readings.iter().filter_map(counter).collect(),
+            places: INNER_PLACES
+                .into_iter()
+                .chain((0..readings.len()).map(Place::Output))
+                .chain([Place::End])
+                .collect(),
+            outputs: readings.iter().map(output).collect(),
+            labels: Labels::default(),
+            addends: FxHashMap::default(),
+            states: IndexSet::default(),
+            policy: FxHashMap::default(),
+            hold: work.budget.hold("the states of this game"),
+        }
+    }
+
+    /// From now on, every choice is the best one for `goal`.
+    pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<()> {
+        self.counters.push(goal.counter);
+        let strategy = decide(self, goal, work)?;
+        self.policy =
+            strategy.decisions.iter().map(|decision| (decision.state[1], decision.option)).collect();
+        Ok(())
+    }
+
+    fn words(&mut self, state: R::State) -> [Word; 2] {
+        let place = match self.rules.kind(&state) {
+            Kind::Roll => 1,
+            Kind::Pass => 2,
+            Kind::Choice => 3,
+            Kind::End => INNER_PLACES.len() as Word,
+        };
+        [place, self.states.insert_full(state).0 as Word]
+    }
+
+    fn label(&mut self, chance: &Number, gains: Vec<(usize, Gain)>) -> Label {
+        let is_certain = chance.minus(&Number::ONE).is_zero();
+        let mut label =
+            if is_certain { Label::CERTAIN } else { self.labels.branch(Label::CERTAIN, [chance]) };
+        for (counter, gain) in gains.into_iter().filter(|(counter, _)| self.counters.contains(counter)) {
+            label = match gain {
+                Gain::Fixed(amount) if amount.is_zero() => label,
+                Gain::Fixed(amount) => self.labels.gain(label, counter, &amount),
+                Gain::Roll(odds, factor) => {
+                    // The labels keep the roll alive, so its address stays its own.
+                    let addend =
+                        *self.addends.entry(Rc::as_ptr(&odds)).or_insert_with(|| self.labels.addend(odds));
+                    self.labels.gain_roll(label, counter, addend, &factor.into())
+                }
+            };
+        }
+        label
+    }
+}
+
+impl<R: Rules> Model for Game<'_, R> {
+    fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    fn labels(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+
+    fn start(&mut self) -> Vec<Word> {
+        vec![0, self.words(self.rules.start())[1]]
+    }
+
+    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+        let own = &self.states[state[1] as usize];
+        match self.places[state[0] as usize] {
+            Place::Pause => ways.go(Label::CERTAIN, self.words(own.clone())),
+            Place::Output(_) => ways.go(Label::CERTAIN, [state[0] + 1, state[1]]),
+            _ => {
+                let chosen = self.policy.get(&state[1]).copied();
+                let moves = self.rules.moves(own)?.into_iter().filter(|step| !step.chance.is_zero());
+                for (_, step) in
+                    moves.enumerate().filter(|(option, _)| chosen.is_none_or(|chosen| chosen == *option))
+                {
+                    ways.go(self.label(&step.chance, step.gains), self.words(step.next));
+                }
+            }
+        }
+        self.hold.set(self.labels.bytes() + self.states.len() * (100 + 2 * size_of::<R::State>()))
+    }
+
+    fn outcome(&self, state: &[Word]) -> Option<Value> {
+        Some(match self.readings[state[0] as usize - INNER_PLACES.len()] {
+            Reading::End(reading) => self.rules.value(&self.states[state[1] as usize], reading),
+            Reading::Counter(_) => true.into(),
+        })
+    }
+
+    fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
+        self.rules.variables(&self.states[state[1] as usize])
+    }
+}

@@ -1,0 +1,110 @@
+//! Rounds until the target drops: a chain over hit points, each of whose steps is a whole round, solved once.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use oddsmith_engine::chain::{self, Label, Labels, Model, Output, Place, Ways, Word};
+use oddsmith_engine::{Amount, Interval, Number, Result, Value, Work};
+
+use super::build::Build;
+use super::damage::amount;
+use super::fight::{CARRIED_UNIT, Fight, TOWARDS_KILL};
+
+const PLACES: [Place; 5] = [Place::Pause, Place::Loop, Place::Inner, Place::Output(0), Place::End];
+
+/// One round's outcomes by rising damage: the damage, what is carried on, its label, and that of it or any later one.
+type Round = Vec<(i64, Word, Label, Label)>;
+
+/// A state is its place, the hit points left, whether the first round is over, and what is carried.
+pub struct Kill<'a> {
+    fight: Fight<'a>,
+    work: &'a Work,
+    hp: Word,
+    has_first_turn: bool,
+    rounds: HashMap<(Word, Word), Rc<Round>>,
+    labels: Labels,
+    counted: Label,
+    outputs: [Output; 1],
+}
+
+impl<'a> Kill<'a> {
+    pub fn new(build: &'a Build, hp: Word, work: &'a Work) -> Self {
+        let mut labels = Labels::default();
+        Self {
+            fight: Fight::new(build, work),
+            work,
+            hp,
+            has_first_turn: build.first_turn.is_some(),
+            rounds: HashMap::new(),
+            counted: labels.gain(Label::CERTAIN, 0, &1.into()),
+            labels,
+            outputs: [Output { counter: Some(0), range: Interval::ALL, surely_ends: false, span: None }],
+        }
+    }
+
+    fn round(&mut self, round: Word, carried: Word) -> Result<Rc<Round>> {
+        if let Some(known) = self.rounds.get(&(round, carried)) {
+            return Ok(known.clone());
+        }
+        let odds = chain::roll(
+            &mut self.fight.game(round..round + 1, carried as usize, &[TOWARDS_KILL])?,
+            self.work,
+        )?;
+        let mut outcomes: Vec<(i64, &Number)> =
+            odds.outcomes().iter().map(|(total, chance)| (amount(total), chance)).collect();
+        outcomes.sort_by_key(|(total, _)| total % CARRIED_UNIT);
+        let (mut at_least, mut all) = (Number::ZERO, Round::new());
+        for (total, chance) in outcomes.into_iter().rev() {
+            at_least.add(chance);
+            let first = self.labels.branch(Label::CERTAIN, [chance, &at_least]);
+            all.push((total % CARRIED_UNIT, (total / CARRIED_UNIT) as Word, first, first.nth(1)));
+        }
+        all.reverse();
+        Ok(self.rounds.entry((round, carried)).or_insert(Rc::new(all)).clone())
+    }
+}
+
+impl Model for Kill<'_> {
+    fn places(&self) -> &[Place] {
+        &PLACES
+    }
+
+    fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    fn labels(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+
+    fn start(&mut self) -> Vec<Word> {
+        vec![0, self.hp, Word::from(!self.has_first_turn), 0]
+    }
+
+    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+        let &[place, hp, round, carried] = state else { return Ok(()) };
+        if PLACES[place as usize] != Place::Inner {
+            ways.go(
+                if PLACES[place as usize] == Place::Loop { self.counted } else { Label::CERTAIN },
+                [place + 1, hp, round, carried],
+            );
+            return Ok(());
+        }
+        for &(damage, carried, label, or_more) in self.round(round, carried)?.iter() {
+            if damage >= hp.into() {
+                ways.go(or_more, [3, 0, 0, 0]);
+                break;
+            }
+            ways.go(label, [1, hp - damage as Word, 1, carried]);
+        }
+        Ok(())
+    }
+
+    fn outcome(&self, _: &[Word]) -> Option<Value> {
+        Some(true.into())
+    }
+
+    fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
+        vec![("hp".into(), i64::from(state[1]).into())]
+    }
+}

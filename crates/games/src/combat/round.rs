@@ -1,0 +1,104 @@
+//! The figures of one build against its target.
+
+use oddsmith_engine::chain;
+use oddsmith_engine::{Amount, Budget, Diagnostic, Distribution, Number, Result, Settings, Work};
+
+use super::build::Build;
+use super::fight::{APR, Column, DAMAGE, Fight, HITS, PERSISTENT};
+use super::kill::Kill;
+use super::turn::strikes;
+
+/// The totals of the first rounds of a fight.
+pub struct Totals {
+    pub damage: Distribution,
+    pub hits: Distribution,
+    pub apr: Distribution,
+    /// What persistent damage deals as those rounds end, if the build has any.
+    pub persistent: Option<Distribution>,
+}
+
+/// One strike of the first round.
+pub struct StrikeRow {
+    /// The position of its attack in the build.
+    pub attack: usize,
+    /// The chance that it is made at all. The bonus and the three chances are given that it is.
+    pub made: Number,
+    /// The mean of what is added to the d20, Bless and Bane aside. It means nothing for a save.
+    pub bonus: Number,
+    pub miss: Number,
+    pub hit: Number,
+    pub critical: Number,
+    /// Its share of the mean damage. The first of a pooled pair has what it would deal alone.
+    pub damage: Number,
+}
+
+fn solve(
+    build: &Build,
+    rounds: u32,
+    counters: &[usize],
+    settings: Settings,
+    budget: &Budget,
+) -> Result<Vec<Distribution>> {
+    let work = Work::new(settings, budget);
+    chain::solve(&mut Fight::new(build, &work).game(0..rounds, 0, counters)?, &work)
+}
+
+fn means(
+    build: &Build,
+    rounds: u32,
+    counters: &[usize],
+    settings: Settings,
+    budget: &Budget,
+) -> Result<Vec<Number>> {
+    let solved = solve(build, rounds, counters, Settings { mean_only: true, ..settings }, budget)?;
+    Ok(solved.into_iter().map(|odds| odds.mean.unwrap_or(Number::ZERO)).collect())
+}
+
+/// `rounds` is at least 1.
+pub fn totals(build: &Build, rounds: u32, settings: Settings, budget: &Budget) -> Result<Totals> {
+    let own = build.attacks.iter().flat_map(|attack| attack.damage.iter().chain(&attack.crit_damage));
+    let persists = own.chain(build.riders.iter().flat_map(|rider| &rider.damage)).any(|part| part.persistent);
+    let mut solved = solve(
+        build,
+        rounds,
+        &[DAMAGE, HITS, APR, PERSISTENT][..3 + usize::from(persists)],
+        settings,
+        budget,
+    )?;
+    let persistent = solved.pop_if(|_| persists);
+    let [damage, hits, apr] = solved.try_into().map_err(|_| Diagnostic::error("the round has no result"))?;
+    Ok(Totals { damage, hits, apr, persistent })
+}
+
+/// The mean of all damage in the first `rounds`, persistent damage included. Much quicker than [`totals`].
+pub fn mean_damage(build: &Build, rounds: u32, settings: Settings, budget: &Budget) -> Result<Number> {
+    Ok(means(build, rounds, &[DAMAGE, PERSISTENT], settings, budget)?.iter().sum())
+}
+
+pub fn strike_rows(build: &Build, settings: Settings, budget: &Budget) -> Result<Vec<StrikeRow>> {
+    let strikes = strikes(build, 0);
+    let counters: Vec<usize> =
+        (0..strikes.len()).flat_map(|strike| Column::ALL.map(|column| column.counter(strike))).collect();
+    let means = if counters.is_empty() { Vec::new() } else { means(build, 1, &counters, settings, budget)? };
+    let rows = strikes
+        .iter()
+        .zip(means.chunks(Column::ALL.len()))
+        .filter(|(_, means)| !means[Column::Made as usize].is_zero());
+    let rows = rows.map(|(strike, means)| {
+        let made = means[Column::Made as usize].clone();
+        let [bonus, hit, critical] =
+            [Column::Bonus, Column::Hit, Column::Critical].map(|column| means[column as usize].over(&made));
+        let (miss, damage) =
+            (Number::ONE.minus(&hit).minus(&critical), means[Column::Damage as usize].clone());
+        StrikeRow { attack: strike.attack, made, bonus, miss, hit, critical, damage }
+    });
+    Ok(rows.collect())
+}
+
+/// `None` if the target has no hit points given.
+pub fn rounds_to_kill(build: &Build, settings: Settings, budget: &Budget) -> Result<Option<Distribution>> {
+    let Some(hp) = build.target.hp else { return Ok(None) };
+    let hp = u32::try_from(hp).map_err(|_| Diagnostic::limit("the target has too many hit points"))?;
+    let (rounds, work) = (Work::new(settings, budget), Work::new(settings, budget).with_rounded_listings());
+    Ok(chain::solve(&mut Kill::new(build, hp, &rounds), &work)?.pop())
+}

@@ -1,0 +1,43 @@
+//! The d20, with all the ways of rolling it more than once.
+
+use oddsmith_engine::Number;
+
+use crate::combat::build::Edge;
+
+impl Edge {
+    pub fn with(self, other: Edge) -> Edge {
+        Edge {
+            better: self.better | other.better,
+            worse: self.worse | other.worse,
+            three_dice: self.three_dice | other.three_dice,
+        }
+    }
+}
+
+/// Each face with the chance that it is the one that counts. A halfling rerolls one die that shows 1.
+pub fn faces(edge: Edge, halfling: bool) -> Vec<(i64, Number)> {
+    let dice = match (edge.better, edge.worse) {
+        (true, false) => 2 + u32::from(edge.three_dice),
+        (false, true) => 2,
+        _ => 1,
+    };
+    let mut ways = [0; 21];
+    for throw in 0..20usize.pow(dice) {
+        let mut shown = [0, 1, 2].map(|die: u32| throw / 20usize.pow(die.min(dice - 1)) % 20 + 1);
+        let shown = &mut shown[..dice as usize];
+        let lucky = shown.iter().position(|&face| halfling && face == 1);
+        for again in 1..=if lucky.is_some() { 20 } else { 1 } {
+            lucky.into_iter().for_each(|die| shown[die] = again);
+            let kept = if edge.better { shown.iter().max() } else { shown.iter().min() };
+            ways[kept.copied().unwrap_or(0)] += if lucky.is_some() { 1 } else { 20 };
+        }
+    }
+    (1..=20).map(|face| (face, Number::ratio(ways[face as usize], 20u64.pow(dice + 1)))).collect()
+}
+
+/// The chance that a d4 for Bless, less a d4 for Bane, adds at least `needed`.
+pub fn blessing_reaches(needed: i64, bless: bool, bane: bool) -> Number {
+    let totals =
+        (1..=4).flat_map(|plus| (1..=4).map(move |minus| plus * i64::from(bless) - minus * i64::from(bane)));
+    Number::ratio(totals.filter(|&total| total >= needed).count() as i64, 16)
+}

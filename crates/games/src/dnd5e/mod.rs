@@ -1,0 +1,4 @@
+//! Dungeons & Dragons, fifth edition, in the rules of 2014 and of 2024.
+
+pub(crate) mod attack;
+pub(crate) mod damage;

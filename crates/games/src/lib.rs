@@ -1,0 +1,6 @@
+//! The rules of particular games, as models on the engine.
+
+pub mod combat;
+mod d20;
+pub mod dnd5e;
+pub mod pf2e;

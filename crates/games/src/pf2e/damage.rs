@@ -1,0 +1,155 @@
+//! The damage of one strike, or of two that are pooled, and of persistent damage.
+
+use std::collections::BTreeMap;
+
+use oddsmith_engine::dice::Odds;
+use oddsmith_engine::{Result, Value, Work};
+
+use crate::combat::build::{Build, Damage, Trait, covers};
+use crate::combat::damage::{ByType, amount, changed, dice, fixed, kind_of, rolled};
+use crate::combat::turn::{Degree, Hit};
+
+/// The resistances that cover several types.
+const GROUPS: [&str; 2] = ["all", "physical"];
+
+/// With `precision_once`, precision damage goes on the hit where it does the most.
+pub fn dealt(build: &Build, hits: &[Hit], precision_once: bool, work: &Work) -> Result<Odds> {
+    let hits: Vec<&Hit> = hits.iter().filter(|hit| hit.degree != Degree::Miss).collect();
+    let precision = |hit: &Hit| {
+        hit.parts(build).filter(|part| part.kind == "precision").map(twice_the_mean).sum::<i64>()
+            * multiplier(build, hit.degree)
+    };
+    let precise = (0..hits.len()).max_by_key(|&at| precision(hits[at]));
+    let mut pooled = ByType::default();
+    for (at, hit) in hits.iter().enumerate() {
+        let has_precision = (!precision_once || precise == Some(at)) && !build.target.is_immune("precision");
+        for (kind, roll) in one_hit(build, hit, has_precision, work)?.0 {
+            pooled.add(kind, roll, work)?;
+        }
+    }
+    defended(build, pooled, work)
+}
+
+pub fn twice_the_mean(part: &Damage) -> i64 {
+    2 * part.flat + part.dice.iter().map(|&(count, sides)| count * (i64::from(sides) + 1)).sum::<i64>()
+}
+
+/// 2 where damage is doubled, and otherwise 1.
+pub fn multiplier(build: &Build, degree: Degree) -> i64 {
+    1 + i64::from(degree == Degree::Critical && !build.target.is_immune("critical-hits"))
+}
+
+fn one_hit<'b>(build: &'b Build, hit: &Hit, has_precision: bool, work: &Work) -> Result<ByType<'b>> {
+    let (attack, mut rolls) = (&build.attacks[hit.attack], ByType::default());
+    let (weapon, is_critical) = (&attack.damage[0], hit.degree == Degree::Critical);
+    // A critical failure on a save is not a critical hit, so no immunity stops its doubling.
+    let times =
+        if attack.save.is_some() { 1 + i64::from(is_critical) } else { multiplier(build, hit.degree) };
+    let fatal = attack.traits.iter().find_map(|own| {
+        if let (Trait::Fatal(sides), true) = (own, is_critical) { Some(*sides) } else { None }
+    });
+    let resisted_precision = build.target.resistances.get("precision");
+    let mut apart = fixed(0);
+    for (at, part) in hit
+        .parts(build)
+        .enumerate()
+        .filter(|(_, part)| !part.persistent && (has_precision || part.kind != "precision"))
+    {
+        let mut part_dice = part.dice.clone();
+        if let (0, Some(sides), Some(own)) = (at, fatal, part_dice.first_mut()) {
+            own.1 = sides;
+        }
+        let roll = dice(&part_dice, 1, &[], work)?
+            .plus(&fixed(part.flat + if at == 0 { hit.extra } else { 0 }), work)?;
+        if part.kind == "precision" && resisted_precision.is_some() {
+            apart = apart.plus(&roll, work)?;
+        } else {
+            rolls.add(kind_of(part, weapon), roll, work)?;
+        }
+    }
+    rolls.change(|kind, amount| {
+        let amount = amount.max(i64::from(kind == weapon.kind)) * times;
+        if hit.degree == Degree::Half && amount > 1 { amount / 2 } else { amount }
+    })?;
+    if let Some(resisted) = resisted_precision {
+        rolls.add(&weapon.kind, changed(&apart, |amount| (amount * times - resisted).max(0))?, work)?;
+    }
+    if is_critical {
+        let deadly = attack.traits.iter().filter_map(|own| {
+            if let Trait::Deadly(sides) = own {
+                Some(((attack.weapon_dice() - 1).max(1), *sides))
+            } else {
+                None
+            }
+        });
+        let after: Vec<(i64, u32)> = deadly.chain(fatal.map(|sides| (1, sides))).collect();
+        rolls.add(&weapon.kind, dice(&after, 1, &[], work)?, work)?;
+        for part in attack.crit_damage.iter().filter(|part| !part.persistent) {
+            rolls.add(kind_of(part, weapon), changed(&rolled(part, work)?, |amount| amount.max(0))?, work)?;
+        }
+    }
+    Ok(rolls)
+}
+
+/// What one roll of persistent damage deals.
+pub fn persisting(build: &Build, part: &Damage, kind: &str, times: i64, work: &Work) -> Result<Odds> {
+    defended(
+        build,
+        ByType(BTreeMap::from([(kind, changed(&rolled(part, work)?, |amount| amount.max(0) * times)?)])),
+        work,
+    )
+}
+
+/// The highest of the amounts that apply to a type.
+fn highest(amounts: &BTreeMap<String, i64>, kind: &str, counts: impl Fn(&str) -> bool) -> i64 {
+    amounts
+        .iter()
+        .filter(|(name, _)| covers(name, kind) && counts(name))
+        .map(|(_, amount)| *amount)
+        .max()
+        .unwrap_or(0)
+}
+
+fn defended(build: &Build, mut rolls: ByType, work: &Work) -> Result<Odds> {
+    let target = &build.target;
+    rolls.change(|kind, amount| {
+        if amount == 0 || target.is_immune(kind) {
+            0
+        } else {
+            amount + highest(&target.weaknesses, kind, |_| true)
+        }
+    })?;
+    if build.resists_per_type
+        || rolls.0.len() <= 1
+        || GROUPS.iter().all(|&group| !target.resistances.contains_key(group))
+    {
+        rolls.change(|kind, amount| (amount - highest(&target.resistances, kind, |_| true)).max(0))?;
+        return rolls.total(work);
+    }
+    // Which type a group's resistance comes off depends on all the rolls. So each outcome is a list: for each set of
+    // groups, the least damage so far if no more than those have been used.
+    let sets = 0..1usize << GROUPS.len();
+    let mut least = Odds::certain(Value::list(vec![0.into(); sets.len()])?);
+    for (kind, roll) in &rolls.0 {
+        let with = |used: usize| {
+            highest(&target.resistances, kind, |name| {
+                GROUPS.iter().position(|&group| group == name).is_none_or(|at| used >> at & 1 == 1)
+            })
+        };
+        let resisted: Vec<i64> = sets.clone().map(with).collect();
+        least = least.pairs(roll, work, |so_far, rolled| {
+            let Value::List(so_far) = so_far else { return Ok(so_far.clone()) };
+            let best = |set: usize| {
+                let uses = sets.clone().filter(|used| used & !set == 0);
+                uses.map(|used| amount(&so_far[set & !used]) + (amount(rolled) - resisted[used]).max(0))
+                    .min()
+                    .unwrap_or(0)
+                    .into()
+            };
+            Value::list(sets.clone().map(best).collect())
+        })?;
+    }
+    least.map(|least| {
+        Ok(if let Value::List(least) = least { least[least.len() - 1].clone() } else { least.clone() })
+    })
+}

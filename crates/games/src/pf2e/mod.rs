@@ -1,0 +1,4 @@
+//! Pathfinder, second edition.
+
+pub(crate) mod attack;
+pub(crate) mod damage;
