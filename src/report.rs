@@ -3,9 +3,9 @@
 use std::{fmt, io};
 
 use oddsmith_engine::Hold;
-use oddsmith_report::{self as report, diagnostic, json, text};
+use oddsmith_report::{self as report, csv, diagnostic, dot, json, latex, markdown, text, xlsx};
 
-use crate::{Odds, Style};
+use crate::{Error, Odds, Style};
 
 /// The results of a [`Request`](crate::Request). It displays as [`Format::Text`].
 #[derive(Debug)]
@@ -23,6 +23,16 @@ pub enum Format {
     Text,
     /// Everything, for a program, under a numbered schema.
     Json,
+    /// A row for each number, in full precision, with its fraction or its error.
+    Csv,
+    /// Tables for a forum or a README.
+    Markdown,
+    /// A whole document.
+    Latex,
+    /// A workbook for spreadsheets.
+    Xlsx,
+    /// The state diagrams of [`Request::explain`](crate::Request::explain), for Graphviz.
+    Dot,
 }
 
 impl Report {
@@ -41,11 +51,19 @@ impl Report {
         self.content.warnings.iter().map(|warning| diagnostic::render(warning, &style.0)).collect()
     }
 
-    /// Writes the report. It fails only if `out` does.
+    /// Writes the report. It fails if `out` does, or if the format cannot hold this report. The error then
+    /// wraps an [`Error`], and nothing has been written.
     pub fn write(&self, format: Format, style: &Style, mut out: impl io::Write) -> io::Result<()> {
+        let (content, style) = (&self.content, &style.0);
+        let refused = |cause| io::Error::other(Error(cause));
         match format {
-            Format::Text => out.write_all(text::render(&self.content, &style.0).as_bytes()),
-            Format::Json => json::write(&self.content, &mut out),
+            Format::Text => out.write_all(text::render(content, style).as_bytes()),
+            Format::Json => json::write(content, &mut out),
+            Format::Csv => csv::write(content, &mut out),
+            Format::Markdown => out.write_all(markdown::render(content, style).as_bytes()),
+            Format::Latex => out.write_all(latex::render(content, style).as_bytes()),
+            Format::Xlsx => out.write_all(&xlsx::render(content).map_err(refused)?),
+            Format::Dot => out.write_all(dot::render(content, style).map_err(refused)?.as_bytes()),
         }
     }
 }

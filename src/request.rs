@@ -66,6 +66,12 @@ impl Request {
         self
     }
 
+    /// Adds the working of each loop: its states, its matrices and its state diagram.
+    pub fn explain(mut self) -> Self {
+        self.options.settings.explain = true;
+        self
+    }
+
     /// Samples this many runs instead of solving.
     pub fn simulate(mut self, runs: u64) -> Self {
         self.options.runs = Some(runs);

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use oddsmith::Request;
 
 use super::limits;
+use super::output::Output;
 
 /// Exact odds for game rules
 #[derive(Parser)]
@@ -90,6 +91,9 @@ pub struct Options {
     /// Show the best choice in each situation, for a program with `choose`
     #[arg(long, help_heading = "Output")]
     strategy: bool,
+    /// Show the working of each loop: states, matrices and expected steps
+    #[arg(long, help_heading = "Output")]
+    explain: bool,
     /// What the bars show
     #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
     pub view: View,
@@ -99,6 +103,9 @@ pub struct Options {
     /// What goes to standard output
     #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
     pub format: Format,
+    /// Also write a file, by its ending: .txt .json .csv .md .tex .svg .png .html .xlsx .dot
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Vec<PathBuf>,
 
     /// Stop at this much memory [default: 4GB, or half of what there is]
     #[arg(long, value_name = "SIZE", value_parser = limits::size, help_heading = "Limits")]
@@ -128,6 +135,9 @@ impl Options {
         }
         if self.strategy {
             request = request.strategy();
+        }
+        if self.explain || self.output.iter().any(|path| Output::needs_working(path)) {
+            request = request.explain();
         }
         if let Some(runs) = self.simulate {
             request = request.simulate(runs);
@@ -167,6 +177,11 @@ impl From<View> for oddsmith::View {
 pub enum Format {
     Text,
     Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
 }
 
 impl From<Format> for oddsmith::Format {
@@ -174,6 +189,9 @@ impl From<Format> for oddsmith::Format {
         match format {
             Format::Text => Self::Text,
             Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+            Format::Markdown => Self::Markdown,
+            Format::Latex => Self::Latex,
         }
     }
 }

@@ -4,6 +4,9 @@ mod arguments;
 mod examples;
 mod files;
 mod limits;
+mod output;
+mod progress;
+mod replace;
 mod shorthand;
 mod stop;
 mod terminal;
@@ -11,10 +14,11 @@ mod terminal;
 use std::io;
 
 use clap::Parser;
-use oddsmith::{Budget, Report, Request};
+use oddsmith::{Budget, Report, Request, Style};
 use oddsmith_engine::Diagnostic;
 
 use arguments::{Arguments, Command, Options};
+use output::Output;
 use stop::Failure;
 
 const WELCOME: &str = "\
@@ -42,6 +46,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Eval { programs, options } => answer(&options, |budget| eval(&programs, &options, budget)),
         Command::Run { file, options } => answer(&options, |budget| {
             let request = Request::named_programs([(files::name(&file), files::read(&file)?)]);
+            progress::start();
             Ok(options.apply(request).run_within(budget)?)
         }),
         Command::Examples { name: None } => say(&examples::list()),
@@ -55,9 +60,16 @@ fn say(text: &str) -> Result<(), Failure> {
 
 /// Does the work within the user's limits, and prints its report.
 fn answer(options: &Options, work: impl FnOnce(&Budget) -> Result<Report, Failure>) -> Result<(), Failure> {
-    let budget = Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory));
+    let budget =
+        progress::heard(Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory)));
     stop::watch(&budget, options.timeout)?;
+    let outputs: Vec<Output> =
+        options.output.iter().map(|path| Output::checked(path)).collect::<Result<_, _>>()?;
     let report = work(&budget)?;
+    // Files come first, because a pager may hold standard output for ever. One that fails costs no other.
+    let in_files = Style::default().view(options.view.into()).full(options.full);
+    let written: Vec<_> = outputs.iter().map(|output| output.write(&report, &in_files)).collect();
+    progress::clear();
     for warning in report.warnings(&terminal::style(&io::stderr())) {
         terminal::complain(&(warning + "\n"));
     }
@@ -65,7 +77,7 @@ fn answer(options: &Options, work: impl FnOnce(&Budget) -> Result<Report, Failur
     let printed = terminal::print(|out| report.write(options.format.into(), &style, out));
     // The process is about to end, and freeing a large report piece by piece would only delay that.
     std::mem::forget(report);
-    printed
+    written.into_iter().chain([printed]).collect()
 }
 
 fn eval(programs: &[String], options: &Options, budget: &Budget) -> Result<Report, Failure> {
@@ -73,6 +85,7 @@ fn eval(programs: &[String], options: &Options, budget: &Budget) -> Result<Repor
         |index: usize| if programs.len() > 1 { format!("program {}", index + 1) } else { "program".into() };
     let request =
         Request::named_programs(programs.iter().enumerate().map(|(index, text)| (name(index), text)));
+    progress::start();
     options.apply(request).run_within(budget).map_err(|error| {
         // Only words that fail as programs are suspected of being something else.
         let fails = |text: &str| oddsmith_lang::Program::parse(text).is_err();

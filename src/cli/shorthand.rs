@@ -15,9 +15,11 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     let command = Arguments::command();
     let all_options = || command.get_subcommands().flat_map(clap::Command::get_arguments);
     let takes_value = |word: &str| {
-        let long = word.strip_prefix("--");
-        all_options()
-            .any(|option| long.is_some() && option.get_long() == long && option.get_action().takes_values())
+        let is_named = |option: &clap::Arg| {
+            option.get_long().is_some_and(|long| word == format!("--{long}"))
+                || option.get_short().is_some_and(|short| word == format!("-{short}"))
+        };
+        all_options().any(|option| is_named(option) && option.get_action().takes_values())
     };
     let mut words = words.into_iter();
     let mut spelled: Vec<OsString> = words.next().into_iter().collect();

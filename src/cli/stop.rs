@@ -8,7 +8,7 @@ use oddsmith::{Budget, ErrorKind};
 use oddsmith_engine::{Diagnostic, Severity};
 use oddsmith_report::{Style, diagnostic};
 
-use super::terminal;
+use super::{progress, replace, terminal};
 
 /// How long cancelled work gets to stop by itself, and then how long its message gets to be written.
 const GRACE: Duration = Duration::from_millis(100);
@@ -71,6 +71,7 @@ pub fn watch(budget: &Budget, timeout: Option<Duration>) -> Result<(), Failure> 
 fn cancel(budget: &Budget, cause: Diagnostic) {
     let cause = CAUSE.get_or_init(|| cause.into());
     budget.cancel();
+    replace::abandon();
     thread::sleep(GRACE);
     // Standard error may be blocked too, so the message is left to another thread.
     let _ = thread::Builder::new().spawn(|| finish(Err(cause.clone())));
@@ -82,6 +83,7 @@ pub fn finish(outcome: Result<(), Failure>) -> ! {
     // Held until the end, so that two threads never both have the last word.
     static ENDING: Mutex<()> = Mutex::new(());
     let _ending = ENDING.lock();
+    progress::clear();
     let Err(failure) = outcome else { process::exit(0) };
     let failure = CAUSE.get().unwrap_or(&failure);
     terminal::complain(&failure.message);

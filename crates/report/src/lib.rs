@@ -3,15 +3,23 @@
 //! [`figures`] writes numbers for people and [`derived`] works out what is worth showing. Neither knows a
 //! format, so that all formats say the same thing.
 
+pub mod csv;
 pub mod derived;
 pub mod diagnostic;
+mod document;
+pub mod dot;
 pub mod figures;
 pub mod json;
+pub mod latex;
+pub mod markdown;
 mod odds;
+mod records;
 mod report;
 mod style;
 pub mod text;
 mod visible;
+mod wording;
+pub mod xlsx;
 
 pub use odds::{Kind, Odds, Subject, Swept};
 pub use oddsmith_engine::{Cell, Table};

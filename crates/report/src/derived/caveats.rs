@@ -75,6 +75,16 @@ pub fn attributed(said: &[(String, Vec<String>)]) -> Vec<String> {
     all
 }
 
+/// What must be said of the numbers of a table or a diagram, unless all are exact.
+pub fn numbers_caveat<'a>(numbers: impl IntoIterator<Item = &'a Number>) -> Option<String> {
+    let detail = match Doubt::of(numbers) {
+        Doubt::None => return None,
+        Doubt::Within(error) => format!("Before rounding: ±{}.", figures::bound(&error)),
+        Doubt::Unknown => "No error bound is known.".into(),
+    };
+    Some(format!("Figures with ≈ are approximate. {detail}"))
+}
+
 fn only_cut_off(odds: &Distribution) -> bool {
     let both = odds.unlisted.as_ref().zip(odds.cut_off.as_ref());
     both.is_some_and(|(unlisted, cut_off)| unlisted.to_ball().log10() <= cut_off.to_ball().log10() + 1e-6)

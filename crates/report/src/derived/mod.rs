@@ -4,12 +4,14 @@ mod caveats;
 mod comparison;
 mod grouping;
 mod outcomes;
+mod params;
 mod sampling;
 mod sweep;
 
-pub use caveats::{attributed, caveats};
+pub use caveats::{attributed, caveats, numbers_caveat};
 pub use comparison::comparisons;
 pub use outcomes::{Chances, Outcomes, Row};
+pub use params::steady_params;
 pub use sampling::{Interval, mean_interval, variance_interval, wilson};
 pub use sweep::{Measure, Series, Sweep};
 

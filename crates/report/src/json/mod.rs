@@ -2,6 +2,7 @@
 
 mod layout;
 mod number;
+mod working;
 
 use std::io::{self, Write};
 
@@ -52,6 +53,9 @@ impl Serialize for Json<'_, Report> {
         map.serialize_entry("schema", &SCHEMA)?;
         map.serialize_entry("results", &Each(report.results.iter().map(Json)))?;
         map.serialize_entry("tables", &Each(report.tables.iter().map(Json)))?;
+        if !report.working.is_empty() {
+            map.serialize_entry("working", &Each(report.working.iter().map(Json)))?;
+        }
         if !report.notes.is_empty() {
             map.serialize_entry("notes", &report.notes)?;
         }

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::derived::Interval;
-use crate::figures::nearest;
+use crate::figures::{nearest, precise};
 
 /// `{decimal, exact}` or `{decimal, error}`.
 pub(super) enum Computed<'a> {
@@ -24,7 +24,9 @@ impl Serialize for Computed<'_> {
             Computed::Solved(Number::Exact(fraction)) => {
                 map.serialize_entry("exact", &fraction.to_string())?
             }
-            Computed::Solved(Number::Approximate(_)) => map.serialize_entry("error", &decimal.error())?,
+            Computed::Solved(Number::Approximate(_)) => {
+                map.serialize_entry("error", &precise::error(&decimal.0).map(Decimal))?
+            }
             Computed::Sampled(_, interval) => {
                 map.serialize_entry("error", &())?;
                 map.serialize_entry("interval", interval)?;
@@ -37,29 +39,11 @@ impl Serialize for Computed<'_> {
 /// The middle of a ball: a double where one holds it, a longer literal below that range, `null` above.
 struct Decimal(Ball);
 
-impl Decimal {
-    fn is_below_doubles(&self) -> bool {
-        self.0.rough_sign().is_ne() && self.0.to_f64().abs() < f64::MIN_POSITIVE
-    }
-
-    /// How far the printed digits may be from the true number.
-    fn error(&self) -> Option<Decimal> {
-        if self.0.to_f64().is_infinite() {
-            return None;
-        }
-        // The shortest digits of a double are within half its last place. A literal is divided by a power of
-        // ten, which may itself be rounded once for each unit of its exponent.
-        let roundings = if self.is_below_doubles() { 8.0 + 2.0 * self.0.log10().abs() } else { 1.0 };
-        let printing = self.0 * Ball::exactly(roundings * f64::EPSILON / 2.0);
-        self.0.widened(&printing).error().map(Decimal)
-    }
-}
-
 impl Serialize for Decimal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         const WHOLE: f64 = (1u64 << 53) as f64;
         match self.0.to_f64() {
-            _ if self.is_below_doubles() => {
+            _ if precise::is_below_doubles(&self.0) => {
                 let (mantissa, exponent) = self.0.scientific();
                 literal(format!("{mantissa}e{exponent}"), serializer)
             }

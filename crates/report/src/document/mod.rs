@@ -1,0 +1,77 @@
+//! The report as headings, sentences and tables, which Markdown and LaTeX only have to spell.
+
+mod grid;
+mod results;
+
+use oddsmith_engine::working::{Diagram, Shape, Working};
+
+use crate::derived::{numbers_caveat, steady_params};
+use crate::wording::Wording;
+use crate::{Report, Style, Table};
+pub(crate) use grid::{Entry, Grid, block_name, fraction};
+
+/// One part of a document. Its text is not yet escaped.
+pub(crate) enum Block<'a> {
+    Heading(String),
+    /// The name of a step of the working.
+    Step(&'a str),
+    Prose(String),
+    /// What the figures above must not be read without.
+    Caveat(String),
+    Grid(Grid),
+    Diagram(&'a Diagram),
+}
+
+/// Hands each block to `draw`, in order. `draw` may word figures of its own, which the footnotes then cover.
+pub(crate) fn walk(report: &Report, style: &Style, mut draw: impl FnMut(Block, &Wording)) {
+    let wording = Wording::new(style.full);
+    let add = &mut |block: Block| draw(block, &wording);
+    for reading in &report.readings {
+        add(Block::Prose(format!("{}: {}", reading.term, reading.words)));
+    }
+    for items in steady_params(&report.results) {
+        add(Block::Prose(items.join(", ")));
+    }
+    results::blocks(report, style.view, &wording).into_iter().for_each(&mut *add);
+    for each in &report.tables {
+        add(Block::Heading(each.name.clone()));
+        table(each, None, &wording, add);
+    }
+    for note in &report.notes {
+        add(Block::Prose(note.clone()));
+    }
+    // A document is passed on without the terminal that showed its warnings.
+    for warning in &report.warnings {
+        add(Block::Caveat(format!("Warning: {}", warning.message)));
+    }
+    for each in &report.working {
+        working(each, &wording, add);
+    }
+    for note in wording.footnotes() {
+        add(Block::Caveat(note));
+    }
+}
+
+fn table(table: &Table, shape: Option<Shape>, wording: &Wording, add: &mut impl FnMut(Block)) {
+    let (grid, caveats) = Grid::of(table, shape, wording);
+    add(Block::Grid(grid));
+    caveats.into_iter().map(Block::Caveat).for_each(add);
+}
+
+fn working(working: &Working, wording: &Wording, add: &mut impl FnMut(Block)) {
+    add(Block::Heading(working.title.clone()));
+    for step in &working.steps {
+        add(Block::Step(&step.name));
+        add(Block::Prose(step.meaning.clone()));
+        if let Some(each) = &step.table {
+            table(each, Some(step.shape), wording, add);
+        }
+    }
+    if let Some(diagram) = &working.diagram {
+        add(Block::Diagram(diagram));
+        numbers_caveat(diagram.arrows.iter().map(|arrow| &arrow.2))
+            .map(Block::Caveat)
+            .into_iter()
+            .for_each(add);
+    }
+}

@@ -1,0 +1,144 @@
+//! The results of a report as tables.
+
+use super::Entry::{Figure, Words};
+use super::{Block, Entry, Grid};
+use crate::derived::{Measure, Outcomes, PERCENTILES, Series, Sweep, attributed, caveats, comparisons};
+use crate::figures::Detail;
+use crate::wording::{Wording, behind_heading};
+use crate::{Kind, Odds, Report, Swept, View, visible};
+
+type Blocks = Vec<Block<'static>>;
+
+pub(super) fn blocks(report: &Report, view: View, wording: &Wording) -> Blocks {
+    let titles = report.titles();
+    let Some(sweep) = Sweep::of(report) else {
+        let shown = |indices: Vec<usize>| {
+            let results: Vec<_> = indices.iter().map(|&index| &report.results[index]).collect();
+            let titles: Vec<_> = indices.iter().map(|&index| visible(&titles[index])).collect();
+            group(&titles, &results, view, wording)
+        };
+        return comparisons(&report.results).into_iter().flat_map(shown).collect();
+    };
+    let mut blocks: Blocks = sweep.series.iter().flat_map(|series| swept(series, wording)).collect();
+    if !wording.full {
+        wording.abridge();
+        return blocks;
+    }
+    for (title, odds) in titles.iter().zip(&report.results) {
+        let point: Vec<_> =
+            odds.swept.iter().map(|swept| format!("{} = {}", swept.name, swept.label)).collect();
+        blocks.extend(group(&[format!("{title}, with {}", point.join(", "))], &[odds], view, wording));
+    }
+    blocks
+}
+
+/// One result, or several of a kind side by side.
+fn group(titles: &[String], results: &[&Odds], view: View, wording: &Wording) -> Blocks {
+    let mut blocks = vec![Block::Heading(titles.join(" vs "))];
+    let alone = results.len() == 1;
+    if !(alone && results[0].kind() == Kind::YesNo && !results[0].is_mean_only()) {
+        let names = titles.iter().map(|title| vec![Words(if alone { String::new() } else { title.clone() })]);
+        blocks.extend(summary(vec![String::new()], names, results, wording));
+    }
+    if alone || results[0].kind() != Kind::YesNo {
+        blocks.extend(outcomes(titles, results, view, wording));
+    }
+    let said: Vec<_> = titles.iter().cloned().zip(results.iter().map(|odds| caveats(&[odds]))).collect();
+    blocks.extend(attributed(&said).into_iter().map(Block::Caveat));
+    blocks
+}
+
+/// A row for each result, after the entries that name it: the chance of yes, or the mean and the spread.
+fn summary(
+    mut headings: Vec<String>,
+    names: impl Iterator<Item = Vec<Entry>>,
+    results: &[&Odds],
+    wording: &Wording,
+) -> Option<Block<'static>> {
+    results.iter().find(|odds| odds.distribution.mean.is_some())?;
+    let yes_no = results.iter().all(|odds| odds.kind() == Kind::YesNo);
+    headings.extend(
+        [if yes_no { "chance of yes" } else { "mean" }, behind_heading(results[0])].map(String::from),
+    );
+    if !yes_no {
+        headings.push("deviation".into());
+        headings.extend(
+            PERCENTILES.map(|percent| if percent == 50 { "median".into() } else { format!("{percent}th") }),
+        );
+    }
+    let row = |(mut row, odds): (Vec<Entry>, &&Odds)| {
+        if yes_no {
+            let yes = odds.chance_of(&true.into());
+            row.push(Figure(wording.chance(odds, yes.as_ref(), Detail::Fine)));
+            row.push(Figure(wording.behind_chance(odds, yes.as_ref())));
+        } else {
+            let mean = wording.amount(odds.distribution.mean.as_ref());
+            row.extend([mean, wording.behind_mean(odds), wording.deviation(odds)].map(Figure));
+            let kind = if odds.kind() == Kind::Labels { Words } else { Figure };
+            row.extend(wording.percentiles(odds, &PERCENTILES).into_iter().map(kind));
+        }
+        row
+    };
+    Some(Block::Grid(Grid::new(headings, names.zip(results).map(row).collect())))
+}
+
+fn outcomes(titles: &[String], results: &[&Odds], view: View, wording: &Wording) -> Option<Block<'static>> {
+    let table = Outcomes::of(results, wording.full);
+    table.rows.first()?;
+    if table.is_grouped() {
+        wording.abridge();
+    }
+    let ordered = results[0].kind() == Kind::Numbers;
+    let (view, detail) = if ordered { (view, Detail::Brief) } else { (View::Exactly, Detail::Fine) };
+    let mut rows: Vec<_> =
+        table.rows.iter().map(|row| vec![if ordered { Figure } else { Words }(wording.row(row))]).collect();
+    let headings = if let [odds] = results {
+        for (row, chances) in rows.iter_mut().zip(&table.columns[0]) {
+            let chance = |view| wording.chance(odds, chances.get(view), detail);
+            row.extend(
+                [chance(View::Exactly), wording.behind_chance(odds, chances.get(View::Exactly))].map(Figure),
+            );
+            row.extend(
+                [View::AtLeast, View::AtMost]
+                    .map(|view| Figure(if ordered { chance(view) } else { String::new() })),
+            );
+        }
+        let chance = if ordered { "exactly" } else { "chance" };
+        ["value", chance, behind_heading(odds), "at least", "at most"].map(String::from).into()
+    } else {
+        for (odds, column) in results.iter().zip(&table.columns) {
+            for (row, chances) in rows.iter_mut().zip(column) {
+                row.push(Figure(wording.chance(odds, chances.get(view), detail)));
+            }
+        }
+        [view.name().to_string()].into_iter().chain(titles.iter().cloned()).collect()
+    };
+    Some(Block::Grid(Grid::new(headings, rows)))
+}
+
+/// One output, a row for each point.
+fn swept(series: &Series, wording: &Wording) -> Blocks {
+    let results = series.odds();
+    let mut headings: Vec<_> = results[0].swept.iter().map(|swept| visible(&swept.name)).collect();
+    let label = |swept: &Swept| Words(visible(&swept.label));
+    let points = results.iter().map(|odds| odds.swept.iter().map(label).collect::<Vec<_>>());
+    let mut blocks = vec![Block::Heading(series.title.clone())];
+    if results.iter().all(|odds| odds.kind() != Kind::Labels) {
+        blocks.extend(summary(headings, points, &results, wording));
+    } else {
+        let chance = |measure| if let Measure::Chance(value) = measure { Some(value) } else { None };
+        let labels: Vec<_> = series.measures().into_iter().filter_map(chance).collect();
+        headings.extend(labels.iter().map(|label| wording.value(label)));
+        let row = |(mut row, odds): (Vec<Entry>, &&Odds)| {
+            let chances = labels.iter().map(|label| odds.chance_of(label));
+            row.extend(chances.map(|chance| Figure(wording.chance(odds, chance.as_ref(), Detail::Fine))));
+            row
+        };
+        blocks.push(match labels.is_empty() {
+            true => Block::Prose("It has too many values for one table.".into()),
+            false => Block::Grid(Grid::new(headings, points.zip(&results).map(row).collect())),
+        });
+    }
+    blocks.extend(caveats(&results).into_iter().map(Block::Caveat));
+    blocks
+}

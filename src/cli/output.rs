@@ -1,0 +1,68 @@
+//! The files that `-o` asks for.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use oddsmith::{Format, Report, Style};
+use oddsmith_engine::Diagnostic;
+
+use super::replace;
+use super::stop::Failure;
+
+const ENDINGS: &[(&str, Format)] = &[
+    ("txt", Format::Text),
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("md", Format::Markdown),
+    ("tex", Format::Latex),
+    ("xlsx", Format::Xlsx),
+    ("dot", Format::Dot),
+];
+
+pub struct Output {
+    path: PathBuf,
+    format: Format,
+}
+
+fn format_of(path: &Path) -> Option<Format> {
+    let ending = path.extension()?;
+    ENDINGS.iter().find(|(known, _)| ending.eq_ignore_ascii_case(known)).map(|&(_, format)| format)
+}
+
+impl Output {
+    pub fn needs_working(path: &Path) -> bool {
+        format_of(path) == Some(Format::Dot)
+    }
+
+    /// Refuses now what would otherwise fail after the work.
+    pub fn checked(path: &Path) -> Result<Self, Failure> {
+        let Some(format) = format_of(path) else {
+            let endings: Vec<_> = ENDINGS.iter().map(|(ending, _)| format!(".{ending}")).collect();
+            let error = Diagnostic::error(format!("the ending of `{}` names no format", path.display()));
+            return Err(error.hint(format!("use one of {}", endings.join(" "))).into());
+        };
+        let output = Self { path: path.into(), format };
+        replace::check(path).map_err(|cause| output.failure(cause))?;
+        Ok(output)
+    }
+
+    pub fn write(&self, report: &Report, style: &Style) -> Result<(), Failure> {
+        let written = replace::write(&self.path, |out| {
+            // Without a byte-order mark, Excel reads the file in the system's old code page.
+            if self.format == Format::Csv {
+                out.write_all("\u{feff}".as_bytes())?;
+            }
+            report.write(self.format, style, out)
+        });
+        written.map_err(|cause| self.failure(cause))
+    }
+
+    fn failure(&self, cause: io::Error) -> Failure {
+        match cause.downcast::<oddsmith::Error>() {
+            Ok(refusal) => refusal.into(),
+            Err(cause) => {
+                Diagnostic::error(format!("cannot write `{}`: {cause}", self.path.display())).into()
+            }
+        }
+    }
+}

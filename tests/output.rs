@@ -1,0 +1,81 @@
+//! Files written by `-o`, and what happens to standard output.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+fn command(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
+    command.current_dir(folder).args(args);
+    command
+}
+
+fn run(folder: &Path, args: &[&str]) -> (Option<i32>, String) {
+    let output = command(folder, args).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn each_ending_gets_its_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let starts: &[(&str, &[u8])] = &[
+        ("a.txt", b"2d6"),
+        ("a.json", b"{"),
+        ("a.CSV", "\u{feff}result,".as_bytes()),
+        ("a.md", b"2d6"),
+        ("a.tex", b"\\documentclass"),
+        ("a.xlsx", b"PK"),
+    ];
+    let args: Vec<_> = starts.iter().flat_map(|&(name, _)| ["-o", name]).chain(["2d6"]).collect();
+    assert_eq!(run(folder.path(), &args), (Some(0), String::new()));
+    for (name, start) in starts {
+        assert!(fs::read(folder.path().join(name)).unwrap().starts_with(start), "{name}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), starts.len());
+}
+
+#[test]
+fn a_bad_file_is_refused_before_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, said) in [("a.doc", "names no format"), ("missing/a.csv", "folder does not exist")] {
+        let (status, error) = run(folder.path(), &["1/0", "-o", file]);
+        assert!(status == Some(2) && error.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn a_failure_keeps_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.dot"), "old").unwrap();
+    let (status, error) = run(folder.path(), &["d6", "-o", "a.dot"]);
+    assert!(status == Some(2) && error.contains("no state diagram"), "{error}");
+    assert_eq!(fs::read_to_string(folder.path().join("a.dot")).unwrap(), "old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real"), folder.path().join("link.json"));
+    fs::write(&real, "old").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real", &link).unwrap();
+    assert_eq!(run(folder.path(), &["d6", "-o", "link.json"]).0, Some(0));
+    assert!(link.is_symlink() && fs::read_to_string(&real).unwrap().starts_with('{'));
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    for format in ["text", "json", "csv", "markdown", "latex"] {
+        let mut command = command(".".as_ref(), &["d5000", "--full", "--format", format]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{format}: {output:?}");
+    }
+}
