@@ -3,11 +3,14 @@
 //! [`figures`] writes numbers for people and [`derived`] works out what is worth showing. Neither knows a
 //! format, so that all formats say the same thing.
 
+pub mod chart;
 pub mod derived;
 pub mod diagnostic;
 pub mod figures;
+pub mod html;
 pub mod json;
 mod odds;
+pub mod picture;
 mod report;
 mod style;
 pub mod text;

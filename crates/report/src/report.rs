@@ -6,6 +6,7 @@ use oddsmith_engine::working::Working;
 use oddsmith_engine::{Diagnostic, Table};
 
 use crate::Odds;
+use crate::chart::Chart;
 
 /// The answer to one request.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub struct Report {
     /// In the order of sweep values, then programs or builds, then outputs.
     pub results: Vec<Odds>,
     pub tables: Vec<Table>,
+    /// When there are none, formats draw what the results suggest.
+    pub charts: Vec<Chart>,
     /// Remarks on the answer as a whole, each a sentence.
     pub notes: Vec<String>,
     pub working: Vec<Working>,

@@ -1,5 +1,6 @@
 //! The report for a person at a terminal.
 
+mod charts;
 mod compared;
 mod grid;
 mod page;
@@ -27,6 +28,7 @@ pub fn render(report: &Report, style: &Style) -> String {
         Some(sweep) => swept::draw(&mut page, &sweep, report),
         None => results(&mut page, report),
     }
+    charts::supplied(&mut page, &report.charts);
     for each in &report.tables {
         table(&mut page, each);
     }

@@ -4,7 +4,7 @@ use oddsmith_engine::{Number, Value};
 
 use super::grid::{self, Column, FAINT, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
-use super::single;
+use super::{charts, single};
 use crate::derived::{Measure, Series, Sweep, attributed, caveats};
 use crate::figures::Detail;
 use crate::{Odds, Report, Swept};
@@ -20,6 +20,7 @@ pub(super) fn draw(page: &mut Page, sweep: &Sweep, report: &Report) {
             page.caveats(caveats(&series.odds()));
         }
     }
+    charts::of_sweep(page, sweep);
     if !page.style.full {
         return page.abridge();
     }

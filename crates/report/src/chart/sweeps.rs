@@ -1,0 +1,143 @@
+//! Charts of results across a sweep.
+
+use oddsmith_engine::Value;
+
+use super::{Axis, Chart, Grid, Plot, Series, caption, name, to_scale};
+use crate::derived::{self, Measure, Sweep, attributed, caveats};
+use crate::{Odds, Swept};
+
+const MOST_LINES: usize = 8;
+
+/// A heat map and a surface for each measure over two params, and otherwise lines.
+pub(crate) fn of_sweep(sweep: &Sweep) -> Vec<Chart> {
+    let measured =
+        sweep.series.iter().flat_map(|series| series.measures().into_iter().map(move |m| (series, m)));
+    let measured: Vec<_> = measured.collect();
+    if let Some(length) = sweep.row_length().filter(|&length| length > 1 && length < sweep.points.len()) {
+        return measured.iter().flat_map(|(series, measure)| grids(sweep, length, series, measure)).collect();
+    }
+    let (x, places) = axis(&sweep.points);
+    // Outputs whose names change with the point are one line, not a dot each.
+    let renamed = !sweep.is_complete() && sweep.series.len() == sweep.points.len();
+    let renamed = renamed && measured.len() == sweep.points.len();
+    let renamed =
+        renamed && measured.iter().all(|(series, m)| series.results.len() == 1 && *m == measured[0].1);
+    if renamed {
+        let results = measured.iter().map(|(series, _)| series.results[0]).collect();
+        let joined = derived::Series { title: what(&measured[0].1).label, results };
+        return vec![lines(&x, &places, &[&(&joined, measured[0].1.clone())])];
+    }
+    // Results share a chart only if they share a unit: all chances do, and means of one output do.
+    let one_each = sweep.series.windows(2).all(|pair| subject(&pair[0]) != subject(&pair[1]));
+    let unit = |(series, measure): &(&derived::Series, Measure)| match measure {
+        Measure::Chance(Value::Bool(_)) => (0, String::new()),
+        Measure::Chance(_) => (1, series.title.clone()),
+        Measure::Mean if one_each => (2, String::new()),
+        Measure::Mean => (2, series.results[0].1.name.clone()),
+    };
+    let mut groups: Vec<Vec<_>> = Vec::new();
+    let mut open = std::collections::HashMap::new();
+    for line in &measured {
+        let place = *open.entry(unit(line)).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[place].push(line);
+    }
+    groups.iter().flat_map(|group| group.chunks(MOST_LINES)).map(|group| lines(&x, &places, group)).collect()
+}
+
+fn subject(series: &derived::Series) -> usize {
+    series.results[0].1.subject.index
+}
+
+fn what(measure: &Measure) -> Axis {
+    match measure {
+        Measure::Mean => Axis::new("mean"),
+        Measure::Chance(value) => Axis::percent(format!("chance of {}", name(value))),
+    }
+}
+
+fn height(measure: &Measure, odds: &Odds) -> f64 {
+    measure.of(odds).map_or(f64::NAN, |number| number.to_f64())
+}
+
+/// The axis for some points, and the place of each: to scale where they are distinct numbers.
+fn axis(points: &[&[Swept]]) -> (Axis, Vec<f64>) {
+    let joined =
+        |point: &[Swept], part: fn(&Swept) -> &str| point.iter().map(part).collect::<Vec<_>>().join(", ");
+    let label = points.first().map(|point| joined(point, |swept| &swept.name)).unwrap_or_default();
+    let place = |point: &&[Swept]| match point {
+        [Swept { value: Value::Number(number), .. }] => Some(number.to_f64()),
+        _ => None,
+    };
+    let distinct =
+        |places: &Vec<f64>| to_scale(&order(places).iter().map(|&at| places[at]).collect::<Vec<_>>());
+    match points.iter().map(place).collect::<Option<Vec<_>>>().filter(distinct) {
+        Some(places) => {
+            let percent = points.iter().all(|point| point[0].label.ends_with('%'));
+            (Axis { percent, ..Axis::new(label) }, places)
+        }
+        None => {
+            let names = points.iter().map(|point| joined(point, |swept| &swept.label));
+            (Axis::named(label, names), (0..points.len()).map(|at| at as f64).collect())
+        }
+    }
+}
+
+/// The indices that make `places` rise.
+fn order(places: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..places.len()).collect();
+    order.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
+    order
+}
+
+fn heights(series: &derived::Series, measure: &Measure, points: usize) -> Vec<f64> {
+    let mut heights = vec![f64::NAN; points];
+    series.results.iter().for_each(|&(point, odds)| heights[point] = height(measure, odds));
+    heights
+}
+
+fn lines(x: &Axis, places: &[f64], group: &[&(&derived::Series, Measure)]) -> Chart {
+    let (first, measure) = group[0];
+    let labels = matches!(measure, Measure::Chance(value) if !matches!(value, Value::Bool(_)));
+    let line = |(series, measure): &&(&derived::Series, Measure)| {
+        let heights = heights(series, measure, places.len());
+        let title = match measure {
+            Measure::Chance(value) if labels => name(value),
+            _ => series.title.clone(),
+        };
+        Series::new(title, order(places).into_iter().map(|at| (places[at], heights[at])))
+    };
+    let y = if labels { Axis::percent("chance") } else { what(measure) };
+    let output = &first.results[0].1.name;
+    let subject = match group.iter().all(|(series, _)| series.results[0].1.name == *output) {
+        _ if labels || group.len() == 1 => &first.title,
+        true => output,
+        false => &y.label,
+    };
+    let title = format!("{subject} by {}", x.label);
+    let said: Vec<_> =
+        group.iter().map(|(series, _)| (series.title.clone(), caveats(&series.odds()))).collect();
+    let plot = Plot::Lines(group.iter().map(line).collect(), Vec::new());
+    Chart { caption: caption(attributed(&said)), ..Chart::new(title, x.clone(), y, plot) }
+}
+
+fn grids(sweep: &Sweep, length: usize, series: &derived::Series, measure: &Measure) -> [Chart; 2] {
+    let (x, xs) = axis(&sweep.points[..length].iter().map(|point| &point[1..]).collect::<Vec<_>>());
+    let (y, ys) = axis(&sweep.points.iter().step_by(length).map(|point| &point[..1]).collect::<Vec<_>>());
+    let heights = heights(series, measure, sweep.points.len());
+    let (columns, rows) = (order(&xs), order(&ys));
+    let grid = Grid::new(
+        columns.iter().map(|&at| xs[at]).collect(),
+        rows.iter().map(|&at| ys[at]).collect(),
+        rows.iter()
+            .map(|row| columns.iter().map(|column| heights[row * length + column]).collect())
+            .collect(),
+        what(measure),
+    );
+    let title = format!("{} by {} and {}", series.title, y.label, x.label);
+    let caption = caption(caveats(&series.odds()));
+    [Plot::Heat(grid.clone()), Plot::Surface(grid)]
+        .map(|plot| Chart { caption: caption.clone(), ..Chart::new(&title, x.clone(), y.clone(), plot) })
+}

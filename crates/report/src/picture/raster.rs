@@ -1,0 +1,38 @@
+//! SVG into pixels, in a font that comes with the program.
+
+use oddsmith_engine::{Diagnostic, Result};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+
+const REGULAR: FontKey = FontKey(0);
+const BOLD: FontKey = FontKey(1);
+
+struct DejaVu;
+
+impl FontResolver for DejaVu {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        Some(if font.weight() > 500 { BOLD } else { REGULAR })
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        Some(FontData::new(if key == BOLD { dejavu::sans::bold() } else { dejavu::sans::regular() }, 0))
+    }
+}
+
+pub(super) fn png(svg: &str) -> Result<Vec<u8>> {
+    let failed = |why: String| Diagnostic::error(format!("the picture could not be drawn: {why}"));
+    let resolvers = Resolvers { font: &DejaVu, ..Resolvers::default() };
+    let tree =
+        Tree::from_str(svg, &Options::default(), &resolvers).map_err(|error| failed(error.to_string()))?;
+    let (width, height) = (tree.size().width(), tree.size().height());
+    // Twice the size stays sharp on dense screens, as long as the pixels fit in about 100 MB.
+    let zoom = (25e6 / (width * height)).sqrt().min(2.0);
+    let pixels = Pixmap::new((width * zoom) as u32, (height * zoom) as u32);
+    let mut pixels = pixels.ok_or_else(|| failed("it is too large".into()))?;
+    resvg::render(&tree, Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
+    pixels.encode_png().map_err(|error| failed(error.to_string()))
+}

@@ -1,0 +1,110 @@
+//! Surfaces. Each part keeps its place in space, so that `html/turn.js` can project it anew.
+
+use super::canvas::{Canvas, EDGE, INK, Point, RULE, SOFT, fitted, measure, points};
+use super::{heat, palette};
+use crate::chart::scale::{Scale, whole};
+use crate::chart::{Axis, Chart, Grid, runs};
+
+const MOST_CELLS: usize = 64;
+const YAW: f64 = 0.62;
+const PITCH: f64 = 0.46;
+/// Pixels from the middle of the box to a wall.
+const SIZE: f64 = 172.0;
+/// The height of the box against its width.
+const TALL: f64 = 0.6;
+const MIDDLE: Point = (360.0, 268.0);
+
+/// A place in the box, which runs from -1 to 1 across and from `-TALL` to `TALL` upwards.
+type Place = [f64; 3];
+
+fn depth([x, y, _]: Place) -> f64 {
+    x * YAW.sin() + y * YAW.cos()
+}
+
+fn project(place @ [x, y, z]: Place) -> Point {
+    let up = z * PITCH.cos() + depth(place) * PITCH.sin();
+    (MIDDLE.0 + SIZE * (x * YAW.cos() - y * YAW.sin()), MIDDLE.1 - SIZE * up)
+}
+
+/// `mirror` names the coordinates that change sign, to stay in front or behind, as the box turns.
+fn data(places: &[Place], mirror: &str) -> String {
+    let numbers: Vec<_> = places.iter().flatten().map(|number| format!("{number:.3}")).collect();
+    let mirror = if mirror.is_empty() { String::new() } else { format!(r#" data-mirror="{mirror}""#) };
+    format!(r#"data-at="{}"{mirror}"#, numbers.join(" "))
+}
+
+fn line(canvas: &mut Canvas, places: &[Place], mirror: &str, paint: &str) {
+    canvas.line(places.iter().copied().map(project), &format!("{paint} {}", data(places, mirror)));
+}
+
+fn text(canvas: &mut Canvas, place: Place, mirror: &str, text: &str, paint: &str) {
+    let size = if paint == INK { 13.0 } else { 11.0 };
+    let paint = format!("{paint} {}", data(&[place], mirror));
+    canvas.text(project(place), &fitted(text, size, 150.0), size, "middle", &paint);
+}
+
+/// Ticks from -1 to 1, far enough apart to read, and how far out of the box their middles belong.
+fn ticks(scale: Scale, axis: &Axis, whole: bool) -> (Vec<(f64, String)>, f64) {
+    let ticks = scale.ticks(axis, 7, whole).into_iter();
+    let mut ticks: Vec<_> =
+        ticks.map(|(at, name)| (2.0 * scale.share(at) - 1.0, fitted(&name, 11.0, 80.0))).collect();
+    ticks.dedup_by(|next, kept| next.0 - kept.0 < 0.27);
+    let widest = ticks.iter().map(|tick| measure(&tick.1, 11.0)).fold(0.0, f64::max);
+    (ticks, 1.09 + widest / SIZE * 0.6)
+}
+
+pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
+    let (x, y, z) = (Scale::over(grid.xs.clone()), Scale::over(grid.ys.clone()), grid.scale());
+    canvas.add(format!(r#"<g data-view="{} {} {SIZE} {YAW} {PITCH}">"#, MIDDLE.0, MIDDLE.1));
+    let (along, out) = ticks(x, &chart.x, whole(grid.xs.clone()));
+    for (at, name) in along {
+        line(canvas, &[[at, -1.0, -TALL], [at, 1.0, -TALL], [at, 1.0, TALL]], "y", RULE);
+        text(canvas, [at, -out, -TALL - 0.03], "y", &name, SOFT);
+    }
+    text(canvas, [0.0, -out - 0.36, -TALL - 0.08], "y", &chart.x.label, INK);
+    let (along, out) = ticks(y, &chart.y, whole(grid.ys.clone()));
+    for (at, name) in along {
+        line(canvas, &[[-1.0, at, -TALL], [1.0, at, -TALL], [1.0, at, TALL]], "x", RULE);
+        text(canvas, [-out, at, -TALL - 0.03], "x", &name, SOFT);
+    }
+    text(canvas, [-out - 0.4, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
+    let (along, out) = ticks(z, &grid.z, false);
+    for (at, name) in along {
+        let at = at * TALL;
+        line(canvas, &[[-1.0, 1.0, at], [1.0, 1.0, at], [1.0, -1.0, at]], "xy", RULE);
+        text(canvas, [0.04 - out, out - 0.04, at + 0.02], "xy", &name, SOFT);
+    }
+    line(
+        canvas,
+        &[[-1.0, 1.0, TALL], [-1.0, 1.0, -TALL], [-1.0, -1.0, -TALL], [1.0, -1.0, -TALL]],
+        "xy",
+        EDGE,
+    );
+
+    let (columns, rows) = (runs(&grid.xs, MOST_CELLS), runs(&grid.ys, MOST_CELLS));
+    let corner = |column: &Vec<usize>, row: &Vec<usize>| {
+        let across = [x.share(grid.xs[column[column.len() / 2]]), y.share(grid.ys[row[row.len() / 2]])];
+        let [x, y] = across.map(|share| 2.0 * share - 1.0);
+        Some([x, y, (2.0 * z.share(grid.peak(column, row)?) - 1.0) * TALL])
+    };
+    let mut faces: Vec<[Place; 4]> = Vec::new();
+    for (row, column) in rows.windows(2).flat_map(|row| columns.windows(2).map(move |column| (row, column))) {
+        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(i, j)| corner(&column[i], &row[j]));
+        if let [Some(a), Some(b), Some(c), Some(d)] = corners {
+            faces.push([a, b, c, d]);
+        }
+    }
+    // The far faces go first, so that near ones cover them.
+    let distance = |face: &[Place; 4]| face.iter().copied().map(depth).sum::<f64>();
+    faces.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+    canvas.add(r##"<g stroke="#10202c" stroke-opacity="0.3" stroke-width="0.5">"##);
+    for face in faces {
+        let colour = palette::ramp(face.iter().map(|place| place[2]).sum::<f64>() / (8.0 * TALL) + 0.5);
+        let outline = points(face.map(project));
+        canvas.add(format!(r#"<polygon points="{outline}" fill="{colour}" {}/>"#, data(&face, "")));
+    }
+    canvas.add("</g></g>");
+    heat::bar(canvas, grid, 90.0);
+    canvas.height = 505.0;
+    heat::caption(canvas, grid, MOST_CELLS);
+}
