@@ -3,7 +3,9 @@
 use std::{fmt, io};
 
 use oddsmith_engine::Hold;
-use oddsmith_report::{self as report, csv, diagnostic, dot, json, latex, markdown, text, xlsx};
+use oddsmith_report::{
+    self as report, csv, diagnostic, dot, html, json, latex, markdown, picture, text, xlsx,
+};
 
 use crate::{Error, Odds, Style};
 
@@ -33,6 +35,12 @@ pub enum Format {
     Xlsx,
     /// The state diagrams of [`Request::explain`](crate::Request::explain), for Graphviz.
     Dot,
+    /// The charts, as a vector picture.
+    Svg,
+    /// The charts, as a bitmap.
+    Png,
+    /// One page with tables and charts, which works offline.
+    Html,
 }
 
 impl Report {
@@ -62,6 +70,9 @@ impl Report {
             Format::Csv => csv::write(content, &mut out),
             Format::Markdown => out.write_all(markdown::render(content, style).as_bytes()),
             Format::Latex => out.write_all(latex::render(content, style).as_bytes()),
+            Format::Svg => out.write_all(picture::svg(content, style).map_err(refused)?.as_bytes()),
+            Format::Png => out.write_all(&picture::png(content, style).map_err(refused)?),
+            Format::Html => out.write_all(html::render(content, style).map_err(refused)?.as_bytes()),
             Format::Xlsx => out.write_all(&xlsx::render(content).map_err(refused)?),
             Format::Dot => out.write_all(dot::render(content, style).map_err(refused)?.as_bytes()),
         }

@@ -26,6 +26,9 @@ fn each_ending_gets_its_format() {
         ("a.CSV", "\u{feff}result,".as_bytes()),
         ("a.md", b"2d6"),
         ("a.tex", b"\\documentclass"),
+        ("a.svg", b"<"),
+        ("a.png", b"\x89PNG"),
+        ("a.html", b"<!"),
         ("a.xlsx", b"PK"),
     ];
     let args: Vec<_> = starts.iter().flat_map(|&(name, _)| ["-o", name]).chain(["2d6"]).collect();

@@ -15,6 +15,9 @@ const ENDINGS: &[(&str, Format)] = &[
     ("csv", Format::Csv),
     ("md", Format::Markdown),
     ("tex", Format::Latex),
+    ("svg", Format::Svg),
+    ("png", Format::Png),
+    ("html", Format::Html),
     ("xlsx", Format::Xlsx),
     ("dot", Format::Dot),
 ];

@@ -3,16 +3,19 @@
 //! [`figures`] writes numbers for people and [`derived`] works out what is worth showing. Neither knows a
 //! format, so that all formats say the same thing.
 
+pub mod chart;
 pub mod csv;
 pub mod derived;
 pub mod diagnostic;
 mod document;
 pub mod dot;
 pub mod figures;
+pub mod html;
 pub mod json;
 pub mod latex;
 pub mod markdown;
 mod odds;
+pub mod picture;
 mod records;
 mod report;
 mod style;
