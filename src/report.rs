@@ -3,9 +3,11 @@
 use std::{fmt, io};
 
 use oddsmith_engine::Hold;
-use oddsmith_report::{self as report, diagnostic, json, text};
+use oddsmith_report::{
+    self as report, csv, diagnostic, dot, html, json, latex, markdown, picture, text, xlsx,
+};
 
-use crate::{Odds, Style};
+use crate::{Error, Odds, Style};
 
 /// The results of a [`Request`](crate::Request). It displays as [`Format::Text`].
 #[derive(Debug)]
@@ -23,6 +25,22 @@ pub enum Format {
     Text,
     /// Everything, for a program, under a numbered schema.
     Json,
+    /// A row for each number, in full precision, with its fraction or its error.
+    Csv,
+    /// Tables for a forum or a README.
+    Markdown,
+    /// A whole document.
+    Latex,
+    /// A workbook for spreadsheets.
+    Xlsx,
+    /// The state diagrams of [`Request::explain`](crate::Request::explain), for Graphviz.
+    Dot,
+    /// The charts, as a vector picture.
+    Svg,
+    /// The charts, as a bitmap.
+    Png,
+    /// One page with tables and charts, which works offline.
+    Html,
 }
 
 impl Report {
@@ -41,11 +59,22 @@ impl Report {
         self.content.warnings.iter().map(|warning| diagnostic::render(warning, &style.0)).collect()
     }
 
-    /// Writes the report. It fails only if `out` does.
+    /// Writes the report. It fails if `out` does, or if the format cannot hold this report. The error then
+    /// wraps an [`Error`], and nothing has been written.
     pub fn write(&self, format: Format, style: &Style, mut out: impl io::Write) -> io::Result<()> {
+        let (content, style) = (&self.content, &style.0);
+        let refused = |cause| io::Error::other(Error(cause));
         match format {
-            Format::Text => out.write_all(text::render(&self.content, &style.0).as_bytes()),
-            Format::Json => json::write(&self.content, &mut out),
+            Format::Text => out.write_all(text::render(content, style).as_bytes()),
+            Format::Json => json::write(content, &mut out),
+            Format::Csv => csv::write(content, &mut out),
+            Format::Markdown => out.write_all(markdown::render(content, style).as_bytes()),
+            Format::Latex => out.write_all(latex::render(content, style).as_bytes()),
+            Format::Svg => out.write_all(picture::svg(content, style).map_err(refused)?.as_bytes()),
+            Format::Png => out.write_all(&picture::png(content, style).map_err(refused)?),
+            Format::Html => out.write_all(html::render(content, style).map_err(refused)?.as_bytes()),
+            Format::Xlsx => out.write_all(&xlsx::render(content).map_err(refused)?),
+            Format::Dot => out.write_all(dot::render(content, style).map_err(refused)?.as_bytes()),
         }
     }
 }
