@@ -60,7 +60,8 @@ pub(super) fn draw(title: &str, diagram: &Diagram) -> Option<Canvas> {
     // An arrow into an end takes that end's colour, which sorts out the many that cross.
     let colour = |index: usize| {
         let earlier = diagram.states[..index].iter().filter(|state| state.is_end).count();
-        diagram.states[index].is_end.then(|| palette::series(1 + earlier))
+        // No green or red, which would read as good and bad, and not the blue of the start.
+        diagram.states[index].is_end.then(|| palette::series([1, 3, 4, 7][earlier % 4]))
     };
     for (path, link) in paths.iter().zip(&links) {
         arrow(&mut canvas, path, colour(link.1).unwrap_or("#8793a1"));

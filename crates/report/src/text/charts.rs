@@ -68,7 +68,7 @@ fn lines(page: &mut Page, chart: &Chart, series: &[Series], marks: &[Mark]) {
     let last = if steps < room(page) { (room(page) - 1) / steps * steps } else { room(page) - 1 };
     let column = |at: f64| (x.share(at) * last as f64).round() as usize;
     let mut cells = vec![vec![' '; last + 1]; ROWS + 1];
-    for mark in marks {
+    for mark in marks.iter().filter(|mark| mark.x.is_finite()) {
         cells.iter_mut().for_each(|row| row[column(mark.x)] = '┊');
     }
     for (series, &sign) in series.iter().zip(SIGNS.iter().cycle()) {
@@ -89,7 +89,7 @@ fn lines(page: &mut Page, chart: &Chart, series: &[Series], marks: &[Mark]) {
         legend.extend(cells.iter().any(|row| row.contains(&SHARED)).then(|| format!("{SHARED} several")));
         page.flow(legend, INDENT, PLAIN);
     }
-    for mark in marks {
+    for mark in marks.iter().filter(|mark| mark.x.is_finite()) {
         page.prose(&format!("┊ {}: {}", name(&chart.x, x, mark.x), mark.label), INDENT, PLAIN);
     }
 }

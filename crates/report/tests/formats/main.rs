@@ -2,5 +2,6 @@
 
 mod diagnostics;
 mod json;
+mod pictures;
 mod reports;
 mod text;
