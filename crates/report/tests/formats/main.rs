@@ -3,6 +3,7 @@
 mod diagnostics;
 mod documents;
 mod json;
+mod pictures;
 mod reports;
 mod schema;
 mod sheets;
