@@ -1,6 +1,6 @@
 //! The working that `--explain` shows.
 
-use crate::{Number, Table};
+use crate::{Cell, Number, Table};
 
 /// How one loop, or one shortcut, is worked out by hand.
 #[derive(Clone, Debug)]
@@ -8,6 +8,24 @@ pub struct Working {
     pub title: String,
     pub steps: Vec<Step>,
     pub diagram: Option<Diagram>,
+}
+
+impl Working {
+    /// Marks the state of this name as the only start, in the diagram and in the list of states.
+    pub fn starting_at(mut self, name: &str) -> Self {
+        self.diagram
+            .iter_mut()
+            .flat_map(|diagram| &mut diagram.states)
+            .for_each(|state| state.is_start = state.name == name);
+        for row in
+            self.steps.iter_mut().take(1).flat_map(|step| &mut step.table).flat_map(|table| &mut table.rows)
+        {
+            if let [Cell::Text(own), .., start] = &mut row[..] {
+                *start = if own == name { Cell::Chance(1.into()) } else { Cell::Empty };
+            }
+        }
+        self
+    }
 }
 
 /// One part of the working.

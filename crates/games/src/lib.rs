@@ -3,4 +3,7 @@
 pub mod combat;
 mod d20;
 pub mod dnd5e;
+mod part;
 pub mod pf2e;
+
+pub use part::Part;

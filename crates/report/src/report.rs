@@ -14,8 +14,10 @@ pub struct Report {
     /// In the order of sweep values, then programs or builds, then outputs.
     pub results: Vec<Odds>,
     pub tables: Vec<Table>,
-    /// When there are none, formats draw what the results suggest.
+    /// Drawn after those that the results suggest.
     pub charts: Vec<Chart>,
+    /// Whether `charts` show the results too, so that none need be derived.
+    pub charts_its_results: bool,
     /// Remarks on the answer as a whole, each a sentence.
     pub notes: Vec<String>,
     pub working: Vec<Working>,

@@ -164,7 +164,9 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         let (mut starts, mut inner) = (vec![0], Vec::new());
         for &node in component.nodes {
             inner.extend(
-                self.steps(node).iter().filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..*edge })),
+                self.steps(node)
+                    .iter()
+                    .filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..*edge })),
             );
             starts.push(inner.len());
         }
@@ -183,10 +185,12 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             }
             let find = |node: Node| part.find(component.find(node)? as Node);
             let this = &*self;
-            let row = |node| this.steps(node).iter().map(move |edge| (find(edge.to), weights.chance(this.label(node, edge))));
-            system.rebuild(
-                nodes().map(row),
-            );
+            let row = |node| {
+                this.steps(node)
+                    .iter()
+                    .map(move |edge| (find(edge.to), weights.chance(this.label(node, edge))))
+            };
+            system.rebuild(nodes().map(row));
             if system.is_closed() {
                 return Err(Diagnostic::error("the objective has no bound")
                     .label("some strategy can stay in a loop and gain as much as it likes")

@@ -64,3 +64,8 @@ impl<'b> ByType<'b> {
 pub fn kind_of<'b>(part: &'b Damage, weapon: &'b Damage) -> &'b str {
     if part.kind.is_empty() || part.kind == "precision" { &weapon.kind } else { &part.kind }
 }
+
+/// Twice, so that it is whole.
+pub fn twice_the_mean(part: &Damage) -> i64 {
+    2 * part.flat + part.dice.iter().map(|&(count, sides)| count * (i64::from(sides) + 1)).sum::<i64>()
+}

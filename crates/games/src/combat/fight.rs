@@ -9,7 +9,7 @@ use oddsmith_engine::dice::Odds;
 use oddsmith_engine::{Amount, Number, Result, Work};
 
 use super::build::{Build, Damage, MOST_DEFINED, System, Timing, Trait};
-use super::damage::kind_of;
+use super::damage::{kind_of, twice_the_mean};
 use super::turn::{Degree, Hit, Role, SoFar, Strike, strikes};
 use crate::{dnd5e, pf2e};
 
@@ -283,7 +283,7 @@ impl<'a> Fight<'a> {
             let number = *self.burn_numbers.entry((part, times, kind)).or_insert(self.burns.len());
             if number == self.burns.len() {
                 let roll = pf2e::damage::persisting(build, part, kind, times, self.work)?;
-                self.burns.push((pf2e::damage::twice_the_mean(part) * times, Rc::new(roll)));
+                self.burns.push((twice_the_mean(part) * times, Rc::new(roll)));
             }
             let burning = carried.burning.entry(kind.into()).or_insert(number);
             if self.burns[number].0 > self.burns[*burning].0 {

@@ -1,8 +1,12 @@
 //! Damage per round: what both systems share.
 
+pub mod analysis;
 pub mod build;
+mod contest;
 pub(crate) mod damage;
 mod fight;
 mod kill;
 pub mod round;
+mod shortcut;
 pub(crate) mod turn;
+mod worth;

@@ -2,3 +2,6 @@
 
 pub(crate) mod attack;
 pub(crate) mod damage;
+mod death_saves;
+
+pub use death_saves::DeathSaves;

@@ -2,7 +2,7 @@
 
 use oddsmith_engine::{Amount, Number};
 
-use crate::combat::build::{Build, Edge, Modifier, ModifierKind, Trait};
+use crate::combat::build::{Build, Conditions, Edge, Modifier, ModifierKind, Trait};
 use crate::combat::turn::{Degree, Role, SoFar, Strike};
 use crate::d20;
 
@@ -41,6 +41,10 @@ pub fn bonus(build: &Build, strike: Strike, so_far: &SoFar) -> i64 {
         + stacked(&[&attack.modifiers[..], &build.buffs.modifiers, &situation].concat())
 }
 
+pub fn armour(build: &Build, conditions: Conditions) -> i64 {
+    build.target.ac - conditions.frightened - if conditions.off_guard || conditions.prone { 2 } else { 0 }
+}
+
 /// The circumstance bonus to damage from `forceful` or `twin`.
 pub fn extra_damage(build: &Build, strike: Strike, so_far: &SoFar) -> i64 {
     let attack = &build.attacks[strike.attack];
@@ -64,10 +68,7 @@ pub fn degrees(build: &Build, strike: Strike, so_far: &SoFar) -> [Number; 4] {
             .for_each(|(face, chance)| chances[3 - degree_of_success(*face, face + lead)].add(chance));
         return chances;
     }
-    let ac = build.target.ac
-        - conditions.frightened
-        - if conditions.off_guard || conditions.prone { 2 } else { 0 };
-    let lead = bonus(build, strike, so_far) - ac;
+    let lead = bonus(build, strike, so_far) - armour(build, conditions);
     let seen = Number::ratio(21 - build.target.flat_check.unwrap_or(1).clamp(1, 21), 20);
     chances[Degree::Miss as usize] = Number::ONE.minus(&seen);
     for (face, chance) in d20::faces(attack.edge.with(build.buffs.edge), false) {

@@ -6,7 +6,7 @@ use oddsmith_engine::dice::Odds;
 use oddsmith_engine::{Result, Value, Work};
 
 use crate::combat::build::{Build, Damage, Trait, covers};
-use crate::combat::damage::{ByType, amount, changed, dice, fixed, kind_of, rolled};
+use crate::combat::damage::{ByType, amount, changed, dice, fixed, kind_of, rolled, twice_the_mean};
 use crate::combat::turn::{Degree, Hit};
 
 /// The resistances that cover several types.
@@ -28,10 +28,6 @@ pub fn dealt(build: &Build, hits: &[Hit], precision_once: bool, work: &Work) -> 
         }
     }
     defended(build, pooled, work)
-}
-
-pub fn twice_the_mean(part: &Damage) -> i64 {
-    2 * part.flat + part.dice.iter().map(|&(count, sides)| count * (i64::from(sides) + 1)).sum::<i64>()
 }
 
 /// 2 where damage is doubled, and otherwise 1.

@@ -2,3 +2,6 @@
 
 pub(crate) mod attack;
 pub(crate) mod damage;
+mod dying;
+
+pub use dying::Dying;

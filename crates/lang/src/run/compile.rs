@@ -138,7 +138,8 @@ pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
     let mut compiler = Compiler {
         draft,
         heap,
-        constants: HashMap::new(), chooses: routine.chooses(),
+        constants: HashMap::new(),
+        chooses: routine.chooses(),
         reads: routine.reads().iter().map(Vec::len).collect(),
         out,
     };
@@ -278,7 +279,11 @@ impl Compiler<'_> {
         self.out.layouts.push(Layout {
             resume: self.out.code.len() as u32 + 1,
             regs: live.into_keys().collect(),
-            clamps, inline_clamps, may_pass, output });
+            clamps,
+            inline_clamps,
+            may_pass,
+            output,
+        });
         self.out.places.push(place);
         Code::Cut(self.out.places.len() as Word - 1)
     }

@@ -341,7 +341,11 @@ impl<'w, 'a> Machine<'w, 'a> {
         let base = self.saved.len();
         self.saved.extend(compiled.sites[at].saved.iter().map(|&reg| self.regs[reg as usize]));
         for option in options {
-            compiled.sites[at].saved.iter().zip(&self.saved[base..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+            compiled.sites[at]
+                .saved
+                .iter()
+                .zip(&self.saved[base..])
+                .for_each(|(&reg, &word)| self.regs[reg as usize] = word);
             self.regs[to as usize] = self.world.heap.word(option)?;
             self.run(compiled, at + 1, Label::CERTAIN, ways)?;
         }

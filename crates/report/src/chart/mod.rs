@@ -135,15 +135,16 @@ pub(crate) fn runs(places: &[f64], most: usize) -> Vec<Vec<usize>> {
     indices.chunks(indices.len().div_ceil(most.max(1)).max(1)).map(Vec::from).collect()
 }
 
-/// The charts that the command supplied, or else those that its results suggest.
+/// The charts that the results suggest, unless the command draws those itself, and then its own.
 pub fn charts<'a>(report: &'a Report, style: &Style) -> Cow<'a, [Chart]> {
-    if !report.charts.is_empty() {
+    if report.charts_its_results {
         return Cow::Borrowed(&report.charts);
     }
-    Cow::Owned(match Sweep::of(report) {
+    let suggested = match Sweep::of(report) {
         Some(sweep) => of_sweep(&sweep),
         None => distributions::of_results(report, style.view),
-    })
+    };
+    suggested.into_iter().chain(report.charts.iter().cloned()).collect()
 }
 
 /// Whether doubles tell the places apart well enough to draw them to scale.

@@ -1,0 +1,129 @@
+//! Which of several builds is best, and where that changes.
+
+use std::ops::RangeInclusive;
+
+use oddsmith_engine::{Cell, Number, Rational, Result, Table};
+use oddsmith_report::chart::{Axis, Chart, Mark, Plot, Series};
+
+use super::analysis::Asked;
+use super::build::{Build, Trait};
+use crate::Part;
+
+/// The scores of some builds as one number varies.
+pub(super) struct Contest<'a> {
+    pub varied: &'a str,
+    pub measure: &'a str,
+    pub names: Vec<String>,
+    /// Rising, each with a score for every build.
+    pub scores: Vec<(Rational, Vec<Number>)>,
+}
+
+/// From where to where the same builds lead.
+struct Stretch<'a> {
+    from: &'a Rational,
+    to: &'a Rational,
+    leaders: Vec<usize>,
+}
+
+impl Contest<'_> {
+    /// Builds that are level, or too close to tell apart, lead together.
+    fn stretches(&self) -> Vec<Stretch<'_>> {
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for (at, scores) in &self.scores {
+            let is_beaten = |score: &Number| {
+                scores.iter().any(|other| other.compare(score).is_some_and(|order| order.is_gt()))
+            };
+            let leaders: Vec<usize> = (0..scores.len()).filter(|&build| !is_beaten(&scores[build])).collect();
+            match stretches.last_mut() {
+                Some(last) if last.leaders == leaders => last.to = at,
+                _ => stretches.push(Stretch { from: at, to: at, leaders }),
+            }
+        }
+        stretches
+    }
+
+    fn leaders(&self, stretch: &Stretch) -> String {
+        stretch.leaders.iter().map(|&build| self.names[build].as_str()).collect::<Vec<_>>().join(" = ")
+    }
+
+    pub fn add_to(&self, part: &mut Part, name: &str) {
+        let stretches = self.stretches();
+        let row = |stretch: &Stretch| {
+            vec![
+                Cell::Value(stretch.from.clone().into()),
+                Cell::Value(stretch.to.clone().into()),
+                Cell::Text(self.leaders(stretch)),
+            ]
+        };
+        let columns = vec![format!("from {}", self.varied), "to".into(), format!("most {}", self.measure)];
+        part.tables.push(Table { name: name.into(), columns, rows: stretches.iter().map(row).collect() });
+        let line = |(build, name): (usize, &String)| {
+            Series::new(name, self.scores.iter().map(|(at, scores)| (at.to_f64(), scores[build].to_f64())))
+        };
+        let mark = |pair: &[Stretch]| Mark {
+            x: (pair[0].to.to_f64() + pair[1].from.to_f64()) / 2.0,
+            label: format!("then {}", self.leaders(&pair[1])),
+        };
+        let marks = if stretches.len() <= 4 { stretches.windows(2).map(mark).collect() } else { Vec::new() };
+        let plot = Plot::Lines(self.names.iter().enumerate().map(line).collect(), marks);
+        part.charts.push(Chart::new(
+            format!("{name} by {}", self.varied),
+            Axis::new(self.varied),
+            Axis::new(self.measure),
+            plot,
+        ));
+    }
+}
+
+fn by_armour(builds: &[Build], armours: RangeInclusive<i64>, asked: Asked) -> Result<Contest<'static>> {
+    let mut builds = builds.to_vec();
+    let scores = armours.map(|ac| {
+        builds.iter_mut().for_each(|build| build.target.ac = ac);
+        Ok((ac.into(), builds.iter().map(|build| asked.per_round(build)).collect::<Result<_>>()?))
+    });
+    let scores = scores.collect::<Result<_>>()?;
+    Ok(Contest {
+        varied: "AC",
+        measure: "damage per round",
+        names: builds.into_iter().map(|build| build.name).collect(),
+        scores,
+    })
+}
+
+/// Compares the builds at the ACs around the first one's.
+pub(super) fn add_by_armour(part: &mut Part, builds: &[Build], asked: Asked) -> Result<()> {
+    let ac = builds[0].target.ac;
+    by_armour(builds, ac - 10..=ac + 10, asked)?.add_to(part, "best build");
+    if builds.iter().any(|build| build.target.ac != ac) {
+        part.notes.push("The builds have targets of different ACs. `--ac` gives them all the same.".into());
+    }
+    Ok(())
+}
+
+/// Says where the power attack stops paying, for a build that has one.
+pub(super) fn add_power_attack(part: &mut Part, build: &Build, asked: Asked) -> Result<()> {
+    let Some(attack) = build.attacks.iter().find(|attack| attack.has(Trait::PowerAttack)) else {
+        return Ok(());
+    };
+    let pair = [
+        Build { name: "with the power attack".into(), ..build.clone() },
+        Build { name: "without".into(), ..build.without(Trait::PowerAttack) },
+    ];
+    // Past this range only a natural 20 hits either way.
+    let contest = by_armour(&pair, attack.bonus - 3..=attack.bonus + 19, asked)?;
+    let stretches = contest.stretches();
+    part.notes.push(match stretches.iter().position(|stretch| stretch.leaders != [0]) {
+        Some(0) => {
+            format!("For {}, the power attack does not pay even at AC {}.", build.name, stretches[0].from)
+        }
+        Some(at) => format!(
+            "For {}, the power attack pays up to AC {}, and stops paying at AC {}.",
+            build.name,
+            stretches[at - 1].to,
+            stretches[at].from
+        ),
+        None => format!("For {}, the power attack pays at every AC up to {}.", build.name, attack.bonus + 19),
+    });
+    contest.add_to(part, &format!("power attack of {}", build.name));
+    Ok(())
+}

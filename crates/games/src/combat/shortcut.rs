@@ -1,0 +1,222 @@
+//! The method that players do in their heads, beside the exact figures.
+
+use oddsmith_engine::working::{Shape, Step, Working};
+use oddsmith_engine::{Amount, Cell, Number, Rational, Result, Table};
+use oddsmith_report::figures::{amount, exact_decimal};
+
+use super::analysis::Asked;
+use super::build::{Activity, Attack, Build, System, Trait, covers};
+use super::damage::{kind_of, twice_the_mean};
+use super::round::{StrikeRow, mean_damage};
+use super::turn::{Degree, Role, SoFar, strikes};
+use super::worth;
+use crate::part::headings;
+use crate::{dnd5e, pf2e};
+
+/// One strike by the shortcut.
+struct Guess<'a> {
+    attack: &'a Attack,
+    hits: Rational,
+    apr: Rational,
+    damage: Rational,
+}
+
+fn guesses(build: &Build) -> Vec<Guess<'_>> {
+    let (step, half) = (Rational::ratio(1, 20), Rational::ratio(1, 2));
+    let (mut so_far, mut guesses): (SoFar, Vec<Guess>) = Default::default();
+    for strike in strikes(build, 0)
+        .into_iter()
+        .filter(|strike| strike.role != Role::Bonus && build.attacks[strike.attack].save.is_none())
+    {
+        let attack = &build.attacks[strike.attack];
+        let (needed, extra) = match build.system {
+            System::Pf2e => (
+                pf2e::attack::armour(build, build.target.conditions)
+                    - pf2e::attack::bonus(build, strike, &so_far),
+                0,
+            ),
+            _ => (build.target.ac - dnd5e::attack::bonus(build, attack), dnd5e::attack::extra_damage(attack)),
+        };
+        let plain = Rational::ratio((21 - needed).clamp(0, 20), 20);
+        let apr = if plain > half && build.system == System::Pf2e {
+            &(&plain + &plain) - &half
+        } else {
+            &plain + &step
+        };
+        let before = guesses
+            .iter()
+            .rfind(|guess| std::ptr::eq(guess.attack, attack))
+            .filter(|_| attack.has(Trait::Backswing));
+        let swing = before.map_or(Rational::ZERO, |before| &step * &(&Rational::ONE - &before.hits));
+        let (hits, apr) = (&plain + &swing, &apr + &swing);
+        let twice: i64 = attack.damage.iter().filter(|part| !part.persistent).map(twice_the_mean).sum();
+        let damage = &apr * &Rational::ratio(twice + 2 * (extra + build.buffs.damage), 2);
+        let damage = match (resistance(build, attack), build.system) {
+            (Some(resisted), System::Pf2e) => &damage - &(&hits * &resisted.into()),
+            (Some(_), _) => &damage * &half,
+            (None, _) => damage,
+        };
+        guesses.push(Guess { attack, hits, apr, damage });
+        so_far.record(build, strike, Degree::Hit);
+    }
+    guesses
+}
+
+/// The target's highest resistance to any of an attack's damage.
+fn resistance(build: &Build, attack: &Attack) -> Option<i64> {
+    let applies =
+        |name: &str| attack.damage.iter().any(|part| covers(name, kind_of(part, &attack.damage[0])));
+    build.target.resistances.iter().filter(|(name, _)| applies(name)).map(|(_, amount)| *amount).max()
+}
+
+pub(super) fn working(title: String, build: &Build, exact: &[StrikeRow], asked: Asked) -> Result<Working> {
+    let guesses = guesses(build);
+    let rolled = exact.iter().filter(|row| build.attacks[row.attack].save.is_none());
+    let figures = guesses.iter().zip(rolled).map(|(guess, row)| {
+        let apr = row.hit.plus(&row.critical).plus(&row.critical);
+        (
+            guess.attack.name.clone(),
+            [(&guess.hits).into(), (&guess.apr).into(), apr, (&guess.damage).into(), row.damage.clone()],
+        )
+    });
+    let mut figures: Vec<(String, [Number; 5])> = figures.collect();
+    let totals: [Number; 5] =
+        std::array::from_fn(|column| figures.iter().map(|(_, numbers)| &numbers[column]).sum());
+    let guessed = totals[3].clone();
+    figures.push(("round".into(), totals));
+    let rows = figures
+        .into_iter()
+        .map(|(name, numbers)| [Cell::Text(name)].into_iter().chain(numbers.map(Cell::Number)).collect());
+    let columns = headings([
+        "attack",
+        "hit chance x",
+        "APR by the shortcut",
+        "exact APR",
+        "damage by the shortcut",
+        "exact damage",
+    ]);
+    let method = match build.system {
+        System::Pf2e => {
+            "An attack with hit chance x adds x + 0.05 to APR up to one half, and 2(x - 0.5) + 0.5 above. Backswing adds 0.05 times \
+             the chance that the attack before missed. Damage per round is APR times the mean damage of a hit, and resistance r \
+             costs HPR times r."
+        }
+        _ => {
+            "An attack with hit chance x adds x + 0.05 to APR. Damage per round is APR times the mean damage of a hit, and resistance halves it."
+        }
+    };
+    let table = Table { name: "The shortcut".into(), columns, rows: rows.collect() };
+    let steps = vec![
+        Step { name: table.name.clone(), meaning: method.into(), table: Some(table), shape: Shape::Table },
+        Step {
+            name: "Where it is off".into(),
+            meaning: faults(build, &guesses, &guessed, asked)?,
+            table: None,
+            shape: Shape::Table,
+        },
+    ];
+    Ok(Working { title, steps, diagram: None })
+}
+
+/// A number with all its digits where they are few.
+fn written(number: &Number) -> String {
+    let decimal = number.fraction().and_then(|fraction| exact_decimal(&fraction.to_rational()));
+    decimal.filter(|digits| digits.len() <= 12).unwrap_or_else(|| amount(number).to_string())
+}
+
+fn faults(build: &Build, guesses: &[Guess], guessed: &Number, asked: Asked) -> Result<String> {
+    let truth = |build: &Build| mean_damage(build, 1, asked.settings, asked.budget);
+    let exact = truth(build)?;
+    if exact.minus(guessed).to_f64().abs() < 1e-9 {
+        return Ok(format!("Nowhere: for this build the shortcut gives the true {}.", written(&exact)));
+    }
+    let mut said =
+        vec![format!("The shortcut gives {}, and the truth is {}.", written(guessed), written(&exact))];
+    let is_pf2e = build.system == System::Pf2e;
+    if guesses.iter().any(|guess| resistance(build, guess.attack).is_some()) {
+        said.push(
+            if is_pf2e {
+                "A weak hit cannot lose more to resistance than it deals."
+            } else {
+                "Resistance rounds each hit down."
+            }
+            .into(),
+        );
+    }
+    let unpooled = |turn: &mut Vec<Activity>| {
+        *turn = turn
+            .iter()
+            .flat_map(|&activity| {
+                if let Activity::Flurry(pair) = activity {
+                    pair.map(Activity::Strike).into()
+                } else {
+                    vec![activity]
+                }
+            })
+            .collect();
+    };
+    let apart = truth(
+        &build.changed(|build| build.first_turn.iter_mut().chain([&mut build.turn]).for_each(unpooled)),
+    )?;
+    if (apart.to_f64() - exact.to_f64()).abs() > 1e-9 {
+        said.push(format!("A flurry meets weakness and resistance once, with its damage pooled; without that the truth would be {}.", written(&apart)));
+    }
+    if !is_pf2e && guesses.iter().any(|guess| guess.attack.damage.iter().any(|part| part.flat != 0)) {
+        said.push("A critical hit rolls the dice twice, but does not double the flat damage.".into());
+    }
+    if guesses.iter().any(|guess| guess.hits.is_zero() || guess.hits > Rational::ratio(19, 20)) {
+        said.push(
+            "At such a high or low hit chance, the natural 1 and 20 decide more than the formula allows."
+                .into(),
+        );
+    }
+    if guesses.iter().any(|guess| guess.attack.has(Trait::Backswing) && guess.hits > Rational::ratio(1, 2)) {
+        said.push(
+            "Above one half, the +1 of backswing also makes critical hits, and is worth twice as much."
+                .into(),
+        );
+    }
+    let left_out = left_out(build);
+    if !left_out.is_empty() {
+        said.push(format!("It leaves out: {}.", left_out.join(", ")));
+    }
+    Ok(said.join(" "))
+}
+
+fn left_out(build: &Build) -> Vec<String> {
+    let (target, buffs) = (&build.target, &build.buffs);
+    let any = |test: &dyn Fn(&Attack) -> bool| build.attacks.iter().any(test);
+    let rules = [
+        (
+            "rolling twice",
+            buffs.edge.better
+                || buffs.edge.worse
+                || buffs.halfling
+                || any(&|attack| attack.edge.better || attack.edge.worse),
+        ),
+        ("Bless and Bane", buffs.bless || buffs.bane),
+        ("weaknesses", !target.weaknesses.is_empty()),
+        ("immunities", !target.immunities.is_empty()),
+        ("the flat check", target.flat_check.is_some()),
+        ("saves", any(&|attack| attack.save.is_some())),
+        (
+            "extra critical hits and their extras",
+            build.bonus_attack_on_crit.is_some()
+                || any(&|attack| attack.crit_on.is_some() || !attack.crit_damage.is_empty()),
+        ),
+        (
+            "conditions that a hit leaves",
+            any(&|attack| attack.on_hit.with(attack.on_crit) != Default::default()),
+        ),
+        ("persistent damage", any(&|attack| attack.damage.iter().any(|part| part.persistent))),
+    ];
+    let traits = build.traits().into_iter().filter(|own| {
+        !matches!(own, Trait::Agile | Trait::Backswing | Trait::Sweep | Trait::PowerAttack | Trait::Ranged)
+    });
+    let riders = build.riders.iter().map(|rider| rider.name.clone());
+    traits
+        .map(worth::name)
+        .chain(riders)
+        .chain(rules.into_iter().filter(|(_, applies)| *applies).map(|(rule, _)| rule.into()))
+        .collect()
+}

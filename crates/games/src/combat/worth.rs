@@ -1,0 +1,128 @@
+//! What each trait, rider and usual buff adds to a build's damage.
+
+use oddsmith_engine::{Amount, Cell, Number, Result, Table};
+use oddsmith_report::chart::{Axis, Chart, Plot, Series};
+
+use super::analysis::Asked;
+use super::build::{Build, Modifier, ModifierKind, System, Trait};
+use crate::Part;
+use crate::part::headings;
+
+impl Build {
+    pub(super) fn without(&self, dropped: Trait) -> Build {
+        self.changed(|build| {
+            build.attacks.iter_mut().for_each(|attack| attack.traits.retain(|&own| own != dropped))
+        })
+    }
+
+    pub(super) fn changed(&self, change: impl FnOnce(&mut Build)) -> Build {
+        let mut build = self.clone();
+        change(&mut build);
+        build
+    }
+
+    /// Its traits, each once, in written order.
+    pub(super) fn traits(&self) -> Vec<Trait> {
+        let mut traits = Vec::new();
+        self.attacks
+            .iter()
+            .flat_map(|attack| &attack.traits)
+            .for_each(|own| traits.extend((!traits.contains(own)).then_some(*own)));
+        traits
+    }
+}
+
+/// A trait as it is written in a build file.
+pub(super) fn name(of: Trait) -> String {
+    match of {
+        Trait::Deadly(sides) => format!("deadly-d{sides}"),
+        Trait::Fatal(sides) => format!("fatal-d{sides}"),
+        Trait::GreatWeaponFighting => "great-weapon-fighting".into(),
+        Trait::SavageAttacker => "savage-attacker".into(),
+        Trait::PowerAttack => "power-attack".into(),
+        one_word => format!("{one_word:?}").to_lowercase(),
+    }
+}
+
+/// The build without each thing that it has.
+fn losses(build: &Build) -> Vec<(String, Build)> {
+    let traits = build
+        .traits()
+        .into_iter()
+        .filter(|&own| own != Trait::Ranged)
+        .map(|own| (name(own), build.without(own)));
+    let riders = build
+        .riders
+        .iter()
+        .enumerate()
+        .map(|(at, rider)| (rider.name.clone(), build.changed(|build| _ = build.riders.remove(at))));
+    let bless = build.buffs.bless.then(|| ("bless".into(), build.changed(|build| build.buffs.bless = false)));
+    traits.chain(riders).chain(bless).collect()
+}
+
+/// The build with each usual buff that it lacks.
+fn gains(build: &Build) -> Vec<(String, Build)> {
+    let (is_pf2e, conditions) = (build.system == System::Pf2e, build.target.conditions);
+    let has_edge = build.buffs.edge.better || build.attacks.iter().all(|attack| attack.edge.better);
+    type Buff = (&'static str, bool, fn(&mut Build));
+    let buffs: [Buff; 5] = [
+        ("+1 to hit", true, |build| {
+            build.buffs.modifiers.push(Modifier { kind: ModifierKind::Untyped, value: 1 })
+        }),
+        ("+1 damage", true, |build| build.buffs.damage += 1),
+        ("off-guard", is_pf2e && !conditions.off_guard && !conditions.prone, |build| {
+            build.target.conditions.off_guard = true
+        }),
+        ("advantage", !is_pf2e && !has_edge, |build| build.buffs.edge.better = true),
+        ("bless", !is_pf2e && !build.buffs.bless, |build| build.buffs.bless = true),
+    ];
+    buffs
+        .into_iter()
+        .filter(|(_, applies, _)| *applies)
+        .map(|(name, _, change)| (name.into(), build.changed(change)))
+        .collect()
+}
+
+pub(super) fn add(part: &mut Part, name: String, build: &Build, asked: Asked) -> Result<()> {
+    let base = asked.per_round(build)?;
+    // Each with whether the build has it, what it adds, and the damage without it.
+    let mut worth: Vec<(String, bool, Number, Number)> = Vec::new();
+    for (name, without) in losses(build) {
+        let without = asked.per_round(&without)?;
+        worth.push((name, true, base.minus(&without), without));
+    }
+    for (name, with) in gains(build) {
+        worth.push((name, false, asked.per_round(&with)?.minus(&base), base.clone()));
+    }
+    let row = |(name, has, adds, without): &(String, bool, Number, Number)| {
+        let share = if without.to_f64() > 0.0
+            && !adds.to_ball().rough_sign().is_lt()
+            && adds.to_f64() < without.to_f64()
+        {
+            Cell::Chance(adds.over(without))
+        } else {
+            Cell::Empty
+        };
+        vec![
+            Cell::Text(name.clone()),
+            Cell::Text(if *has { "yes" } else { "no" }.into()),
+            Cell::Number(adds.clone()),
+            share,
+        ]
+    };
+    let bars =
+        Series::new(&build.name, (0..).map(f64::from).zip(worth.iter().map(|(_, _, adds, _)| adds.to_f64())));
+    let names = worth.iter().map(|(name, ..)| name.clone());
+    part.charts.push(Chart::new(
+        &name,
+        Axis::named("", names),
+        Axis::new("damage per round"),
+        Plot::Bars(vec![bars]),
+    ));
+    part.tables.push(Table {
+        name,
+        columns: headings(["trait or buff", "in the build", "damage per round", "increase"]),
+        rows: worth.iter().map(row).collect(),
+    });
+    Ok(())
+}
