@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::{Amount, Number, Value};
+use crate::dice::Odds;
+use crate::{Amount, Ball, Number, Value};
 
 /// The chances of an output's values, with their mean and variance.
 #[derive(Clone, Debug)]
@@ -36,6 +37,23 @@ pub enum Side {
 }
 
 impl Distribution {
+    /// Numbers with chances that add up to 1, rising.
+    pub fn of_numbers(outcomes: Vec<(Value, Number)>, mean_only: bool) -> Self {
+        let odds = Odds::new(outcomes);
+        let [mean, square] = odds.moments();
+        Self {
+            outcomes: if mean_only { Vec::new() } else { odds.outcomes },
+            variance: (!mean_only).then(|| variance(&mean, &square)),
+            mean: Some(mean),
+            never_ends: Number::ZERO,
+            unlisted: (!mean_only).then_some(Number::ZERO),
+            unlisted_side: Side::Above,
+            cut_off: None,
+            yes_no: false,
+            samples: None,
+        }
+    }
+
     /// For each outcome, the chance of it or a lower one.
     pub fn at_most(&self) -> Vec<Number> {
         self.running(self.outcomes.iter(), Side::Below)
@@ -111,5 +129,15 @@ impl Distribution {
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum::<usize>()
+    }
+}
+
+pub(crate) fn variance(mean: &Number, mean_square: &Number) -> Number {
+    match mean_square.minus(&mean.times(mean)) {
+        // Rounding can take a variance of 0 below 0.
+        Number::Approximate(ball) if ball.rough_sign().is_lt() => {
+            Number::Approximate(Ball::ZERO.widened(&ball))
+        }
+        variance => variance,
     }
 }

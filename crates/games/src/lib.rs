@@ -3,6 +3,7 @@
 pub mod combat;
 mod d20;
 pub mod dnd5e;
+pub mod ladder;
 mod part;
 pub mod pf2e;
 

@@ -18,6 +18,7 @@ mod policy;
 mod reading;
 mod solve;
 mod states;
+mod steps;
 mod tally;
 mod textbook;
 
@@ -29,3 +30,4 @@ pub use long_run::{LongRun, long_run};
 pub use model::{Model, Output, Place, Ways, Word};
 pub use reading::NO_RUN_LEFT;
 pub use solve::{roll, solve};
+pub use steps::Steps;

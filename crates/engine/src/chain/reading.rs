@@ -4,9 +4,8 @@ use super::Output;
 use super::tally::{Listing, Runs, Tally};
 use crate::dice::series::{Series, merged};
 use crate::dice::{Odds, Tail};
-use crate::{
-    Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work,
-};
+use crate::distribution::variance;
+use crate::{Amount, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work};
 
 /// The message for an output that every run is dropped before.
 pub const NO_RUN_LEFT: &str = "no run is left to count";
@@ -160,13 +159,7 @@ fn mean_and_variance(
 ) -> (Number, Number) {
     let unit = ends.inverse();
     let mean = first.times(&unit).tidied();
-    let variance = match second.times(&unit).minus(&mean.times(&mean)) {
-        // Rounding can take a variance of 0 below 0.
-        Number::Approximate(ball) if ball.rough_sign().is_lt() => {
-            Number::Approximate(Ball::ZERO.widened(&ball))
-        }
-        variance => variance,
-    };
+    let variance = variance(&mean, &second.times(&unit));
     if cut_off.is_zero() {
         return (mean, variance);
     }

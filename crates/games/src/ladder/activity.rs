@@ -1,0 +1,115 @@
+//! How many games the players play: f(i), of which Z(i, N) is the share among f(1) to f(N).
+
+use oddsmith_engine::{Amount, Arithmetic, Ball, Diagnostic, Number, Rational, Result, Work};
+
+use super::options::Options;
+use super::{Data, Observation};
+
+/// f(1) to f(`games`); `None` if no activity is given.
+pub(super) fn weights(
+    options: &Options,
+    data: &Data,
+    games: usize,
+    work: &Work,
+) -> Result<Option<Vec<Number>>> {
+    work.budget.foresee("the activity of the players", (games * size_of::<Number>()) as f64)?;
+    let given = |names: &[&'static str]| names.iter().copied().find(|name| options.text(name).is_some());
+    let law = match (&data.activity, options.text("activity")) {
+        (Some(_), _) => "table",
+        (None, Some(_)) => options.word("activity", &["zipf", "zipf-mandelbrot", "churn"])?,
+        (None, None) if given(&["a", "b"]).is_some() => "churn",
+        (None, None) if given(&["q", "shift"]).is_some() => "zipf-mandelbrot",
+        (None, None) if given(&["s"]).is_some() => "zipf",
+        (None, None) => return Ok(None),
+    };
+    let unused: &[&str] = match law {
+        "zipf" => &["q", "shift", "a", "b"],
+        "zipf-mandelbrot" => &["a", "b"],
+        "churn" => &["s", "q", "shift"],
+        _ => &["s", "q", "shift", "a", "b"],
+    };
+    if let Some(name) = given(unused) {
+        return Err(Diagnostic::error(format!("`{name}` is no parameter of the activity `{law}`"))
+            .hint("leave it out, or choose another `--activity`"));
+    }
+    let parameter = |name: &str, default: Option<i64>, fits: fn(f64) -> bool, range: &str| {
+        let value = options.number(name)?.or(default.map(Rational::from));
+        let value =
+            value.ok_or_else(|| Diagnostic::error(format!("the activity `{law}` needs `--{name}`")))?;
+        if fits(value.to_f64()) {
+            Ok(value)
+        } else {
+            Err(Diagnostic::error(format!("`{name}` must be {range}")))
+        }
+    };
+    let is_exact = work.settings.arithmetic == Arithmetic::Exact;
+    Ok(Some(match (law, &data.activity) {
+        (_, Some(table)) => observed(table, games)?,
+        ("churn", _) => {
+            let [a, b] = ["a", "b"].map(|name| parameter(name, None, |value| value > 0.0, "above 0"));
+            churn(&a?, &b?, games, is_exact)
+        }
+        _ => {
+            let s = parameter("s", Some(1), |s| (0.0..=20.0).contains(&s), "from 0 to 20")?;
+            let q = parameter("q", Some(0), |q| (-0.99..=1e6).contains(&q), "from -0.99 to 1,000,000")?;
+            let shift = options.whole("shift", 0..=10_000_000)?.unwrap_or(0);
+            let power = |i: i64| match s.to_i64().filter(|_| is_exact) {
+                Some(s) => Number::from(&(&q + &i.into())).pow(s as u64).inverse(),
+                // Rounding s, the base and the power costs a few hundred units in the last place at the most.
+                None => Number::Approximate(
+                    Ball::exactly((q.to_f64() + i as f64).powf(-s.to_f64())) * Ball::within(1.0, 3e-13),
+                ),
+            };
+            (1..=games as i64)
+                .map(|i| if i > shift { power(i - shift) } else { power(1).over(&shift.into()) })
+                .collect()
+        }
+    }))
+}
+
+/// f(i) = B(a + 1, b + i - 1), up to a factor: each term is the one before times (b + i - 2) / (a + b + i - 1).
+fn churn(a: &Rational, b: &Rational, games: usize, is_exact: bool) -> Vec<Number> {
+    let mut weights = vec![if is_exact { Number::ONE } else { Number::ONE.rounded() }];
+    let (a, b) = (weights[0].times(&a.into()), weights[0].times(&b.into()));
+    for i in 1..games as i64 {
+        let ratio = b.plus(&(i - 1).into()).over(&a.plus(&b).plus(&i.into()));
+        weights.push(weights[i as usize - 1].times(&ratio));
+    }
+    weights
+}
+
+/// The most games that any row of a table of activity has.
+pub(super) fn keenest(table: &[Observation]) -> Result<usize> {
+    table.iter().try_fold(1, |most, row| Ok(most.max(games_of(row)?.1)))
+}
+
+/// A number of games, or a range of them.
+fn games_of(row: &Observation) -> Result<(usize, usize)> {
+    let ends = super::fit::splits(&row.label).chain([(row.label.as_str(), row.label.as_str())]);
+    let number = |text: &str| text.trim().parse::<usize>().ok().filter(|&games| games <= 10_000_000);
+    ends.filter_map(|(from, to)| number(from).zip(number(to))).find(|(from, to)| from <= to).ok_or_else(|| {
+        Diagnostic::error(format!("line {} of the activity table has `{}` where a number of games should be", row.line, row.label))
+            .hint("each row has a number of games, or a range such as `11-20`, and then how many players played that many")
+    })
+}
+
+/// A range's players are spread evenly over it. Those who played no game, or more than `games`, are left out.
+fn observed(table: &[Observation], games: usize) -> Result<Vec<Number>> {
+    let mut weights = vec![Number::ZERO; games];
+    for row in table {
+        let (from, to) = games_of(row)?;
+        let each = Number::from(&row.amount).over(&((to - from + 1) as i64).into());
+        (from.max(1)..=to.min(games)).for_each(|played| weights[played - 1].add(&each));
+    }
+    Ok(weights)
+}
+
+pub(super) fn needs_activity() -> Diagnostic {
+    Diagnostic::error("this question needs to know how many games the players play").hint(
+        "add `--activity zipf --s 1`, `--activity churn --a 0.5 --b 20`, or `--activity` with a table's file",
+    )
+}
+
+pub(super) fn nobody(games: usize) -> Diagnostic {
+    Diagnostic::error(format!("no player of the activity table has played from 1 to {games} games"))
+}

@@ -1,0 +1,149 @@
+//! How many games it takes to reach a rank.
+
+use oddsmith_engine::chain::{self, Game, Kind, Move, Reading, Rules};
+use oddsmith_engine::{Amount, Ball, Cell, Diagnostic, Number, Rational, Result, Table, Value, Work};
+
+use super::options::Options;
+use super::play::{Play, Player, Skill, spread};
+use crate::Part;
+
+/// `None` is the start, before the kind of player is known.
+impl Rules for &Play<'_> {
+    type State = Option<Player>;
+
+    fn start(&self) -> Self::State {
+        None
+    }
+
+    fn kind(&self, state: &Self::State) -> Kind {
+        state.map_or(Kind::Roll, |player| if player.position >= self.goal { Kind::End } else { Kind::Pass })
+    }
+
+    fn moves(&mut self, state: &Self::State) -> Result<Vec<Move<Self::State>>> {
+        let ways = state.as_ref().map_or_else(|| self.starts(), |player| self.game(player));
+        Ok(ways
+            .into_iter()
+            .map(|(next, chance)| Move::new(chance, Some(next)).gaining(0, i64::from(state.is_some())))
+            .collect())
+    }
+
+    fn variables(&self, state: &Self::State) -> Vec<(String, Value)> {
+        let Some(player) = state.filter(|player| player.position < self.goal) else { return Vec::new() };
+        let variables = [
+            ("position", player.position, true),
+            ("streak", player.streak.into(), !self.is_memoryless && self.ladder.longest_streak() > 1),
+            ("protection", player.protection.into(), self.ladder.protected_games > 0),
+            ("star bonus", player.star_bonus.into(), self.star_bonus > 1),
+            ("player", player.skill as i64 + 1, self.skills.len() > 1),
+        ];
+        variables
+            .into_iter()
+            .filter(|(.., varies)| *varies)
+            .map(|(name, value, _)| (name.into(), value.into()))
+            .collect()
+    }
+}
+
+pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<Part> {
+    let ladder = play.ladder;
+    let place = |position: i64| format!("{} (position {position})", ladder.title(ladder.rank(position)));
+    if play.start > play.goal {
+        return Err(Diagnostic::error(format!(
+            "the climb would start at {}, above its goal at {}",
+            place(play.start),
+            place(play.goal)
+        ))
+        .hint("a number is a position; a rank that is a number is written `rank 5`"));
+    }
+    let listing = Work::new(work.settings, &work.budget).with_rounded_listings();
+    let mut part = Part::of(
+        &["games"],
+        chain::solve(&mut Game::new(&mut play, &[Reading::Counter(0)], work), &listing)?,
+    );
+    if work.settings.explain {
+        part.working.extend(chain::explain(
+            &mut Game::new(&mut play, &[Reading::Counter(0)], work),
+            "The climb as a Markov chain",
+            &[String::new()],
+            work,
+        )?);
+    }
+    let games = &part.results[0].2;
+    let mut rows = vec![
+        ("from".to_string(), Cell::Text(place(play.start))),
+        ("to".into(), Cell::Text(place(play.goal))),
+    ];
+    rows.push(("mean games".into(), games.mean.clone().map_or(Cell::Empty, Cell::Number)));
+    let minutes = options.number("minutes")?;
+    if minutes.as_ref().is_some_and(|minutes| *minutes <= Rational::ZERO) {
+        return Err(Diagnostic::error("`minutes` must be above 0"));
+    }
+    for hours in minutes.map(|minutes| Number::from(&minutes).over(&60.into())).iter() {
+        let median = games.median().and_then(|median| median.as_number()).map(|median| Number::from(&median));
+        let in_hours =
+            |games: Option<Number>| games.map_or(Cell::Empty, |games| Cell::Number(games.times(hours)));
+        rows.extend([
+            ("mean hours".into(), in_hours(games.mean.clone())),
+            ("median hours".into(), in_hours(median)),
+        ]);
+    }
+    for games in options.games(0)? {
+        rows.push((
+            format!("chance within {games} games"),
+            Cell::Chance(Number::Approximate(arrives(play, games, work)?).rounded()),
+        ));
+        for percent in [50, 90] {
+            let needed = needed_rate(play, games, f64::from(percent) / 100.0, work)?;
+            rows.push((
+                format!("win rate for a {percent}% chance within {games}"),
+                needed.map_or(Cell::Text("none is enough".into()), Cell::Chance),
+            ));
+        }
+    }
+    if !games.never_ends.is_zero() {
+        let note = if games.mean.is_none() {
+            "cannot be reached"
+        } else {
+            "may never be reached; the figures are for the players who get there"
+        };
+        part.notes.push(format!("On {}, {} {note}.", ladder.name, place(play.goal)));
+    }
+    let rows = rows.into_iter().map(|(what, cell)| vec![Cell::Text(what), cell]).collect();
+    part.tables.push(Table { name: "climb".into(), columns: vec!["what".into(), ladder.name.clone()], rows });
+    Ok(part)
+}
+
+/// The chance of being at the goal after so many games.
+fn arrives(play: &Play, games: usize, work: &Work) -> Result<Ball> {
+    let starts = play.starts();
+    let steps = play.steps(starts.iter().map(|(player, _)| *player), Number::to_ball, work)?;
+    let shares = (0..games).try_fold(spread(&steps, &starts, Number::to_ball), |shares, _| {
+        work.budget.check().map(|()| steps.advance(&shares))
+    })?;
+    let mut arrived = Ball::ZERO;
+    steps
+        .states
+        .iter()
+        .zip(&shares)
+        .filter(|(player, _)| player.position >= play.goal)
+        .for_each(|(_, share)| arrived.add(share));
+    Ok(arrived)
+}
+
+/// The least win rate, in tenths of a percent and the same everywhere, that arrives in time with this chance.
+fn needed_rate(play: &Play, games: usize, chance: f64, work: &Work) -> Result<Option<Number>> {
+    let (mut too_low, mut enough) = (-1, 1001);
+    while enough - too_low > 1 {
+        let middle = (too_low + enough) / 2;
+        let skills = vec![Skill {
+            share: Number::ONE,
+            rates: vec![(play.ladder.bottom, Number::ratio(middle, 1000))],
+        }];
+        *if arrives(&Play { skills, ..play.clone() }, games, work)?.to_f64() >= chance {
+            &mut enough
+        } else {
+            &mut too_low
+        } = middle;
+    }
+    Ok((enough <= 1000).then(|| Number::ratio(enough, 1000)))
+}

@@ -1,0 +1,60 @@
+//! Charts over the positions of a ladder.
+
+use oddsmith_report::chart::{Axis, Chart, Grid, Plot, Series};
+
+use super::rules::Ladder;
+use super::standings::Standing;
+
+fn positions(ladder: &Ladder) -> Vec<f64> {
+    (ladder.bottom..=ladder.top).map(|position| position as f64).collect()
+}
+
+/// A few ranks from the top down, each at its first position.
+fn axis(ladder: &Ladder) -> Axis {
+    const MOST_TICKS: usize = 6;
+    let ranks =
+        (0..ladder.ranks.len()).rev().step_by((ladder.ranks.len() - 1).div_ceil(MOST_TICKS - 1).max(1)).rev();
+    Axis {
+        ticks: ranks
+            .map(|rank| {
+                (ladder.ranks[rank].1 as f64, format!("{} ({})", ladder.title(rank), ladder.ranks[rank].1))
+            })
+            .collect(),
+        ..Axis::new("rank (position)")
+    }
+}
+
+pub(super) fn curves(ladder: &Ladder, title: &str, measure: &str, named: &[(String, Standing)]) -> Chart {
+    const MOST_CURVES: usize = 8;
+    let curve = |(name, standing): &(String, Standing)| {
+        Series::new(name, positions(ladder).into_iter().zip(standing.iter().map(|share| share.to_f64())))
+    };
+    let shown = named
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| at + 1 < MOST_CURVES || at + 1 == named.len())
+        .map(|(_, named)| curve(named));
+    Chart::new(title, axis(ladder), Axis::percent(measure), Plot::Lines(shown.collect(), Vec::new()))
+}
+
+/// A heat map and a surface of standings by a number of games.
+pub(super) fn landscape(
+    ladder: &Ladder,
+    title: &str,
+    measure: &str,
+    games: &str,
+    spaced: Vec<(usize, Vec<f64>)>,
+) -> Vec<Chart> {
+    if spaced.len() < 2 {
+        return Vec::new();
+    }
+    // The first games and the top are spikes that would flatten all else.
+    let later = spaced[spaced.len() / 5..].iter().flat_map(|(_, standing)| &standing[..standing.len() - 1]);
+    let ceiling =
+        later.copied().reduce(f64::max).filter(|&most| most > 0.0).map(|most| (most * 100.0).ceil() / 100.0);
+    let (ys, rows) = spaced.into_iter().map(|(games, standing)| (games as f64, standing)).unzip();
+    let grid = Grid { ceiling, ..Grid::new(positions(ladder), ys, rows, Axis::percent(measure)) };
+    [Plot::Heat(grid.clone()), Plot::Surface(grid)]
+        .map(|plot| Chart::new(format!("{title}, game by game"), axis(ladder), Axis::new(games), plot))
+        .into()
+}

@@ -1,0 +1,112 @@
+//! A ladder's rules.
+
+use oddsmith_engine::{Diagnostic, Number, Result};
+
+#[derive(Clone, Debug)]
+pub struct Ladder {
+    pub name: String,
+    pub about: String,
+    pub(super) start: i64,
+    pub(super) bottom: i64,
+    pub(super) top: i64,
+    /// Each with its first position, rising.
+    pub(super) ranks: Vec<(String, i64)>,
+    /// Rising. They cover every position below the top.
+    pub(super) bands: Vec<Band>,
+    /// Rising.
+    pub(super) floors: Vec<i64>,
+    pub(super) protected_games: u8,
+    pub(super) most_star_bonus: u8,
+    pub(super) is_memoryless: bool,
+    /// From this position at the end of a season, rising: the next season's position and star bonus.
+    pub(super) resets: Vec<(i64, i64, u8)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Band {
+    pub name: String,
+    pub from: i64,
+    pub to: i64,
+    /// What a win gains from this many wins in a row on. Rising, from 1.
+    pub wins: Vec<(u8, Amount)>,
+    pub loss: Amount,
+}
+
+/// A number of positions, which may be rolled.
+#[derive(Clone, Debug)]
+pub(super) struct Amount {
+    pub written: String,
+    pub chances: Vec<(i64, Number)>,
+}
+
+impl Band {
+    /// What the win that makes `run` in a row gains.
+    pub fn gain(&self, run: u8) -> &Amount {
+        &self.wins[self.wins.partition_point(|(from, _)| *from <= run).saturating_sub(1)].1
+    }
+}
+
+/// A name without its letter case, and with one space wherever it has spaces, hyphens or underscores.
+pub(super) fn plain(name: &str) -> String {
+    let words = name.split(|c: char| c.is_whitespace() || "-_".contains(c)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").to_lowercase().replace('é', "e")
+}
+
+impl Ladder {
+    pub(super) fn band(&self, position: i64) -> &Band {
+        &self.bands[self.bands.partition_point(|band| band.from <= position).saturating_sub(1)]
+    }
+
+    /// The longest run of wins that any rule tells from a shorter one.
+    pub(super) fn longest_streak(&self) -> u8 {
+        self.bands.iter().flat_map(|band| &band.wins).map(|(run, _)| *run).max().unwrap_or(1)
+    }
+
+    pub(super) fn rank(&self, position: i64) -> usize {
+        self.ranks.partition_point(|(_, from)| *from <= position).saturating_sub(1)
+    }
+
+    /// The first and last position of a rank.
+    pub(super) fn span(&self, rank: usize) -> (i64, i64) {
+        (self.ranks[rank].1, self.ranks.get(rank + 1).map_or(self.top, |(_, next)| next - 1))
+    }
+
+    /// A name for people. A rank that is only a number would look like a position.
+    pub(super) fn title(&self, rank: usize) -> String {
+        let name = &self.ranks[rank].0;
+        if name.parse::<i64>().is_ok() { format!("rank {name}") } else { name.clone() }
+    }
+
+    /// The first and last rank that a name stands for: one rank, or all those of a league such as `Gold`.
+    pub(super) fn find_ranks(&self, name: &str) -> Result<(usize, usize)> {
+        let wanted = plain(name);
+        let short = wanted.strip_prefix("rank").map_or(wanted.as_str(), str::trim);
+        let names: Vec<String> = self.ranks.iter().map(|(name, _)| plain(name)).collect();
+        if let Some(rank) = names.iter().position(|own| *own == wanted || own == short) {
+            return Ok((rank, rank));
+        }
+        let in_league = |own: &String| own.strip_prefix(&wanted).is_some_and(|rest| rest.starts_with(' '));
+        names.iter().position(in_league).zip(names.iter().rposition(in_league)).ok_or_else(|| {
+            let leagues = self.ranks.iter().flat_map(|(name, _)| {
+                [name.as_str(), name.rsplit_once(' ').map_or(name, |(league, _)| league)]
+            });
+            let (first, last) = (self.title(0), self.title(self.ranks.len() - 1));
+            Diagnostic::error(format!("{} has no rank `{name}`", self.name))
+                .note(format!("its ranks go from {first} to {last}"))
+                .suggest(name, leagues)
+        })
+    }
+
+    /// The first and last position that a position, or the name of a rank, stands for.
+    pub(super) fn find(&self, place: &str) -> Result<(i64, i64)> {
+        match place.trim().parse::<i64>() {
+            Ok(position) if (self.bottom..=self.top).contains(&position) => Ok((position, position)),
+            Ok(position) => Err(Diagnostic::error(format!(
+                "position {position} is off the ladder, which goes from {} to {}",
+                self.bottom, self.top
+            ))
+            .hint("a number is a position; a rank that is a number is written `rank 5`")),
+            Err(_) => self.find_ranks(place).map(|(first, last)| (self.span(first).0, self.span(last).1)),
+        }
+    }
+}
