@@ -10,7 +10,7 @@ use oddsmith_engine::{Amount, Number, Result, Work};
 
 use super::build::{Build, Damage, MOST_DEFINED, System, Timing, Trait};
 use super::damage::{kind_of, twice_the_mean};
-use super::turn::{Degree, Hit, Role, SoFar, Strike, strikes};
+use super::turn::{Degree, Hit, Role, SoFar, Strike, affordable, strikes};
 use crate::{dnd5e, pf2e};
 
 pub const DAMAGE: usize = 0;
@@ -125,14 +125,8 @@ impl<'a> Fight<'a> {
 
     /// The strike that is made in place of the planned one, if any is.
     fn affordable(&self, now: &Situation, planned: Strike) -> Option<Strike> {
-        let has_uses = |&attack: &usize| {
-            self.build.attacks[attack]
-                .uses
-                .is_none_or(|uses| now.carried.spent.get(&attack).unwrap_or(&0) < &uses)
-        };
-        let fallbacks =
-            std::iter::successors(Some(planned.attack), |&attack| self.build.attacks[attack].fallback);
-        let attack = fallbacks.take(MOST_DEFINED).find(has_uses)?;
+        let spent = |attack| now.carried.spent.get(&attack).copied().unwrap_or(0);
+        let attack = affordable(self.build, planned.attack, spent)?;
         (planned.role != Role::Bonus || now.has_bonus_attack).then_some(Strike { attack, ..planned })
     }
 
@@ -275,7 +269,7 @@ impl<'a> Fight<'a> {
     /// Leaves a hit's persistent damage on the target. Of one type, the larger stays.
     fn ignite(&mut self, hit: &Hit, carried: &mut Carried) -> Result<()> {
         let (build, attack) = (self.build, &self.build.attacks[hit.attack]);
-        let doubled = hit.parts(build).map(|part| (part, pf2e::damage::multiplier(build, hit.degree)));
+        let doubled = hit.parts(build).map(|part| (part, pf2e::damage::multiplier(build, hit)));
         let on_crit =
             attack.crit_damage.iter().filter(|_| hit.degree == Degree::Critical).map(|part| (part, 1));
         for (part, times) in doubled.chain(on_crit).filter(|(part, _)| part.persistent) {

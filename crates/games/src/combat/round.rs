@@ -6,7 +6,7 @@ use oddsmith_engine::{Amount, Budget, Diagnostic, Distribution, Number, Result, 
 use super::build::Build;
 use super::fight::{APR, Column, DAMAGE, Fight, HITS, PERSISTENT};
 use super::kill::Kill;
-use super::turn::strikes;
+use super::turn::opening;
 
 /// The totals of the first rounds of a fight.
 pub struct Totals {
@@ -76,13 +76,14 @@ pub fn mean_damage(build: &Build, rounds: u32, settings: Settings, budget: &Budg
 }
 
 pub fn strike_rows(build: &Build, settings: Settings, budget: &Budget) -> Result<Vec<StrikeRow>> {
-    let strikes = strikes(build, 0);
+    let strikes = opening(build);
     let counters: Vec<usize> =
         (0..strikes.len()).flat_map(|strike| Column::ALL.map(|column| column.counter(strike))).collect();
     let means = if counters.is_empty() { Vec::new() } else { means(build, 1, &counters, settings, budget)? };
     let rows = strikes
         .iter()
         .zip(means.chunks(Column::ALL.len()))
+        .filter_map(|(strike, means)| Some(((*strike)?, means)))
         .filter(|(_, means)| !means[Column::Made as usize].is_zero());
     let rows = rows.map(|(strike, means)| {
         let made = means[Column::Made as usize].clone();

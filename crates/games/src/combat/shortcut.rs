@@ -8,7 +8,7 @@ use super::analysis::Asked;
 use super::build::{Activity, Attack, Build, System, Trait, covers};
 use super::damage::{kind_of, twice_the_mean};
 use super::round::{StrikeRow, mean_damage};
-use super::turn::{Degree, Role, SoFar, strikes};
+use super::turn::{Degree, Role, SoFar, opening};
 use super::worth;
 use crate::part::headings;
 use crate::{dnd5e, pf2e};
@@ -24,8 +24,9 @@ struct Guess<'a> {
 fn guesses(build: &Build) -> Vec<Guess<'_>> {
     let (step, half) = (Rational::ratio(1, 20), Rational::ratio(1, 2));
     let (mut so_far, mut guesses): (SoFar, Vec<Guess>) = Default::default();
-    for strike in strikes(build, 0)
+    for strike in opening(build)
         .into_iter()
+        .flatten()
         .filter(|strike| strike.role != Role::Bonus && build.attacks[strike.attack].save.is_none())
     {
         let attack = &build.attacks[strike.attack];
@@ -80,8 +81,12 @@ pub(super) fn working(title: String, build: &Build, exact: &[StrikeRow], asked: 
         )
     });
     let mut figures: Vec<(String, [Number; 5])> = figures.collect();
-    let totals: [Number; 5] =
+    let mut totals: [Number; 5] =
         std::array::from_fn(|column| figures.iter().map(|(_, numbers)| &numbers[column]).sum());
+    // Saves and a bonus attack have no line, but belong to the exact round.
+    let aprs = exact.iter().map(|row| row.hit.plus(&row.critical).plus(&row.critical).times(&row.made));
+    totals[2] = aprs.fold(Number::ZERO, |sum, apr| sum.plus(&apr));
+    totals[4] = exact.iter().map(|row| &row.damage).sum();
     let guessed = totals[3].clone();
     figures.push(("round".into(), totals));
     let rows = figures

@@ -1,6 +1,6 @@
 //! What one attack can know of the turn so far, and what it comes to.
 
-use super::build::{Activity, Build, Conditions, Damage, Trait};
+use super::build::{Activity, Build, Conditions, Damage, MOST_DEFINED, Trait};
 
 /// One attack of a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,24 @@ pub fn strikes(build: &Build, round: u32) -> Vec<Strike> {
         .chain(build.bonus_attack_on_crit.map(|attack| (attack, Role::Bonus)))
         .map(|(attack, role)| Strike { attack, role })
         .collect()
+}
+
+/// The first attack with a use left, out of the planned one and its fallbacks.
+pub fn affordable(build: &Build, planned: usize, spent: impl Fn(usize) -> u32) -> Option<usize> {
+    std::iter::successors(Some(planned), |&attack| build.attacks[attack].fallback)
+        .take(MOST_DEFINED)
+        .find(|&attack| build.attacks[attack].uses.is_none_or(|uses| spent(attack) < uses))
+}
+
+/// What is made in place of each strike of the first round, where no roll decides which uses are left.
+pub fn opening(build: &Build) -> Vec<Option<Strike>> {
+    let mut spent = vec![0; build.attacks.len()];
+    let made = |planned: Strike| {
+        let attack = affordable(build, planned.attack, |attack| spent[attack])?;
+        spent[attack] += 1;
+        Some(Strike { attack, ..planned })
+    };
+    strikes(build, 0).into_iter().map(made).collect()
 }
 
 /// What has happened this turn. Only what a later attack reads is kept, so that states merge.

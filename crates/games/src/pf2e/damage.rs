@@ -17,58 +17,72 @@ pub fn dealt(build: &Build, hits: &[Hit], precision_once: bool, work: &Work) -> 
     let hits: Vec<&Hit> = hits.iter().filter(|hit| hit.degree != Degree::Miss).collect();
     let precision = |hit: &Hit| {
         hit.parts(build).filter(|part| part.kind == "precision").map(twice_the_mean).sum::<i64>()
-            * multiplier(build, hit.degree)
+            * multiplier(build, hit)
     };
     let precise = (0..hits.len()).max_by_key(|&at| precision(hits[at]));
-    let mut pooled = ByType::default();
+    let (mut pooled, mut apart) = (ByType::default(), ByType::default());
     for (at, hit) in hits.iter().enumerate() {
         let has_precision = (!precision_once || precise == Some(at)) && !build.target.is_immune("precision");
-        for (kind, roll) in one_hit(build, hit, has_precision, work)?.0 {
+        for (kind, roll) in one_hit(build, hit, has_precision, &mut apart, work)?.0 {
             pooled.add(kind, roll, work)?;
         }
     }
+    let [weakness, resistance] = against_precision(build).map(|amount| amount.unwrap_or(0));
+    apart.change(|_, amount| if amount > 0 { (amount + weakness - resistance).max(0) } else { 0 })?;
+    apart.0.into_iter().try_for_each(|(kind, roll)| pooled.add(kind, roll, work))?;
     defended(build, pooled, work)
 }
 
-/// 2 where damage is doubled, and otherwise 1.
-pub fn multiplier(build: &Build, degree: Degree) -> i64 {
-    1 + i64::from(degree == Degree::Critical && !build.target.is_immune("critical-hits"))
+/// The target's weakness and resistance to precision damage itself.
+fn against_precision(build: &Build) -> [Option<i64>; 2] {
+    [&build.target.weaknesses, &build.target.resistances].map(|amounts| amounts.get("precision").copied())
 }
 
-fn one_hit<'b>(build: &'b Build, hit: &Hit, has_precision: bool, work: &Work) -> Result<ByType<'b>> {
+/// 2 where damage is doubled, and otherwise 1.
+pub fn multiplier(build: &Build, hit: &Hit) -> i64 {
+    // A critical failure on a save is not a critical hit, so no immunity stops its doubling.
+    let doubles = build.attacks[hit.attack].save.is_some() || !build.target.is_immune("critical-hits");
+    1 + i64::from(hit.degree == Degree::Critical && doubles)
+}
+
+/// Precision damage that meets defences of its own goes to `apart`, so that pooled hits meet them once.
+fn one_hit<'b>(
+    build: &'b Build,
+    hit: &Hit,
+    has_precision: bool,
+    apart: &mut ByType<'b>,
+    work: &Work,
+) -> Result<ByType<'b>> {
     let (attack, mut rolls) = (&build.attacks[hit.attack], ByType::default());
     let (weapon, is_critical) = (&attack.damage[0], hit.degree == Degree::Critical);
-    // A critical failure on a save is not a critical hit, so no immunity stops its doubling.
-    let times =
-        if attack.save.is_some() { 1 + i64::from(is_critical) } else { multiplier(build, hit.degree) };
+    let scaled = |amount: i64| {
+        if hit.degree == Degree::Half && amount > 1 { amount / 2 } else { amount * multiplier(build, hit) }
+    };
+    let counts = |part: &Damage| !part.persistent && (has_precision || part.kind != "precision");
     let fatal = attack.traits.iter().find_map(|own| {
         if let (Trait::Fatal(sides), true) = (own, is_critical) { Some(*sides) } else { None }
     });
-    let resisted_precision = build.target.resistances.get("precision");
-    let mut apart = fixed(0);
-    for (at, part) in hit
-        .parts(build)
-        .enumerate()
-        .filter(|(_, part)| !part.persistent && (has_precision || part.kind != "precision"))
-    {
+    // A weapon whose own type is precision meets those defences with every other type.
+    let is_apart = |part: &Damage| {
+        part.kind == "precision" && weapon.kind != "precision" && against_precision(build) != [None; 2]
+    };
+    let mut precise = fixed(0);
+    for (at, part) in hit.parts(build).enumerate().filter(|(_, part)| counts(part)) {
         let mut part_dice = part.dice.clone();
         if let (0, Some(sides), Some(own)) = (at, fatal, part_dice.first_mut()) {
             own.1 = sides;
         }
         let roll = dice(&part_dice, 1, &[], work)?
             .plus(&fixed(part.flat + if at == 0 { hit.extra } else { 0 }), work)?;
-        if part.kind == "precision" && resisted_precision.is_some() {
-            apart = apart.plus(&roll, work)?;
+        if is_apart(part) {
+            precise = precise.plus(&roll, work)?;
         } else {
             rolls.add(kind_of(part, weapon), roll, work)?;
         }
     }
-    rolls.change(|kind, amount| {
-        let amount = amount.max(i64::from(kind == weapon.kind)) * times;
-        if hit.degree == Degree::Half && amount > 1 { amount / 2 } else { amount }
-    })?;
-    if let Some(resisted) = resisted_precision {
-        rolls.add(&weapon.kind, changed(&apart, |amount| (amount * times - resisted).max(0))?, work)?;
+    rolls.change(|kind, amount| scaled(amount.max(i64::from(kind == weapon.kind))))?;
+    if hit.parts(build).any(is_apart) {
+        apart.add(&weapon.kind, changed(&precise, |amount| scaled(amount.max(0)))?, work)?;
     }
     if is_critical {
         let deadly = attack.traits.iter().filter_map(|own| {
@@ -80,8 +94,9 @@ fn one_hit<'b>(build: &'b Build, hit: &Hit, has_precision: bool, work: &Work) ->
         });
         let after: Vec<(i64, u32)> = deadly.chain(fatal.map(|sides| (1, sides))).collect();
         rolls.add(&weapon.kind, dice(&after, 1, &[], work)?, work)?;
-        for part in attack.crit_damage.iter().filter(|part| !part.persistent) {
-            rolls.add(kind_of(part, weapon), changed(&rolled(part, work)?, |amount| amount.max(0))?, work)?;
+        for part in attack.crit_damage.iter().filter(|part| counts(part)) {
+            let into = if is_apart(part) { &mut *apart } else { &mut rolls };
+            into.add(kind_of(part, weapon), changed(&rolled(part, work)?, |amount| amount.max(0))?, work)?;
         }
     }
     Ok(rolls)
