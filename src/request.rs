@@ -25,9 +25,34 @@ impl Request {
     pub fn named_programs(
         programs: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Self {
-        let sources =
-            programs.into_iter().map(|(name, text)| Source { name: name.into(), text: text.into() });
-        Self { question: Question::Programs(sources.map(Arc::new).collect()), options: Options::default() }
+        Self::new(Question::Programs(sources(programs)))
+    }
+
+    /// D&D 5e at 0 hit points: `survives`, `outcome` and `turns`. The options of `oddsmith death-saves` are its params.
+    ///
+    /// ```
+    /// let report = oddsmith::Request::death_saves().set("successes", "1").set("failures", "2").run()?;
+    /// let survives = report.result("survives").unwrap().chance("true").unwrap();
+    /// assert_eq!(survives.exact().as_deref(), Some("13/40"));
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    pub fn death_saves() -> Self {
+        Self::new(Question::DeathSaves)
+    }
+
+    /// Pathfinder 2e recovery checks: `survives` and `turns`. The options of `oddsmith dying` are its params.
+    pub fn dying() -> Self {
+        Self::new(Question::Dying)
+    }
+
+    /// Damage per round of builds, each as a name and the text of a build file. The options of `oddsmith dpr`
+    /// are its params. They override the files, and with no file they describe one attack.
+    pub fn damage(builds: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
+        Self::new(Question::Damage(sources(builds)))
+    }
+
+    fn new(question: Question) -> Self {
+        Self { question, options: Options::default() }
     }
 
     /// Replaces a param with a constant of the language, or with a bare word if the param is text.
@@ -94,4 +119,8 @@ impl Request {
         let (content, _memory) = work::answer(&self.question, &self.options, &budget.0).map_err(Error)?;
         Ok(Report { content, _memory })
     }
+}
+
+fn sources(named: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Vec<Arc<Source>> {
+    named.into_iter().map(|(name, text)| Arc::new(Source { name: name.into(), text: text.into() })).collect()
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use oddsmith::Request;
 
+use super::combat::{DeathSaves, Dpr, Dying};
 use super::limits;
 use super::output::Output;
 
@@ -21,6 +22,8 @@ use super::output::Output;
   oddsmith '2d6 + 3' '1d12 + 3' --view at-least
   oddsmith 'param ac = 15; d20 + 5 >= ac' --sweep ac=10..20
   oddsmith run rule.odds --set halfling=true --format json
+  oddsmith death-saves --halfling
+  oddsmith dpr --system pf2e --bonus 15 --damage 2d8+4 --attacks 3 --ac 24
 
 `oddsmith eval --help` lists the options. Put programs in single quotes, or the shell will rewrite them.
 Exit status: 0 answered, 2 bad input, 3 over a limit, 130 interrupted."
@@ -50,6 +53,41 @@ pub enum Command {
     Run {
         /// The file, or `-` for standard input
         file: PathBuf,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// D&D 5e: the odds of surviving at 0 hit points
+    #[command(after_help = "Examples:
+  oddsmith death-saves --successes 1 --failures 2 --bless
+  oddsmith death-saves --damage-chance 25% --sweep bonus=0..5")]
+    DeathSaves {
+        #[command(flatten)]
+        flags: DeathSaves,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Pathfinder 2e: the odds of recovering from dying
+    #[command(after_help = "Examples:
+  oddsmith dying --dying 2 --toughness
+  oddsmith dying --sweep wounded=0..2")]
+    Dying {
+        #[command(flatten)]
+        flags: Dying,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Damage per round, for Pathfinder 2e and D&D 5e
+    #[command(after_help = "Examples:
+  oddsmith dpr --system pf2e --bonus 15 --damage 2d8+4 --traits agile --attacks 4 --ac 24
+  oddsmith dpr --system dnd5e-2024 --bonus 7 --damage 2d6+4 --traits graze --ac 16 --hp 50
+  oddsmith examples builds/flurry > monk.toml
+  oddsmith dpr monk.toml fighter.toml --sweep ac=18..30")]
+    Dpr {
+        /// Build files, compared side by side; without any, the options describe one attack
+        #[arg(value_name = "BUILD.toml")]
+        builds: Vec<PathBuf>,
+        #[command(flatten)]
+        flags: Dpr,
         #[command(flatten)]
         options: Options,
     },

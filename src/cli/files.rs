@@ -1,4 +1,4 @@
-//! Reads programs as people save them.
+//! Reads programs and builds as people save them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,11 +18,12 @@ pub fn name(path: &Path) -> String {
     if is_input(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-pub fn read(path: &Path) -> Result<String> {
+/// `ending` is the usual one for such a file, which the user may have left out.
+pub fn read(path: &Path, ending: &str) -> Result<String> {
     let name = name(path);
-    let bytes = first_bytes(path).map_err(|cause| unreadable(path, &cause))?;
+    let bytes = first_bytes(path).map_err(|cause| unreadable(path, ending, &cause))?;
     if bytes.len() as u64 > LONGEST {
-        return Err(Diagnostic::limit(format!("`{name}` is over 1 MB, the limit for a program")));
+        return Err(Diagnostic::limit(format!("`{name}` is over 1 MB, the limit for a program or a build")));
     }
     decode(&bytes).ok_or_else(|| {
         Diagnostic::error(format!("`{name}` is not text in UTF-8 or UTF-16")).hint("save it as UTF-8")
@@ -38,7 +39,7 @@ fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
+fn unreadable(path: &Path, ending: &str, cause: &io::Error) -> Diagnostic {
     let name = name(path);
     if path.is_dir() {
         return Diagnostic::error(format!("`{name}` is a folder, not a file"));
@@ -47,10 +48,10 @@ fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
         return Diagnostic::error(format!("cannot read `{name}`: {cause}"));
     }
     let error = Diagnostic::error(format!("there is no file `{name}`"));
-    let with_ending = path.with_extension("odds");
+    let with_ending = path.with_extension(ending);
     if with_ending.is_file() {
         error.hint(format!("did you mean `{}`?", with_ending.display()))
-    } else if path.extension().is_none() {
+    } else if path.extension().is_none() && ending == "odds" {
         error.hint(format!("if that is itself the program, leave out `run`: oddsmith '{name}'"))
     } else {
         error

@@ -1,6 +1,7 @@
 //! The command line: arguments and files in, a [`Request`] through the library, text out.
 
 mod arguments;
+mod combat;
 mod examples;
 mod files;
 mod limits;
@@ -12,6 +13,7 @@ mod stop;
 mod terminal;
 
 use std::io;
+use std::path::Path;
 
 use clap::Parser;
 use oddsmith::{Budget, Report, Request, Style};
@@ -28,6 +30,8 @@ oddsmith gives exact odds for game rules. Try:
   oddsmith 'd20 + 5 >= 15'         the chance of a yes
   oddsmith 2d6 1d12                two rolls side by side
   oddsmith run rule.odds           a whole rule, with loops
+  oddsmith death-saves             D&D 5e at 0 hit points
+  oddsmith dpr --help              damage per round, for Pathfinder 2e and D&D 5e
   oddsmith examples                rules from real games
 
 `oddsmith --help` lists everything.
@@ -44,14 +48,31 @@ pub fn main() -> ! {
 fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Eval { programs, options } => answer(&options, |budget| eval(&programs, &options, budget)),
-        Command::Run { file, options } => answer(&options, |budget| {
-            let request = Request::named_programs([(files::name(&file), files::read(&file)?)]);
-            progress::start();
-            Ok(options.apply(request).run_within(budget)?)
+        Command::Run { file, options } => {
+            ask(&options, || Ok(Request::named_programs([named_text(&file, "odds")?])))
+        }
+        Command::DeathSaves { flags, options } => ask(&options, || Ok(flags.apply(Request::death_saves()))),
+        Command::Dying { flags, options } => ask(&options, || Ok(flags.apply(Request::dying()))),
+        Command::Dpr { builds, flags, options } => ask(&options, || {
+            let builds = builds.iter().map(|file| named_text(file, "toml")).collect::<Result<Vec<_>, _>>()?;
+            Ok(flags.apply(Request::damage(builds)))
         }),
         Command::Examples { name: None } => say(&examples::list()),
         Command::Examples { name: Some(name) } => say(examples::text(&name)?),
     }
+}
+
+fn named_text(file: &Path, ending: &str) -> Result<(String, String), Failure> {
+    Ok((files::name(file), files::read(file, ending)?))
+}
+
+/// The request is made within the limits too, because reading a pipe may never end.
+fn ask(options: &Options, request: impl FnOnce() -> Result<Request, Failure>) -> Result<(), Failure> {
+    answer(options, |budget| {
+        let request = options.apply(request()?);
+        progress::start();
+        Ok(request.run_within(budget)?)
+    })
 }
 
 fn say(text: &str) -> Result<(), Failure> {

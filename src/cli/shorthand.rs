@@ -75,7 +75,8 @@ pub fn mistake(programs: &[String], fails: impl Fn(&str) -> bool) -> Option<Diag
     let is_file = |text: &&String| text.ends_with(".odds") || Path::new(text).is_file();
     let file = programs.iter().filter(is_file).find(suspect)?;
     let error = Diagnostic::error(format!("`{file}` is the name of a file, not a program"));
-    Some(error.hint(format!("to run the file, write `oddsmith run {file}`")))
+    let command = if file.ends_with(".toml") { "dpr" } else { "run" };
+    Some(error.hint(format!("to run the file, write `oddsmith {command} {file}`")))
 }
 
 #[cfg(test)]

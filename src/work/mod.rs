@@ -1,5 +1,8 @@
 //! From a question to the content of its report.
 
+mod combat;
+mod model;
+mod points;
 mod programs;
 mod sweep;
 mod threads;
@@ -18,6 +21,10 @@ pub const UNNAMED: &str = "program";
 #[derive(Clone, Debug)]
 pub enum Question {
     Programs(Vec<Arc<Source>>),
+    DeathSaves,
+    Dying,
+    /// With no build files, the options describe one attack.
+    Damage(Vec<Arc<Source>>),
 }
 
 /// What any question may be asked with.
@@ -49,6 +56,11 @@ pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result
         let grid = sweep::Grid::parse(&options.sweeps)?;
         match question {
             Question::Programs(sources) => programs::answer(sources, &grid, options, budget),
+            Question::DeathSaves => model::answer(&combat::DeathSaves, &grid, options, budget),
+            Question::Dying => model::answer(&combat::Dying, &grid, options, budget),
+            Question::Damage(sources) => {
+                model::answer(&combat::Damage::new(sources)?, &grid, options, budget)
+            }
         }
     })
 }

@@ -3,32 +3,21 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use oddsmith_engine::working::Working;
-use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Source, Value};
+use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Source};
 use oddsmith_lang::{Answer, Program};
-use oddsmith_report::{Odds, Reading, Report, Subject, Swept, Table};
+use oddsmith_report::{Reading, Report, Subject};
 
+use super::points::{self, Piece};
 use super::sweep::{Grid, Setting};
-use super::{Options, UNNAMED, threads};
+use super::{Options, UNNAMED};
 
 const LONGEST_PROGRAM: usize = 1 << 20;
-const THE_REPORT: &str = "the report";
 
 /// A program with its settings applied.
 struct Ready<'a> {
     source: &'a Arc<Source>,
     subject: Subject,
     program: Program,
-}
-
-/// What one program gives at one point.
-struct Part {
-    results: Vec<Odds>,
-    tables: Vec<Table>,
-    notes: Vec<String>,
-    working: Vec<Working>,
-    warnings: Vec<Diagnostic>,
-    memory: Hold,
 }
 
 pub fn answer(
@@ -38,38 +27,16 @@ pub fn answer(
     budget: &Budget,
 ) -> Result<(Report, Hold)> {
     let programs = prepare(sources, grid, options)?;
-    let jobs = grid.points().saturating_mul(programs.len());
-    budget.foresee(THE_REPORT, jobs as f64 * (size_of::<Odds>() + size_of::<Part>()) as f64)?;
-    let parts = threads::in_order(jobs, |job| {
-        let point = grid.point(job / programs.len());
-        programs[job % programs.len()]
-            .answer(&point, options, budget)
-            .map_err(|error| at_point(error, &point))
+    let pieces = points::each(grid, programs.len(), budget, |point, program| {
+        programs[program].answer(point, options, budget)
     })?;
-
     let mut report = Report { readings: readings(&programs), ..Report::default() };
     for ready in &programs {
         report
             .warnings
             .extend(ready.program.warnings().iter().map(|warning| warning.clone().within(ready.source)));
     }
-    let mut memory = budget.hold(THE_REPORT);
-    for part in parts {
-        drop(part.memory);
-        memory.grow(part.results.iter().map(Odds::bytes).sum())?;
-        report.results.extend(part.results);
-        report.tables.extend(part.tables);
-        report.notes.extend(part.notes);
-        report.working.extend(part.working);
-        report.warnings.extend(part.warnings);
-    }
-    let mut seen = HashSet::new();
-    report.notes.retain(|note| seen.insert(note.clone()));
-    let mut seen = HashSet::new();
-    report.warnings.retain(|warning| {
-        seen.insert((warning.message.clone(), warning.span, warning.source.as_ref().map(Arc::as_ptr)))
-    });
-    Ok((report, memory))
+    points::gather(report, pieces.into_iter().map(Ok), budget)
 }
 
 fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Result<Vec<Ready<'a>>> {
@@ -121,12 +88,6 @@ fn unknown(name: &str, known: &BTreeSet<&str>) -> Diagnostic {
     error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, known.iter().copied())
 }
 
-fn at_point(error: Diagnostic, point: &[Setting]) -> Diagnostic {
-    let settings: Vec<_> =
-        point.iter().map(|setting| format!("{} = {}", setting.name, setting.text)).collect();
-    if settings.is_empty() { error } else { error.note(format!("in the sweep, at {}", settings.join(", "))) }
-}
-
 /// The terms whose meaning tabletops might dispute, and any term that is a whole program.
 fn readings(programs: &[Ready]) -> Vec<Reading> {
     let mut seen = HashSet::new();
@@ -152,39 +113,15 @@ fn has_modifiers(term: &str) -> bool {
 }
 
 impl Ready<'_> {
-    fn answer(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Part> {
-        budget.check()?;
+    fn answer(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Piece> {
         let within = |diagnostic: Diagnostic| placed(diagnostic, self.source);
-        let Answer { params, outputs, mut tables, notes, mut working, warnings } =
+        let Answer { params, outputs, tables, notes, working, warnings } =
             self.run(point, options, budget).map_err(within)?;
-        let swept: Arc<[Swept]> = point.iter().map(|setting| swept(setting, &params)).collect();
-        let params: Arc<[_]> = params.into();
-        let odds = |(name, distribution)| {
-            let (subject, params, swept) = (self.subject.clone(), params.clone(), swept.clone());
-            let odds = Odds { name, subject, params, swept, distribution };
-            if options.settings.mean_only { odds.mean_only() } else { odds }
-        };
-        let results: Vec<Odds> = outputs.into_iter().map(odds).collect();
-        let mut memory = budget.hold(THE_REPORT);
-        memory.set(results.iter().map(Odds::bytes).sum())?;
-        let settings = point.iter().map(|setting| format!("{} = {}", setting.name, setting.text));
-        let owner: Vec<String> =
-            self.subject.name.iter().map(|name| name.to_string()).chain(settings).collect();
-        let titles = tables
-            .iter_mut()
-            .map(|table| &mut table.name)
-            .chain(working.iter_mut().map(|working| &mut working.title));
-        titles
-            .filter(|_| !owner.is_empty())
-            .for_each(|title| *title = format!("{title} ({})", owner.join(", ")));
-        Ok(Part {
-            results,
-            tables,
-            notes,
-            working,
-            warnings: warnings.into_iter().map(within).collect(),
-            memory,
-        })
+        let results = outputs.into_iter().map(|(name, odds)| (self.subject.clone(), name, odds));
+        let results = points::results(results, params, point, options);
+        let warnings = warnings.into_iter().map(within).collect();
+        let content = Report { results, tables, notes, working, warnings, ..Report::default() };
+        Piece::new(content, self.subject.name.as_deref(), point, budget)
     }
 
     fn run(&self, point: &[Setting], options: &Options, budget: &Budget) -> Result<Answer> {
@@ -201,15 +138,6 @@ impl Ready<'_> {
             None => program.solve(options.settings, budget),
         }
     }
-}
-
-/// The name may be no param of this program: another program's, or a function that stands for a die.
-fn swept(setting: &Setting, params: &[(String, Value)]) -> Swept {
-    let param = params.iter().find(|(name, _)| name == setting.name).map(|(_, value)| value.clone());
-    let value = param.or_else(|| setting.number.clone().map(Value::from));
-    let value = value.or_else(|| oddsmith_lang::constant(&setting.text).ok());
-    let value = value.unwrap_or_else(|| setting.text.as_str().into());
-    Swept { name: setting.name.into(), value, label: setting.text.clone() }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ pub mod build;
 mod contest;
 pub(crate) mod damage;
 mod fight;
+pub mod file;
 mod kill;
 pub mod round;
 mod shortcut;

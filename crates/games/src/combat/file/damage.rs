@@ -1,0 +1,126 @@
+//! Damage as players write it: `2d8+4 slashing`, `1d6 persistent fire`, `1d8 piercing + 1d6 cold`.
+
+use oddsmith_engine::{Diagnostic, Result};
+
+use super::names::DAMAGE_TYPES;
+use super::node::{Data, LARGEST, Node, placed};
+use crate::combat::build::{Damage, System};
+
+const MOST_DICE: i64 = 1000;
+const MOST_SIDES: i64 = 1000;
+const MOST_PARTS: usize = 16;
+
+/// One text, a number, or a list of them. The answer is not empty.
+pub fn read(node: &Node, system: System) -> Result<Vec<Damage>> {
+    let mut parts = Vec::new();
+    for item in node.items() {
+        match &item.data {
+            Data::Whole(_) => parts.push(Damage { flat: item.whole()?, ..Damage::default() }),
+            _ => parts.extend(parse(item.text()?, system).map_err(|error| placed(error, item.span))?),
+        }
+    }
+    if parts.iter().flat_map(|part| &part.dice).map(|(count, _)| count.abs()).sum::<i64>() > MOST_DICE {
+        return Err(node.error("damage may have at most 1000 dice"));
+    }
+    if !(1..=MOST_PARTS).contains(&parts.len()) {
+        return Err(node.must_be("from 1 to 16 rolls, such as `2d8+4 slashing`"));
+    }
+    Ok(parts)
+}
+
+fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
+    let text = typed.to_lowercase().replace(['−', '–', '—', '‑'], "-");
+    let bad = |why: &str| {
+        Diagnostic::error(format!("cannot read the damage `{typed}`: {why}"))
+            .hint("damage looks like `2d8+4`, `2d8+4 slashing` or `1d8 piercing + 1d6 fire`")
+    };
+    let (mut parts, mut part, mut rest) = (Vec::new(), Damage::default(), text.trim());
+    let mut sign = if eat(&mut rest, '-') { -1 } else { 1 };
+    eat(&mut rest, '+');
+    loop {
+        let count = number(&mut rest);
+        let has_sides = |after: &&str| after.starts_with(|c: char| c.is_ascii_digit());
+        if let Some(after) = rest.strip_prefix('d').filter(has_sides) {
+            rest = after;
+            let (count, sides) = (count.unwrap_or(1), number(&mut rest).unwrap_or(0));
+            if !(1..=MOST_DICE).contains(&count) || !(1..=MOST_SIDES).contains(&sides) {
+                return Err(bad("it takes 1 to 1000 dice, of 1 to 1000 sides"));
+            }
+            part.dice.push((sign * count, sides as u32));
+        } else {
+            part.flat =
+                part.flat.saturating_add(sign * count.ok_or_else(|| bad("dice or a number are missing"))?);
+            if !(-LARGEST..=LARGEST).contains(&part.flat) {
+                return Err(bad("a number may be at most 1000000"));
+            }
+        }
+        let (words, after) = rest.split_at(rest.find(['+', '-', ',']).unwrap_or(rest.len()));
+        if !words.chars().all(|c| c.is_alphabetic() || c.is_whitespace()) {
+            return Err(bad(&format!("`{}` is not expected there", words.trim())));
+        }
+        for word in words.split_whitespace().filter(|&word| word != "damage") {
+            match DAMAGE_TYPES.find(word, None, system)? {
+                "persistent" => part.persistent = true,
+                kind if part.kind.is_empty() => part.kind = kind.into(),
+                _ => return Err(bad("one roll has one type")),
+            }
+        }
+        if part.persistent && part.kind == "precision" {
+            return Err(bad("precision damage cannot be persistent"));
+        }
+        rest = after;
+        if rest.is_empty() || rest.starts_with(',') || !words.trim().is_empty() {
+            parts.push(std::mem::take(&mut part));
+        }
+        if rest.is_empty() {
+            return Ok(parts);
+        }
+        sign = if rest.starts_with('-') { -1 } else { 1 };
+        rest = rest[1..].trim_start();
+    }
+}
+
+fn eat(rest: &mut &str, wanted: char) -> bool {
+    rest.strip_prefix(wanted).map(|after| *rest = after.trim_start()).is_some()
+}
+
+/// A number too large to hold comes out as the largest, which every limit refuses.
+fn number(rest: &mut &str) -> Option<i64> {
+    let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    *rest = after;
+    (!digits.is_empty()).then(|| digits.parse().unwrap_or(i64::MAX))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pasted_damage_is_read() {
+        let first =
+            Damage { dice: vec![(2, 8), (1, 6)], flat: -1, kind: "slashing".into(), persistent: false };
+        let second = Damage { dice: vec![(1, 4)], flat: 0, kind: "fire".into(), persistent: true };
+        let read = parse(" 2D8\u{a0}+ 1d6 − 1 Slashing + d4 persistent fire", System::Pf2e);
+        assert_eq!(read, Ok(vec![first, second]));
+    }
+
+    #[test]
+    fn doubtful_damage_is_refused() {
+        for text in [
+            "",
+            "2d",
+            "d0",
+            "1d6 2",
+            "1d6+",
+            "4d6kh3",
+            "1.5",
+            "1d6*2",
+            "1001d6",
+            "2 d6",
+            "1d6 fire cold",
+            "99999999999999999999",
+        ] {
+            assert!(parse(text, System::Pf2e).is_err(), "{text}");
+        }
+    }
+}

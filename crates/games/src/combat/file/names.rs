@@ -1,0 +1,155 @@
+//! The names that a build may use, and the systems that have each.
+
+use oddsmith_engine::{Diagnostic, Result, Span, nearest};
+
+use super::node::{Node, placed};
+use crate::combat::build::System;
+
+/// Names with spaces between them: those of all systems, of Pathfinder, of 5e, and of its 2024 rules alone.
+pub struct Names {
+    what: &'static str,
+    lists: [&'static str; 4],
+}
+
+const fn names(what: &'static str, all: &'static str, pf2e: &'static str, dnd5e: &'static str) -> Names {
+    Names { what, lists: [all, pf2e, dnd5e, ""] }
+}
+
+impl Names {
+    const fn in_2024(mut self, list: &'static str) -> Self {
+        self.lists[3] = list;
+        self
+    }
+}
+
+pub const SYSTEMS: Names = names("system", "pf2e dnd5e-2014 dnd5e-2024", "", "");
+pub const BUILD_KEYS: Names = names(
+    "key",
+    "name system level turn first_turn attacks riders buffs target",
+    "penalties resistance_rule",
+    "bonus_attack_on_crit",
+);
+pub const ATTACK_KEYS: Names = names(
+    "key",
+    "bonus damage traits save dc roll crit_damage modifiers on_hit on_crit uses fallback",
+    "counts_twice",
+    "crit_on half_on_save",
+)
+.in_2024("ability_modifier topple_dc");
+pub const RIDER_KEYS: Names = names("key", "damage use uses", "", "");
+pub const BUFF_KEYS: Names = names(
+    "key",
+    "advantage disadvantage modifiers damage",
+    "fortune misfortune frightened",
+    "elven_accuracy bless bane halfling",
+);
+pub const TARGET_KEYS: Names =
+    names("key", "ac hp saves resistances weaknesses immunities conditions", "", "vulnerabilities evasion");
+pub const ACTIVITIES: Names = names("activity", "other-target", "flurry double-slice", "");
+pub const TRAITS: Names = names(
+    "trait",
+    "",
+    "agile backswing sweep forceful twin keen deadly-d4 deadly-d6 deadly-d8 deadly-d10 deadly-d12 \
+     fatal-d4 fatal-d6 fatal-d8 fatal-d10 fatal-d12",
+    "great-weapon-fighting savage-attacker power-attack ranged",
+)
+.in_2024("vex graze topple");
+pub const ROLLS: Names =
+    names("roll", "normal advantage disadvantage", "fortune misfortune", "elven-accuracy");
+pub const TIMINGS: Names = names("timing", "first-hit on-crit best", "", "");
+pub const RESISTANCE_RULES: Names = names("resistance rule", "once per-type", "", "");
+pub const MODIFIERS: Names = names("kind of modifier", "circumstance item status untyped", "", "");
+pub const CONDITIONS: Names = names("condition", "prone", "off-guard frightened", "");
+pub const TARGET_CONDITIONS: Names = names("condition", "prone", "off-guard frightened concealed hidden", "");
+pub const SAVES: Names = names(
+    "save",
+    "",
+    "fortitude reflex will",
+    "strength dexterity constitution intelligence wisdom charisma",
+);
+
+macro_rules! damage_types {
+    ($all:literal, $pf2e:literal) => {
+        names(
+            "damage type",
+            concat!("bludgeoning piercing slashing acid cold fire force poison ", $all),
+            concat!("bleed electricity mental sonic spirit vitality void precision ", $pf2e),
+            "lightning necrotic psychic radiant thunder",
+        )
+    };
+}
+pub const DAMAGE_TYPES: Names = damage_types!("", "persistent");
+pub const RESISTANCES: Names = damage_types!("all physical", "");
+pub const IMMUNITIES: Names = damage_types!("all physical", "critical-hits");
+
+/// A name without its letter case, spaces, hyphens and underscores.
+pub fn folded(name: &str) -> String {
+    name.chars()
+        .filter(|c| !c.is_whitespace() && !"-_‐‑–−".contains(*c))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// The error for a name that is not among `known`.
+pub fn unknown(what: &str, typed: &str, known: &[&str]) -> Diagnostic {
+    let error = Diagnostic::error(format!("there is no {what} `{typed}`"));
+    match nearest(typed, known.iter().copied()) {
+        Some(meant) => error.hint(format!("did you mean `{meant}`?")),
+        None => error.note(format!("there are: {}", known.join(", "))),
+    }
+}
+
+impl Names {
+    pub fn of(&self, system: System) -> impl Iterator<Item = &'static str> {
+        let has = [true, system == System::Pf2e, system != System::Pf2e, system == System::Dnd2024];
+        self.lists.into_iter().zip(has).filter(|&(_, has)| has).flat_map(|(list, _)| list.split_whitespace())
+    }
+
+    /// The name as it is spelled here.
+    pub fn find(&self, typed: &str, span: Option<Span>, system: System) -> Result<&'static str> {
+        let wanted = folded(typed);
+        if let Some(name) = self.of(system).find(|name| folded(name) == wanted) {
+            return Ok(name);
+        }
+        let mut owners = self.lists.iter().zip(["", "Pathfinder 2e", "D&D 5e", "the 2024 rules of D&D 5e"]);
+        let owner = owners.find(|(list, _)| list.split_whitespace().any(|name| folded(name) == wanted));
+        let own = match system {
+            System::Pf2e => "pf2e",
+            System::Dnd2014 => "dnd5e-2014",
+            System::Dnd2024 => "dnd5e-2024",
+        };
+        let error = match owner {
+            Some((_, owner)) => Diagnostic::error(format!(
+                "the {} `{typed}` belongs to {owner}, and the system is `{own}`",
+                self.what
+            )),
+            None => unknown(self.what, typed, &self.of(system).collect::<Vec<_>>()),
+        };
+        Err(placed(error, span))
+    }
+
+    pub fn value(&self, node: &Node, system: System) -> Result<&'static str> {
+        self.find(node.text()?, node.span, system)
+    }
+
+    pub fn key(&self, node: &Node, system: System) -> Result<&'static str> {
+        self.find(&node.key, node.key_span, system)
+    }
+
+    pub fn check_keys(&self, table: &Node, system: System) -> Result<()> {
+        table.entries()?.iter().try_for_each(|entry| self.key(entry, system).map(drop))
+    }
+
+    /// A name that may have a number after it, such as `frightened 2`.
+    pub fn with_amount(&self, node: &Node, system: System) -> Result<(&'static str, Option<i64>)> {
+        let text = node.text()?.trim();
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let digits = &text[name.len()..];
+        let amount = digits.parse().ok().filter(|amount| *amount <= super::node::LARGEST);
+        // A hyphen may join the words of `frightened-2`, but after a space it is a minus.
+        if !digits.is_empty() && (amount.is_none() || name.ends_with(" -") || name.ends_with("=-")) {
+            return Err(node.error(format!("the number in `{text}` must be from 0 to 1000000")));
+        }
+        Ok((self.find(name.trim_end_matches([' ', '=', ':']), node.span, system)?, amount))
+    }
+}

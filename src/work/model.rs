@@ -1,0 +1,157 @@
+//! Answers a built-in model, whose options are set and swept like the params of a program.
+
+use oddsmith_engine::{Budget, Diagnostic, Hold, Rational, Result, Settings, Severity, Value};
+use oddsmith_games::Part;
+use oddsmith_games::combat::file::folded;
+use oddsmith_report::{Report, Subject};
+
+use super::Options;
+use super::points::{self, Piece, THE_REPORT};
+use super::sweep::{Grid, Setting};
+
+/// What an option's value is.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Switch,
+    Whole,
+    Chance,
+    Text,
+}
+
+pub trait Model: Sync {
+    /// Named like the flags, with spaces between the names of a kind.
+    const OPTIONS: &[(Kind, &str)];
+
+    /// `detailed` is false in a sweep.
+    fn at_point(&self, given: &Given, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part>;
+
+    /// The names of what is compared.
+    fn subjects(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a sweep over one number shows as a whole.
+    fn over_sweep(&self, _name: &str, _points: &[(Rational, Part)]) -> Part {
+        Part::default()
+    }
+}
+
+/// The options that were set or swept, each once and of its kind.
+#[derive(Clone, Default)]
+pub struct Given(pub Vec<(String, Value)>);
+
+impl Given {
+    pub fn number(&self, name: &str) -> Option<Rational> {
+        self.0.iter().find(|(own, _)| own == name).and_then(|(_, value)| value.as_number())
+    }
+
+    pub fn whole(&self, name: &str) -> Option<i64> {
+        self.number(name)?.to_i64()
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.whole(name) == Some(1)
+    }
+
+    fn add<M: Model>(&mut self, typed: &str, text: &str) -> Result<()> {
+        let (name, kind) = option::<M>(typed)?;
+        let value = value(name, kind, text)?;
+        self.0.retain(|(own, _)| own != name);
+        self.0.push((name.into(), value));
+        Ok(())
+    }
+}
+
+fn option<M: Model>(typed: &str) -> Result<(&'static str, Kind)> {
+    let all = || {
+        M::OPTIONS.iter().flat_map(|&(kind, names)| names.split_whitespace().map(move |name| (name, kind)))
+    };
+    all().find(|(name, _)| folded(name) == folded(typed)).ok_or_else(|| {
+        let names: Vec<_> = all().map(|(name, _)| name).collect();
+        Diagnostic::error(format!("there is no option named `{typed}`"))
+            .note(format!("these can be set: {}", names.join(", ")))
+            .suggest(typed, names)
+    })
+}
+
+fn value(name: &str, kind: Kind, text: &str) -> Result<Value> {
+    let wanted = match kind {
+        Kind::Text => return Ok(text.into()),
+        Kind::Switch => "`true` or `false`",
+        Kind::Whole => "a whole number from -1000000 to 1000000",
+        Kind::Chance => "a chance from 0 to 1, such as 25%, 0.25 or 1/4",
+    };
+    let is_small = |number: &Rational| number.to_i64().is_some_and(|whole| whole.unsigned_abs() <= 1_000_000);
+    // Character sheets write a bonus with its plus.
+    match (kind, oddsmith_lang::constant(text.trim().trim_start_matches('+'))) {
+        (Kind::Switch, Ok(value @ Value::Bool(_))) => Ok(value),
+        (Kind::Whole, Ok(Value::Number(number))) if is_small(&number) => Ok(number.into()),
+        (Kind::Chance, Ok(Value::Number(number))) if !number.is_negative() && number <= Rational::ONE => {
+            Ok(number.into())
+        }
+        (_, Err(error)) if error.severity != Severity::Error => Err(error),
+        _ => Err(Diagnostic::error(format!("`{name}` must be {wanted}, not `{text}`"))),
+    }
+}
+
+pub fn answer<M: Model>(
+    model: &M,
+    grid: &Grid,
+    options: &Options,
+    budget: &Budget,
+) -> Result<(Report, Hold)> {
+    if options.runs.is_some() {
+        return Err(Diagnostic::error("only programs can be simulated, and this command always solves")
+            .hint("leave out `--simulate`; `oddsmith examples` has such rules as programs"));
+    }
+    let mut set = Given::default();
+    options.sets.iter().try_for_each(|(name, text)| set.add::<M>(name, text))?;
+    let mut swept = Vec::new();
+    for typed in grid.names() {
+        let (name, _) = option::<M>(typed)?;
+        if swept.contains(&name) || set.0.iter().any(|(own, _)| own == name) {
+            return Err(
+                Diagnostic::error(format!("`{name}` is given twice")).hint("set it or sweep it, once")
+            );
+        }
+        swept.push(name);
+    }
+    let answered = points::each(grid, 1, budget, |point, _| {
+        let mut given = set.clone();
+        point.iter().try_for_each(|setting| given.add::<M>(setting.name, &setting.text))?;
+        let part = model.at_point(&given, point.is_empty(), options.settings, budget)?;
+        let mut memory = budget.hold(THE_REPORT);
+        memory.set(part.results.iter().map(|(_, _, odds)| odds.bytes()).sum())?;
+        let place = swept.first().and_then(|name| given.number(name)).unwrap_or_else(|| 0.into());
+        Ok(((place, part), (given, memory)))
+    })?;
+    let (parts, rest): (Vec<_>, Vec<_>) = answered.into_iter().unzip();
+    let whole = match swept[..] {
+        [name] if matches!(option::<M>(name)?.1, Kind::Whole | Kind::Chance) => {
+            model.over_sweep(name, &parts)
+        }
+        _ => Part::default(),
+    };
+
+    let names = model.subjects();
+    let subject = |index: usize| Subject {
+        index,
+        name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
+    };
+    let piece = |part: Part, given: Given, point: &[Setting]| {
+        let Part { results, tables, notes, working, charts } = part;
+        let results = results.into_iter().map(|(index, name, odds)| (subject(index), name, odds));
+        let results = points::results(results, given.0, point, options);
+        Piece::new(
+            Report { results, tables, notes, working, charts, ..Report::default() },
+            None,
+            point,
+            budget,
+        )
+    };
+    let pieces = parts.into_iter().zip(rest).enumerate().map(|(index, ((_, part), (given, memory)))| {
+        drop(memory);
+        piece(part, given, &grid.point(index))
+    });
+    points::gather(Report::default(), pieces.chain([piece(whole, Given::default(), &[])]), budget)
+}
