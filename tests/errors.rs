@@ -1,4 +1,5 @@
-//! What a user reads when a program is wrong. A new test is a new file in `broken/` or `faults/`.
+//! What a user reads when a file is wrong. A new test is a new file in `broken/`, `faults/` or
+//! `broken_builds/`.
 
 use std::fs;
 use std::path::Path;
@@ -12,8 +13,10 @@ fn errors(folder: &str) -> String {
     paths.sort();
     let render = |path: &Path| {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let error =
-            Request::named_programs([(name, fs::read_to_string(path).unwrap())]).run().expect_err(name);
+        let files = [(name, fs::read_to_string(path).unwrap())];
+        let request =
+            if name.ends_with(".toml") { Request::damage(files) } else { Request::named_programs(files) };
+        let error = request.run().expect_err(name);
         assert_eq!(error.kind(), ErrorKind::Input, "{name}");
         error.render(&Style::default())
     };
@@ -28,4 +31,9 @@ fn broken_programs() {
 #[test]
 fn faults_at_run_time() {
     insta::assert_snapshot!(errors("faults"));
+}
+
+#[test]
+fn broken_builds() {
+    insta::assert_snapshot!(errors("broken_builds"));
 }
