@@ -7,6 +7,7 @@ use oddsmith::Request;
 macro_rules! flags {
     ($name:ident { $($(#[$help:meta])* $flag:ident: $kind:ident $(<$inner:ident>)? $(= $value:literal)?,)* }) => {
         #[derive(Args)]
+        #[group(skip)]
         pub struct $name {$(
             $(#[$help])*
             #[arg(long $(, value_name = $value, allow_hyphen_values = true)?)]
