@@ -2,13 +2,15 @@
 //!
 //! Each node holds lanes: its mass, then for each counter the sums of mass times total and of mass times its square.
 
+use rustc_hash::FxHashMap;
+
 use super::components::{Component, Components};
 use super::graph::{ENDLESS, Graph};
 use super::labels::{Label, Labels};
 use super::states::Node;
-use crate::linear::{Scalar, Solver, System};
+use crate::linear::{Coupled, Lifter, Scalar, Solver, System};
 use crate::work::{Allowance, product_cost};
-use crate::{Amount, Hold, Result, Work};
+use crate::{Amount, Fraction, Hold, Number, Rational, Result, Work};
 
 type Gains<W> = Box<[(usize, [W; 2])]>;
 
@@ -191,7 +193,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
     ) -> Result<bool> {
         let width = self.width;
         let mut lane_values = self.system.spare_vector();
-        for lane in 0..width {
+        'lanes: for lane in 0..width {
             lane_values.clear();
             lane_values.extend(self.held[lane..].iter_mut().step_by(width).map(W::take));
             if let Some((counter, power)) = self.meaning(lane) {
@@ -203,6 +205,22 @@ impl<'a, W: Scalar> Flow<'a, W> {
                             add_gain(&mut lane_values[to], from, lane, power, gain);
                         }
                     }
+                }
+            }
+            if let (0, Solver::Rounded(rounded)) = (lane, solver) {
+                // A small chance of leaving by some way must be as accurate as a large one.
+                while rounded.may_lose_small_entries() {
+                    let mut visits = lane_values.clone();
+                    solver.solve(&self.system, &mut visits, false, allowance, self.work)?;
+                    if self.leaves_accurately(component, &visits, &lane_values) {
+                        self.held
+                            .iter_mut()
+                            .step_by(width)
+                            .zip(visits)
+                            .for_each(|(held, visits)| *held = visits);
+                        continue 'lanes;
+                    }
+                    rounded.tighten(&self.system)?;
                 }
             }
             if !lane_values.iter().all(W::is_zero)
@@ -220,6 +238,25 @@ impl<'a, W: Scalar> Flow<'a, W> {
         Ok(true)
     }
 
+    /// Whether what these visits send to each next state is nearly as accurate as what entered.
+    fn leaves_accurately(&self, component: Component, visits: &[W], entered: &[W]) -> bool {
+        let mut leaving: FxHashMap<Node, W> = FxHashMap::default();
+        for (&node, visits) in component.nodes.iter().zip(visits) {
+            for edge in self.graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
+                leaving
+                    .entry(edge.to)
+                    .or_insert(W::ZERO)
+                    .add_product(visits, self.weights.chance(edge.label));
+            }
+        }
+        let errors = |chances: &mut dyn Iterator<Item = &W>| {
+            chances.map(|chance| chance.to_ball().relative_error()).fold(0.0, f64::max)
+        };
+        // Where no entry is lost beside the others, the error comes from rounding, and going on would not help.
+        errors(&mut visits.iter()) < 1e-6
+            || errors(&mut leaving.values()) <= 1e-9 + 10.0 * errors(&mut entered.iter())
+    }
+
     /// The counter and the power of its total that a lane holds; `None` for the mass.
     fn meaning(&self, lane: usize) -> Option<(usize, usize)> {
         lane.checked_sub(1).map(|lane| (self.counters[lane / self.degree], lane % self.degree + 1))
@@ -229,16 +266,16 @@ impl<'a, W: Scalar> Flow<'a, W> {
     fn lift_through(
         &mut self,
         component: Component,
-        lifter: &crate::linear::Lifter,
+        lifter: &Lifter,
         allowance: Option<&Allowance>,
     ) -> Option<Result<bool>> {
         let (width, size) = (self.width, component.nodes.len());
         let exact = |number: &W| number.clone().into_number().fraction().cloned();
-        let mut problem = crate::linear::Coupled::new(size, width);
+        let mut problem = Coupled::new(size, width);
         for (at, entering) in self.held.iter().enumerate().filter(|(_, entering)| !entering.is_zero()) {
             problem.enter(at % width, at / width, exact(entering)?);
         }
-        let mut asked: rustc_hash::FxHashMap<usize, usize> = rustc_hash::FxHashMap::default();
+        let mut asked: FxHashMap<usize, usize> = FxHashMap::default();
         let mut targets = Vec::new();
         for (from, &node) in component.nodes.iter().enumerate() {
             for edge in self.graph.edges(node) {
@@ -256,7 +293,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                         if power == 2 {
                             terms.push((
                                 lane - 1,
-                                exact(&gain[0])?.times(&crate::Fraction::from(&crate::Rational::from(2))),
+                                exact(&gain[0])?.times(&Fraction::from(&Rational::from(2))),
                             ));
                         }
                     }
@@ -280,7 +317,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
             let Some(answers) = answers else { return false };
             for (target, answer) in targets.into_iter().zip(answers) {
                 self.words += answer.words();
-                self.lanes[target].add(&W::from_number(&crate::Number::Exact(answer)));
+                self.lanes[target].add(&W::from_number(&Number::Exact(answer)));
             }
             true
         }))

@@ -296,12 +296,13 @@ impl<'a, W: Scalar> Levels<'a, W> {
             count += steps.len() + 4;
             if steps.iter().any(|step| !here.chances[step.from as usize].is_zero()) {
                 let there = pending.level(key + gain);
+                let (mut low, mut high) = (there.low, there.high);
                 for step in steps {
-                    let passing = &here.chances[step.from as usize];
-                    if !passing.is_zero() {
-                        there.add(step.to, passing, &step.chance);
-                    }
+                    there.chances[step.to as usize]
+                        .add_product(&here.chances[step.from as usize], &step.chance);
+                    (low, high) = (low.min(step.to as usize), high.max(step.to as usize + 1));
                 }
+                (there.low, there.high) = (low, high);
             }
         }
         for (step, gain) in within(&self.beyond, |(step, _)| step.from, here) {

@@ -12,7 +12,7 @@ pub(super) struct Level<W> {
 }
 
 impl<W: Amount> Level<W> {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, at: u32, a: &W, b: &W) {
         self.chances[at as usize].add_product(a, b);
         (self.low, self.high) = (self.low.min(at as usize), self.high.max(at as usize + 1));

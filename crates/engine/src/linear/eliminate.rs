@@ -99,6 +99,7 @@ impl<F> Default for Factors<F> {
 
 /// What one row of elimination took, for a caller that may want to stop.
 pub(super) struct RowDone<'a, F> {
+    pub rows: usize,
     /// Products so far.
     pub products: usize,
     /// Entries so far.
@@ -170,7 +171,7 @@ impl<F: Field> Factors<F> {
             let stay = pivot.reciprocal();
             entries[right..].iter_mut().for_each(|(_, chance)| *chance = tidy(chance.product(&stay)));
             leaks.push(tidy(leak.product(&stay)));
-            if !go_on(RowDone { products, entries: entries.len(), stay: &stay })? {
+            if !go_on(RowDone { rows: step as usize + 1, products, entries: entries.len(), stay: &stay })? {
                 return Ok(false);
             }
             stays.push(stay);

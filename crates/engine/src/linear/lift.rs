@@ -156,11 +156,12 @@ impl Lifter {
             refused = allowance.is_some_and(|allowance| !allowance.affords(3.0 * products as f64));
             !refused
         };
-        let factors = match factor_sparse(&whole.map(Residue::from_big), |same| same, &mut hold, &mut pay)? {
-            Some(factors) => Some(Modular::First(factors)),
-            None => factor_sparse(&whole.map(Residue::from_big), |same| same, &mut hold, &mut pay)?
-                .map(Modular::Spare),
-        };
+        let factors =
+            match factor_sparse(&whole.map(Residue::from_big), true, |same| same, &mut hold, &mut pay)? {
+                Some(factors) => Some(Modular::First(factors)),
+                None => factor_sparse(&whole.map(Residue::from_big), true, |same| same, &mut hold, &mut pay)?
+                    .map(Modular::Spare),
+            };
         match factors {
             Some(factors) => Ok(Some(Self { whole, bottoms, factors, _hold: hold })),
             None if refused => Ok(None),

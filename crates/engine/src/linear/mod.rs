@@ -1,11 +1,14 @@
 //! Multiplying by `(I - Q)^-1` for one component of a chain. The method is chosen here, by size and kind of number.
 
+mod doubles;
 mod eliminate;
+mod fronts;
 mod lift;
 mod order;
 mod reconstruct;
 mod residue;
 mod rounded;
+mod sweeps;
 mod system;
 
 use std::cmp::Ordering;
@@ -96,7 +99,7 @@ impl Scalar for Number {
         const FEW_WORDS: usize = 3;
         const FEW_PRODUCTS: usize = 2000;
         if !system.numbers().all(Number::is_exact) {
-            return Ok(Some(Solver::Rounded(Box::new(Rounded::new(&system.map(Number::to_ball), work)?))));
+            return Ok(Some(Solver::Rounded(Box::new(Rounded::new(system, work)?))));
         }
         let mut factors = system.spare_factors.take().unwrap_or_default();
         let (size, mut products) = (system.len(), 0);
@@ -127,13 +130,14 @@ impl<W: Scalar> Solver<W> {
         allowance: Option<&Allowance>,
         work: &Work,
     ) -> Result<bool> {
-        let rounded = |solver: &Rounded, vector: &mut [W]| {
+        let rounded = |solver: &Rounded, vector: &mut [W]| -> Result<()> {
             let mut balls: Vec<Ball> = vector.iter().map(W::to_ball).collect();
-            solver.solve(system, &mut balls, pull);
+            solver.solve(system, &mut balls, pull, work)?;
             vector
                 .iter_mut()
                 .zip(balls)
                 .for_each(|(entry, ball)| *entry = W::from_number(&Number::Approximate(ball)));
+            Ok(())
         };
         match self {
             Solver::Direct(factors) => {
@@ -145,12 +149,12 @@ impl<W: Scalar> Solver<W> {
                 let cost = factors.entry_count() as f64 * product_cost(vector[0].words(), 1);
                 return Ok(allowance.is_none_or(|allowance| allowance.affords(cost)));
             }
-            Solver::Rounded(solver) => rounded(solver, vector),
+            Solver::Rounded(solver) => rounded(solver, vector)?,
             Solver::Lifted(lifter) => {
                 let mut problem = Coupled::new(vector.len(), 1);
                 for (state, entry) in vector.iter().enumerate() {
                     let Number::Exact(entry) = entry.clone().into_number() else {
-                        rounded(&Rounded::new(&system.map(W::to_ball), work)?, vector);
+                        rounded(&Rounded::new(system, work)?, vector)?;
                         return Ok(true);
                     };
                     problem.enter(0, state, entry);
@@ -166,20 +170,21 @@ impl<W: Scalar> Solver<W> {
     }
 }
 
-/// Factors in the natural order if that fills little, and otherwise in a fill-reducing one.
+/// Factors in the natural order if that fills little, and otherwise, if `reorder`, in a fill-reducing one.
 ///
 /// `pay` is told of the products done, and may say stop. `None` also when a pivot is 0.
 fn factor_sparse<F: Field>(
     system: &System<F>,
+    reorder: bool,
     tidy: impl Fn(F) -> F + Copy,
     hold: &mut Hold,
     pay: &mut dyn FnMut(usize) -> bool,
 ) -> Result<Option<Factors<F>>> {
     let mut factors = Factors::default();
-    let mut attempt = |order: &mut dyn Iterator<Item = u32>, limit: usize| {
+    let mut attempt = |order: &mut dyn Iterator<Item = u32>, is_natural: bool| {
         let (mut paid, mut too_full) = (0, false);
         let done = factors.factor(system, order, tidy, |row| {
-            too_full = row.products > limit;
+            too_full = is_natural && row.products > order::natural_limit(system, row.rows);
             if row.products < paid + 10_000 {
                 return Ok(!too_full);
             }
@@ -188,9 +193,14 @@ fn factor_sparse<F: Field>(
         });
         done.map(|done| (done, too_full))
     };
-    let done = match attempt(&mut order::natural(system.len()), order::natural_limit(system))? {
-        (false, true) => attempt(&mut Neighbours::of(system).fill_reducing().into_iter(), usize::MAX)?.0,
+    let done = match attempt(&mut order::natural(system.len()), true)? {
+        (false, true) if reorder => {
+            attempt(&mut Neighbours::of(system).fill_reducing().into_iter(), false)?.0
+        }
         (done, _) => done,
     };
     Ok(done.then_some(factors))
 }
+
+#[cfg(test)]
+mod tests;

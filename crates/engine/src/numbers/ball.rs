@@ -27,11 +27,13 @@ pub struct Ball {
 
 impl Ball {
     /// A finite double, taken at its word.
+    #[inline]
     pub fn exactly(value: f64) -> Self {
         Self::within(value, 0.0)
     }
 
     /// A finite double with a bound on its absolute error.
+    #[inline]
     pub fn within(middle: f64, radius: f64) -> Self {
         Self { middle, radius, scale: 0 }.normal()
     }
@@ -61,8 +63,13 @@ impl Ball {
     }
 
     /// The middle and radius at another scale, saturating like any double.
+    #[inline]
     fn at_scale(&self, scale: i64) -> (f64, f64) {
-        stepped(self.middle, self.radius, self.scale - scale)
+        if self.scale == scale {
+            (self.middle, self.radius)
+        } else {
+            stepped(self.middle, self.radius, self.scale - scale)
+        }
     }
 
     #[cold]
@@ -85,6 +92,7 @@ impl Ball {
     }
 
     /// The nearest double: 0 below its range, infinite above.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         self.at_scale(0).0
     }
