@@ -134,16 +134,17 @@ pub fn answer<M: Model>(
     };
 
     let names = model.subjects();
-    let subject = |index: usize| Subject {
-        index,
-        name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
-    };
     let piece = |part: Part, given: Given, point: &[Setting]| {
-        let Part { results, tables, notes, working, charts } = part;
+        let Part { results, subjects, tables, notes, working, charts, warnings } = part;
+        let names = if subjects.is_empty() { &names } else { &subjects };
+        let subject = |index: usize| Subject {
+            index,
+            name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
+        };
         let results = results.into_iter().map(|(index, name, odds)| (subject(index), name, odds));
         let results = points::results(results, given.0, point, options);
         Piece::new(
-            Report { results, tables, notes, working, charts, ..Report::default() },
+            Report { results, tables, notes, working, charts, warnings, ..Report::default() },
             None,
             point,
             budget,
