@@ -144,6 +144,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                     .iter()
                     .map(|edge| (component.find(edge.to), self.weights.chance(edge.label)))
             };
+            self.system.reserve(component.nodes.iter().map(|&node| graph.edges(node).len()).sum());
             self.system.rebuild(component.nodes.iter().map(row));
             if self.system.is_closed() {
                 let stuck = &mut self.lanes[ENDLESS as usize * width];

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::labels::{Label, Labels};
-use super::states::{Node, States};
+use super::states::{Node, States, bytes, make_room};
 use super::{Model, Place, Ways, Word};
 use crate::{Diagnostic, Hold, Result, Work};
 
@@ -180,13 +180,12 @@ impl Graph {
     /// Charges the budget for the graph, and for the little that solving it needs for each node.
     pub fn account(&mut self) -> Result<()> {
         const FOR_SOLVING: usize = 48;
+        self.states.make_room();
+        make_room(&mut self.rows);
+        make_room(&mut self.edges);
         if self.states.is_full() || self.edges.len() > (u32::MAX / 2) as usize {
             return Err(Diagnostic::limit("this rule has more than two billion steps between its states"));
         }
-        self.hold.set(
-            self.states.bytes()
-                + 8 * (self.rows.capacity() + self.edges.capacity())
-                + FOR_SOLVING * self.len(),
-        )
+        self.hold.set(self.states.bytes() + bytes(&self.rows) + bytes(&self.edges) + FOR_SOLVING * self.len())
     }
 }

@@ -29,6 +29,23 @@ fn is_same(a: &[Word], b: &[Word]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
+/// Vectors up to this size grow in large leaps.
+const LEAPING_BYTES: usize = 1 << 27;
+
+/// Grows a vector that is nearly full by a large leap. Every move to fresh memory costs a copy and a page fault, and
+/// room that is never touched costs nothing.
+pub(super) fn make_room<T>(items: &mut Vec<T>) {
+    let size = size_of_val(&items[..]);
+    if size > 1 << 16 && size < LEAPING_BYTES / 2 && items.len() > items.capacity() / 4 * 3 {
+        items.reserve_exact((15 * size).min(LEAPING_BYTES - size) / size_of::<T>());
+    }
+}
+
+/// The memory that a vector takes, and soon will when it doubles.
+pub(super) fn bytes<T>(items: &Vec<T>) -> usize {
+    items.capacity().min(2 * items.len()) * size_of::<T>()
+}
+
 impl States {
     #[inline]
     pub fn len(&self) -> usize {
@@ -99,8 +116,13 @@ impl States {
         (self.slots, self.indexed) = (Vec::new(), 0);
     }
 
+    pub fn make_room(&mut self) {
+        make_room(&mut self.words);
+        make_room(&mut self.ends);
+    }
+
     pub fn bytes(&self) -> usize {
-        4 * (self.words.capacity() + self.ends.capacity()) + 8 * self.slots.len()
+        bytes(&self.words) + bytes(&self.ends) + 8 * self.slots.len()
     }
 
     /// Whether more states would overflow the 32-bit positions.

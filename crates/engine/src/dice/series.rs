@@ -163,6 +163,8 @@ impl Series {
         }
         if let Some(Lattice { first, step }) = Lattice::of(&[self])
             && let Some((poly, bottom)) = self.whole(&step)
+            // For a long die with few copies, squaring is quicker than the recurrence.
+            && polynomial::power_terms(&poly) as u64 <= 100 + 4 * n
             && let Ok(exponent) = u32::try_from(n)
             && bottom.bits() * (n as f64) < 1e9
         {

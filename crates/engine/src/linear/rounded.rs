@@ -59,7 +59,7 @@ enum Method {
     Wide(Factors<Ball>),
 }
 
-const FIRST_TOLERANCE: f64 = 1e-14;
+const FIRST_TOLERANCE: f64 = 1e-13;
 
 impl Rounded {
     pub(super) fn new<W: Amount>(system: &System<W>, work: &Work) -> Result<Self> {
@@ -180,7 +180,7 @@ impl Rounded {
                 let transposed = pull.then(|| doubles.transposed());
                 let (doubles, floor) =
                     (transposed.as_ref().unwrap_or(doubles), (*tolerance / system.len() as f64).max(FLOOR));
-                let little = |_, so_far: f64| floor + 3e-15 * so_far.abs();
+                let little = |_, so_far: f64| floor + 5e-14 * so_far.abs();
                 let Some(x) = sweeps::solve(doubles, given, pull, little, patience, &work.budget)? else {
                     return Ok(None);
                 };

@@ -32,12 +32,13 @@ pub(super) fn solve(
     budget: &Budget,
 ) -> Result<Option<Vec<f64>>> {
     let (mut waiting, mut x) = (given.to_vec(), vec![0.0; system.len()]);
+    let stays: Vec<f64> = system.leaving.iter().map(|leaving| 1.0 / leaving).collect();
     for sweep in 1.. {
         let mut passed = 0;
         for at in 0..system.len() {
             let state = if backwards { system.len() - 1 - at } else { at };
             if waiting[state].abs() > little(state, x[state]) {
-                let visits = std::mem::take(&mut waiting[state]) / system.leaving[state];
+                let visits = std::mem::take(&mut waiting[state]) * stays[state];
                 x[state] += visits;
                 passed += 1 + system.row(state).len();
                 system.row(state).for_each(|(to, chance)| waiting[to] += visits * chance);

@@ -63,6 +63,10 @@ impl<W> System<W> {
         System { starts: self.starts.clone(), entries, leaks, ..System::default() }
     }
 
+    pub fn reserve(&mut self, entries: usize) {
+        self.entries.reserve(entries.saturating_sub(self.entries.len()));
+    }
+
     pub fn recycle(&mut self, solver: Solver<W>) {
         if let Solver::Direct(factors) = solver {
             self.spare_factors = Some(factors);

@@ -1,9 +1,12 @@
 //! The interpreter: one step follows every roll from a state to the next states.
 
+mod branches;
+mod model;
+
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{Label, Labels, Model, Output, Place, Ways, Word};
-use oddsmith_engine::{Diagnostic, Hold, Interval, Rational, Result, Severity, Value};
+use oddsmith_engine::chain::{Label, Labels, Ways, Word};
+use oddsmith_engine::{Diagnostic, Hold, Result, Severity, Value};
 use rustc_hash::FxHashMap;
 
 use super::World;
@@ -11,33 +14,8 @@ use super::compile::{Code, Compiled, Layout};
 use super::heap::{FALSE, TRUE, UNSET};
 use super::lists::items;
 use super::operations::{apply, boolean, number};
-use crate::code::{Action, Part, Reg};
-
-/// A roll's outcomes, after one label.
-#[derive(Clone, Copy)]
-struct Branches {
-    /// The label of the first outcome; for a gain, the label with the gain.
-    first: Label,
-    /// Where the outcomes are in `Machine::outcomes`.
-    start: u32,
-    count: u32,
-    /// What the label after the outcomes is for.
-    rest: Rest,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Rest {
-    Nothing,
-    CutOff,
-    Endless,
-}
-
-/// What one instruction has given, by label and arguments. The last answer is kept at hand.
-#[derive(Default)]
-struct Memo {
-    last: Option<(Vec<Word>, Branches)>,
-    all: FxHashMap<Box<[Word]>, Branches>,
-}
+use crate::code::{Action, Reg};
+use branches::{Branches, Memo, Rest};
 
 /// One routine being solved or run.
 pub struct Machine<'w, 'a> {
@@ -91,7 +69,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         }
         self.follow(&state, None)?;
         self.start = state;
-        Ok(self.outcome(&self.scratch).unwrap_or(0.into()))
+        Ok(self.read_output(&self.scratch).unwrap_or(0.into()))
     }
 
     /// The values that `repeat forever` reports in a state at its head.
@@ -116,46 +94,6 @@ impl<'w, 'a> Machine<'w, 'a> {
             }
             done => done,
         }
-    }
-
-    /// Adds to a fault the variables and rolls that lead to it.
-    #[cold]
-    fn with_values(&self, fault: Diagnostic, layout: &Layout, state: &[Word]) -> Diagnostic {
-        const MOST: usize = 8;
-        // A value at one of its clamps stands for many, so it would mislead.
-        let is_clamped = |reg: Reg| {
-            let at_bound = |(at, bounds): &(usize, Interval)| {
-                let value = self.world.heap.value(state[at + 1]).as_number();
-                layout.regs[*at] == reg && (value == bounds.low || value == bounds.high)
-            };
-            layout.clamps.iter().any(at_bound)
-        };
-        let rolled = |reg: Reg| {
-            self.compiled.sites.iter().find_map(|site| match &site.instr.action {
-                Action::Roll { to, matters, .. } if *to == reg => Some(*matters == Interval::ALL),
-                _ => None,
-            })
-        };
-        let known = (0..)
-            .zip(&self.compiled.registers)
-            .zip(&self.regs)
-            .filter(|&((reg, _), &word)| word != UNSET && !is_clamped(reg));
-        let known: Vec<_> = known.collect();
-        let facts =
-            known[known.len().saturating_sub(8 * MOST)..].iter().filter_map(|&((reg, register), &word)| {
-                let value = self.world.heap.value(word).brief();
-                match (&register.name, rolled(reg)) {
-                    (_, Some(false)) => None,
-                    (Some(name), _) => Some(format!("{name} = {value}")),
-                    (None, Some(true)) => {
-                        self.world.written(register.origin.span).map(|text| format!("`{text}` gives {value}"))
-                    }
-                    (None, None) => None,
-                }
-            });
-        let facts: Vec<String> = facts.collect();
-        let facts = &facts[facts.len().saturating_sub(MOST)..];
-        if facts.is_empty() { fault } else { fault.note(format!("this happens when {}", facts.join(", "))) }
     }
 
     fn run(
@@ -392,130 +330,5 @@ impl<'w, 'a> Machine<'w, 'a> {
         }
         self.results.extend(key.map(|key| (key, result)));
         Ok(result)
-    }
-
-    /// What the roll or gain at `at` makes of `label`, for the present arguments.
-    #[inline]
-    fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
-        let args = compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]);
-        match &self.memos[at].last {
-            Some((key, branches))
-                if key[0] == label.number()
-                    && key[1..].iter().zip(args).all(|(known, now)| *known == now) =>
-            {
-                Ok(*branches)
-            }
-            _ => self.look_up(compiled, at, label).map_err(|fault| fault.at(compiled.sites[at].instr.span)),
-        }
-    }
-
-    #[inline(never)]
-    fn look_up(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
-        let mut key = self.memos[at].last.take().map(|(key, _)| key).unwrap_or_default();
-        key.clear();
-        key.push(label.number());
-        key.extend(compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]));
-        let branches = match self.memos[at].all.get(&key[..]) {
-            Some(&known) => known,
-            None => {
-                let branches = self.work_out(compiled, at, label, &key[1..])?;
-                self.memos[at].all.insert(key[..].into(), branches);
-                self.memo_bytes += 96 + 4 * key.len();
-                self.hold.set(self.labels.bytes() + self.memo_bytes + 4 * self.outcomes.capacity())?;
-                branches
-            }
-        };
-        self.memos[at].last = Some((key, branches));
-        Ok(branches)
-    }
-
-    fn work_out(&mut self, compiled: &Compiled, at: usize, label: Label, words: &[Word]) -> Result<Branches> {
-        let site = &compiled.sites[at];
-        let args: Vec<(Reg, Value)> =
-            site.args.iter().zip(words).map(|(&reg, &word)| (reg, self.world.heap.value(word))).collect();
-        let gained = |first| Branches { first, start: 0, count: 0, rest: Rest::Nothing };
-        match &site.instr.action {
-            Action::Gain { counter, amount, factor } => {
-                let amount = number(amount.constant().unwrap_or_else(|| &args[0].1))?;
-                Ok(gained(self.labels.gain(label, *counter, &(&amount * factor))))
-            }
-            Action::GainRoll { roll, shares, range } => {
-                let addend = self.labels.addend(self.world.odds(roll, &args, &Interval::ALL, range)?);
-                let gain = |label, (counter, factor): &(usize, Rational)| {
-                    self.labels.gain_roll(label, *counter, addend, factor)
-                };
-                Ok(gained(shares.iter().fold(label, gain)))
-            }
-            Action::Roll { to, roll, matters } => {
-                let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to as usize])?;
-                let is_long_run = matches!(roll.kind, crate::code::RollKind::LongRun(_));
-                let rest = odds
-                    .unlisted()
-                    .map_or(Rest::Nothing, |_| if is_long_run { Rest::Endless } else { Rest::CutOff });
-                let (start, count) = (self.outcomes.len() as u32, odds.outcomes().len() as u32);
-                for (value, _) in odds.outcomes() {
-                    self.outcomes.push(self.world.heap.word(value)?);
-                }
-                let chances = odds.outcomes().iter().map(|(_, chance)| chance).chain(odds.unlisted());
-                let first = if count == 1 && rest == Rest::Nothing && !site.instr.is_weighted() {
-                    label
-                } else {
-                    self.labels.branch(label, chances)
-                };
-                Ok(Branches { first, start, count, rest })
-            }
-            _ => Ok(gained(label)),
-        }
-    }
-}
-
-impl Model for Machine<'_, '_> {
-    fn places(&self) -> &[Place] {
-        &self.compiled.places
-    }
-
-    fn outputs(&self) -> &[Output] {
-        &self.compiled.outputs
-    }
-
-    fn labels(&mut self) -> &mut Labels {
-        &mut self.labels
-    }
-
-    fn start(&mut self) -> Vec<Word> {
-        self.start.clone()
-    }
-
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
-        self.follow(state, Some(ways))
-    }
-
-    fn outcome(&self, state: &[Word]) -> Option<Value> {
-        let (value, counts) = self.compiled.layouts[state[0] as usize].output?;
-        (self.held(state, counts) == true.into()).then(|| self.held(state, value))
-    }
-
-    fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
-        let layout = &self.compiled.layouts[state[0] as usize];
-        let variable = |(at, (&reg, &word)): (usize, (&Reg, &Word))| {
-            let register = self.compiled.registers.get(reg as usize)?;
-            let name = register
-                .name
-                .as_deref()
-                .or((register.origin.part == Part::Passes).then_some("passes done"))?;
-            let value = self.world.heap.value(word);
-            let bounds = layout.clamps.iter().find(|(own, _)| *own == at).map(|(_, bounds)| bounds);
-            let value = match bounds.zip(value.as_number()) {
-                Some((bounds, number)) if bounds.high.as_ref() == Some(&number) => {
-                    format!("≥{number}").as_str().into()
-                }
-                Some((bounds, number)) if bounds.low.as_ref() == Some(&number) => {
-                    format!("≤{number}").as_str().into()
-                }
-                _ => value,
-            };
-            Some((name.to_string(), value))
-        };
-        layout.regs.iter().zip(&state[1..]).enumerate().filter_map(variable).collect()
     }
 }

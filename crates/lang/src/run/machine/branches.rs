@@ -1,0 +1,112 @@
+//! The outcomes and labels of each roll and gain, worked out once.
+
+use oddsmith_engine::chain::{Label, Word};
+use oddsmith_engine::{Interval, Rational, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::Machine;
+use crate::code::{Action, Reg, RollKind};
+use crate::run::compile::Compiled;
+use crate::run::operations::number;
+
+/// A roll's outcomes, after one label.
+#[derive(Clone, Copy)]
+pub(super) struct Branches {
+    /// The label of the first outcome; for a gain, the label with the gain.
+    pub first: Label,
+    /// Where the outcomes are in `Machine::outcomes`.
+    pub start: u32,
+    pub count: u32,
+    /// What the label after the outcomes is for.
+    pub rest: Rest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rest {
+    Nothing,
+    CutOff,
+    Endless,
+}
+
+/// What one instruction has given, by label and arguments. The last answer is kept at hand.
+#[derive(Default)]
+pub(super) struct Memo {
+    last: Option<(Vec<Word>, Branches)>,
+    all: FxHashMap<Box<[Word]>, Branches>,
+}
+
+impl Machine<'_, '_> {
+    /// What the roll or gain at `at` makes of `label`, for the present arguments.
+    #[inline]
+    pub(super) fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
+        let args = compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]);
+        match &self.memos[at].last {
+            Some((key, branches))
+                if key[0] == label.number()
+                    && key[1..].iter().zip(args).all(|(known, now)| *known == now) =>
+            {
+                Ok(*branches)
+            }
+            _ => self.look_up(compiled, at, label).map_err(|fault| fault.at(compiled.sites[at].instr.span)),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
+        let mut key = self.memos[at].last.take().map(|(key, _)| key).unwrap_or_default();
+        key.clear();
+        key.push(label.number());
+        key.extend(compiled.sites[at].args.iter().map(|&reg| self.regs[reg as usize]));
+        let branches = match self.memos[at].all.get(&key[..]) {
+            Some(&known) => known,
+            None => {
+                let branches = self.work_out(compiled, at, label, &key[1..])?;
+                self.memos[at].all.insert(key[..].into(), branches);
+                self.memo_bytes += 96 + 4 * key.len();
+                self.hold.set(self.labels.bytes() + self.memo_bytes + 4 * self.outcomes.capacity())?;
+                branches
+            }
+        };
+        self.memos[at].last = Some((key, branches));
+        Ok(branches)
+    }
+
+    fn work_out(&mut self, compiled: &Compiled, at: usize, label: Label, words: &[Word]) -> Result<Branches> {
+        let site = &compiled.sites[at];
+        let args: Vec<(Reg, Value)> =
+            site.args.iter().zip(words).map(|(&reg, &word)| (reg, self.world.heap.value(word))).collect();
+        let gained = |first| Branches { first, start: 0, count: 0, rest: Rest::Nothing };
+        match &site.instr.action {
+            Action::Gain { counter, amount, factor } => {
+                let amount = number(amount.constant().unwrap_or_else(|| &args[0].1))?;
+                Ok(gained(self.labels.gain(label, *counter, &(&amount * factor))))
+            }
+            Action::GainRoll { roll, shares, range } => {
+                let addend = self.labels.addend(self.world.odds(roll, &args, &Interval::ALL, range)?);
+                let gain = |label, (counter, factor): &(usize, Rational)| {
+                    self.labels.gain_roll(label, *counter, addend, factor)
+                };
+                Ok(gained(shares.iter().fold(label, gain)))
+            }
+            Action::Roll { to, roll, matters } => {
+                let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to as usize])?;
+                let is_long_run = matches!(roll.kind, RollKind::LongRun(_));
+                let rest = odds
+                    .unlisted()
+                    .map_or(Rest::Nothing, |_| if is_long_run { Rest::Endless } else { Rest::CutOff });
+                let (start, count) = (self.outcomes.len() as u32, odds.outcomes().len() as u32);
+                for (value, _) in odds.outcomes() {
+                    self.outcomes.push(self.world.heap.word(value)?);
+                }
+                let chances = odds.outcomes().iter().map(|(_, chance)| chance).chain(odds.unlisted());
+                let first = if count == 1 && rest == Rest::Nothing && !site.instr.is_weighted() {
+                    label
+                } else {
+                    self.labels.branch(label, chances)
+                };
+                Ok(Branches { first, start, count, rest })
+            }
+            _ => Ok(gained(label)),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What the interpreter tells the engine, and the user, of its states.
+
+use oddsmith_engine::chain::{Labels, Model, Output, Place, Ways, Word};
+use oddsmith_engine::{Diagnostic, Interval, Result, Value};
+
+use super::Machine;
+use crate::code::{Action, Part, Reg};
+use crate::run::compile::Layout;
+use crate::run::heap::UNSET;
+
+impl Machine<'_, '_> {
+    pub(super) fn read_output(&self, state: &[Word]) -> Option<Value> {
+        let (value, counts) = self.compiled.layouts[state[0] as usize].output?;
+        (self.held(state, counts) == true.into()).then(|| self.held(state, value))
+    }
+
+    /// Adds to a fault the variables and rolls that lead to it.
+    #[cold]
+    pub(super) fn with_values(&self, fault: Diagnostic, layout: &Layout, state: &[Word]) -> Diagnostic {
+        const MOST: usize = 8;
+        // A value at one of its clamps stands for many, so it would mislead.
+        let is_clamped = |reg: Reg| {
+            let at_bound = |(at, bounds): &(usize, Interval)| {
+                let value = self.world.heap.value(state[at + 1]).as_number();
+                layout.regs[*at] == reg && (value == bounds.low || value == bounds.high)
+            };
+            layout.clamps.iter().any(at_bound)
+        };
+        let rolled = |reg: Reg| {
+            self.compiled.sites.iter().find_map(|site| match &site.instr.action {
+                Action::Roll { to, matters, .. } if *to == reg => Some(*matters == Interval::ALL),
+                _ => None,
+            })
+        };
+        let known = (0..)
+            .zip(&self.compiled.registers)
+            .zip(&self.regs)
+            .filter(|&((reg, _), &word)| word != UNSET && !is_clamped(reg));
+        let known: Vec<_> = known.collect();
+        let facts =
+            known[known.len().saturating_sub(8 * MOST)..].iter().filter_map(|&((reg, register), &word)| {
+                let value = self.world.heap.value(word).brief();
+                match (&register.name, rolled(reg)) {
+                    (_, Some(false)) => None,
+                    (Some(name), _) => Some(format!("{name} = {value}")),
+                    (None, Some(true)) => {
+                        self.world.written(register.origin.span).map(|text| format!("`{text}` gives {value}"))
+                    }
+                    (None, None) => None,
+                }
+            });
+        let facts: Vec<String> = facts.collect();
+        let facts = &facts[facts.len().saturating_sub(MOST)..];
+        if facts.is_empty() { fault } else { fault.note(format!("this happens when {}", facts.join(", "))) }
+    }
+}
+
+impl Model for Machine<'_, '_> {
+    fn places(&self) -> &[Place] {
+        &self.compiled.places
+    }
+
+    fn outputs(&self) -> &[Output] {
+        &self.compiled.outputs
+    }
+
+    fn labels(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+
+    fn start(&mut self) -> Vec<Word> {
+        self.start.clone()
+    }
+
+    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+        self.follow(state, Some(ways))
+    }
+
+    fn outcome(&self, state: &[Word]) -> Option<Value> {
+        self.read_output(state)
+    }
+
+    fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
+        let layout = &self.compiled.layouts[state[0] as usize];
+        let variable = |(at, (&reg, &word)): (usize, (&Reg, &Word))| {
+            let register = self.compiled.registers.get(reg as usize)?;
+            let name = register
+                .name
+                .as_deref()
+                .or((register.origin.part == Part::Passes).then_some("passes done"))?;
+            let value = self.world.heap.value(word);
+            let bounds = layout.clamps.iter().find(|(own, _)| *own == at).map(|(_, bounds)| bounds);
+            let value = match bounds.zip(value.as_number()) {
+                Some((bounds, number)) if bounds.high.as_ref() == Some(&number) => {
+                    format!("≥{number}").as_str().into()
+                }
+                Some((bounds, number)) if bounds.low.as_ref() == Some(&number) => {
+                    format!("≤{number}").as_str().into()
+                }
+                _ => value,
+            };
+            Some((name.to_string(), value))
+        };
+        layout.regs.iter().zip(&state[1..]).enumerate().filter_map(variable).collect()
+    }
+}
