@@ -21,6 +21,7 @@
 
 mod budget;
 mod error;
+mod ladder;
 mod odds;
 mod report;
 mod request;
@@ -29,6 +30,7 @@ mod work;
 
 pub use budget::Budget;
 pub use error::{Error, ErrorKind};
+pub use ladder::{Ladder, LadderQuestion, Table};
 pub use odds::{Number, Odds};
 pub use report::{Format, Report};
 pub use request::Request;

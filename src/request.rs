@@ -5,7 +5,7 @@ use std::sync::Arc;
 use oddsmith_engine::{Arithmetic, Source};
 
 use crate::work::{self, Options, Question};
-use crate::{Budget, Error, Report};
+use crate::{Budget, Error, Ladder, LadderQuestion, Report, Table};
 
 /// A question to answer. Building one never fails: [`Request::run`] reports what is wrong with it.
 #[derive(Clone, Debug)]
@@ -51,6 +51,21 @@ impl Request {
         Self::new(Question::Damage(sources(builds)))
     }
 
+    /// A question about ranked ladders, side by side. The options of `oddsmith ladder` are its params.
+    ///
+    /// ```
+    /// use oddsmith::{Ladder, LadderQuestion, Request};
+    ///
+    /// let request = Request::ladder(LadderQuestion::Ranks, [Ladder::built_in("hearthstone-2014")]);
+    /// let report = request.set("games", "3").run()?;
+    /// assert_eq!(report.result("position").unwrap().chance("4").unwrap().exact().as_deref(), Some("1/8"));
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    pub fn ladder(question: LadderQuestion, ladders: impl IntoIterator<Item = Ladder>) -> Self {
+        let ladders = ladders.into_iter().collect();
+        Self::new(Question::Ladder(work::Asked { question, ladders }))
+    }
+
     fn new(question: Question) -> Self {
         Self { question, options: Options::default() }
     }
@@ -64,6 +79,12 @@ impl Request {
     /// Answers for each value of a param: `10..25`, `45%,50%` or `0.4..0.6:0.01`. Two sweeps make a grid.
     pub fn sweep(mut self, name: impl Into<String>, values: impl Into<String>) -> Self {
         self.options.sweeps.push((name.into(), values.into()));
+        self
+    }
+
+    /// Gives a ladder question the observed games per player, in place of the param `activity`.
+    pub fn activity(mut self, table: Table) -> Self {
+        self.options.activity = Some(table);
         self
     }
 

@@ -7,8 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use oddsmith::Request;
 
 use super::combat::{DeathSaves, Dpr, Dying};
-use super::limits;
 use super::output::Output;
+use super::{ladder, limits};
 
 /// Exact odds for game rules
 #[derive(Parser)]
@@ -24,6 +24,7 @@ use super::output::Output;
   oddsmith run rule.odds --set halfling=true --format json
   oddsmith death-saves --halfling
   oddsmith dpr --system pf2e --bonus 15 --damage 2d8+4 --attacks 3 --ac 24
+  oddsmith ladder climb hearthstone-2014 --win-rate 55%
 
 `oddsmith eval --help` lists the options. Put programs in single quotes, or the shell will rewrite them.
 Exit status: 0 answered, 2 bad input, 3 over a limit, 130 interrupted."
@@ -88,6 +89,21 @@ pub enum Command {
         builds: Vec<PathBuf>,
         #[command(flatten)]
         flags: Dpr,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Ranked ladders: the games to a rank, where the players stand, and seasons
+    #[command(after_help = "Examples:
+  oddsmith ladder show
+  oddsmith ladder climb hearthstone-2014 --win-rate 55% --games 500 --minutes 8
+  oddsmith ladder ranks hearthstone-2014 --games 50,130,300 -o ranks.html
+  oddsmith ladder population hearthstone-2014 --games 700 --activity zipf --s 1
+  oddsmith ladder fit hearthstone-2014 shares.csv --games 700
+  oddsmith ladder seasons hearthstone-2014 --games 700 --activity churn --a 0.5 --b 20
+  oddsmith ladder file mtg-arena-2019 > mine.toml")]
+    Ladder {
+        #[command(flatten)]
+        asked: ladder::Asked,
         #[command(flatten)]
         options: Options,
     },

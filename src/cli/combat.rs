@@ -24,7 +24,9 @@ macro_rules! flags {
     };
 }
 
-trait Flag {
+pub(super) use flags;
+
+pub trait Flag {
     fn typed(&self) -> Option<String>;
 }
 

@@ -26,7 +26,7 @@ pub fn list() -> String {
     let width = ALL.iter().map(|example| example.name().len()).max().unwrap_or(0);
     let rows: String =
         ALL.iter().map(|example| format!("{:width$}  {}\n", example.name(), example.question())).collect();
-    rows + "\nRead one:  oddsmith examples risk\nRun it:    oddsmith examples risk | oddsmith run -\nA build:   oddsmith examples builds/flurry | oddsmith dpr -\n"
+    rows + "\nRead one:  oddsmith examples risk\nRun it:    oddsmith examples risk | oddsmith run -\nA build:   oddsmith examples builds/flurry | oddsmith dpr -\nA ladder:  oddsmith examples ladders/league | oddsmith ladder climb -\n"
 }
 
 /// The text of an example, named with or without its ending.

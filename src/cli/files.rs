@@ -1,4 +1,4 @@
-//! Reads programs and builds as people save them.
+//! Reads programs, builds, ladders and tables as people save them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use oddsmith_engine::{Diagnostic, Result};
 
 const LONGEST: u64 = 1 << 20;
+const LONGEST_TABLE: u64 = 50 << 20;
 
 fn is_input(path: &Path) -> bool {
     path == Path::new("-")
@@ -21,21 +22,31 @@ pub fn name(path: &Path) -> String {
 /// `ending` is the usual one for such a file, which the user may have left out.
 pub fn read(path: &Path, ending: &str) -> Result<String> {
     let name = name(path);
-    let bytes = first_bytes(path).map_err(|cause| unreadable(path, ending, &cause))?;
+    let bytes = first_bytes(path, LONGEST).map_err(|cause| unreadable(path, ending, &cause))?;
     if bytes.len() as u64 > LONGEST {
-        return Err(Diagnostic::limit(format!("`{name}` is over 1 MB, the limit for a program or a build")));
+        return Err(Diagnostic::limit(format!(
+            "`{name}` is over 1 MB, the limit for a program, a build or a ladder"
+        )));
     }
     decode(&bytes).ok_or_else(|| {
         Diagnostic::error(format!("`{name}` is not text in UTF-8 or UTF-16")).hint("save it as UTF-8")
     })
 }
 
+pub fn read_table(path: &Path) -> Result<Vec<u8>> {
+    let bytes = first_bytes(path, LONGEST_TABLE).map_err(|cause| unreadable(path, "csv", &cause))?;
+    if bytes.len() as u64 > LONGEST_TABLE {
+        return Err(Diagnostic::limit(format!("`{}` is over 50 MB, the limit for a table", name(path))));
+    }
+    Ok(bytes)
+}
+
 /// Stops one byte past the limit, because a device or a pipe may have no end.
-fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
+fn first_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if is_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    source.take(LONGEST + 1).read_to_end(&mut bytes)?;
+    source.take(most + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod combat;
 mod examples;
 mod files;
+mod ladder;
 mod limits;
 mod output;
 mod progress;
@@ -32,6 +33,7 @@ oddsmith gives exact odds for game rules. Try:
   oddsmith run rule.odds           a whole rule, with loops
   oddsmith death-saves             D&D 5e at 0 hit points
   oddsmith dpr --help              damage per round, for Pathfinder 2e and D&D 5e
+  oddsmith ladder show             ranked ladders: how many games to Legend?
   oddsmith examples                rules from real games
 
 `oddsmith --help` lists everything.
@@ -57,6 +59,10 @@ fn run(command: Command) -> Result<(), Failure> {
             let builds = builds.iter().map(|file| named_text(file, "toml")).collect::<Result<Vec<_>, _>>()?;
             Ok(flags.apply(Request::damage(builds)))
         }),
+        Command::Ladder { asked, options } => match asked.text()? {
+            Some(text) => say(&text),
+            None => ask(&options, || asked.request()),
+        },
         Command::Examples { name: None } => say(&examples::list()),
         Command::Examples { name: Some(name) } => say(examples::text(&name)?),
     }

@@ -14,11 +14,13 @@ const MOST_ROUNDS: i64 = 100;
 pub struct DeathSaves;
 
 impl Model for DeathSaves {
-    const OPTIONS: &[(Kind, &str)] = &[
-        (Kind::Whole, "successes failures bonus revive-on"),
-        (Kind::Switch, "halfling advantage disadvantage bless bane melee"),
-        (Kind::Chance, "damage-chance heal-chance"),
-    ];
+    fn options(&self) -> Vec<(Kind, &'static str)> {
+        vec![
+            (Kind::Whole, "successes failures bonus revive-on"),
+            (Kind::Switch, "halfling advantage disadvantage bless bane melee"),
+            (Kind::Chance, "damage-chance heal-chance"),
+        ]
+    }
 
     fn at_point(&self, given: &Given, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part> {
         let usual = dnd5e::DeathSaves::default();
@@ -43,8 +45,9 @@ impl Model for DeathSaves {
 pub struct Dying;
 
 impl Model for Dying {
-    const OPTIONS: &[(Kind, &str)] =
-        &[(Kind::Whole, "dying wounded doomed"), (Kind::Switch, "toughness diehard")];
+    fn options(&self) -> Vec<(Kind, &'static str)> {
+        vec![(Kind::Whole, "dying wounded doomed"), (Kind::Switch, "toughness diehard")]
+    }
 
     fn at_point(&self, given: &Given, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part> {
         let usual = pf2e::Dying::default();
@@ -77,11 +80,13 @@ impl Damage {
 }
 
 impl Model for Damage {
-    const OPTIONS: &[(Kind, &str)] = &[
-        (Kind::Whole, "bonus attacks crit-on level rounds ac hp saves frightened"),
-        (Kind::Switch, "advantage disadvantage bless bane halfling off-guard prone"),
-        (Kind::Text, "system damage traits resistances weaknesses immunities resistance-rule"),
-    ];
+    fn options(&self) -> Vec<(Kind, &'static str)> {
+        vec![
+            (Kind::Whole, "bonus attacks crit-on level rounds ac hp saves frightened"),
+            (Kind::Switch, "advantage disadvantage bless bane halfling off-guard prone"),
+            (Kind::Text, "system damage traits resistances weaknesses immunities resistance-rule"),
+        ]
+    }
 
     fn at_point(&self, given: &Given, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part> {
         let rounds = given.whole("rounds").unwrap_or(1);
@@ -89,7 +94,7 @@ impl Model for Damage {
             return Err(Diagnostic::error(format!("`rounds` must be from 1 to {MOST_ROUNDS}, not {rounds}")));
         }
         let (builds, credits): (Vec<_>, Vec<_>) =
-            self.0.iter().map(|file| file.build(&given.0)).collect::<Result<_>>()?;
+            self.0.iter().map(|file| file.build(&given.values)).collect::<Result<_>>()?;
         let mut part = analysis::at_point(&builds, rounds as u32, detailed, settings, budget)?;
         part.notes.extend(credits.into_iter().flatten().map(String::from));
         Ok(part)

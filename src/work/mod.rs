@@ -1,6 +1,7 @@
 //! From a question to the content of its report.
 
 mod combat;
+mod ladder;
 mod model;
 mod points;
 mod programs;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Settings, Source};
 use oddsmith_report::Report;
 
+pub use ladder::Asked;
 pub use threads::with_deep_stack;
 
 /// What messages call a lone program that has no name.
@@ -25,6 +27,7 @@ pub enum Question {
     Dying,
     /// With no build files, the options describe one attack.
     Damage(Vec<Arc<Source>>),
+    Ladder(Asked),
 }
 
 /// What any question may be asked with.
@@ -37,6 +40,8 @@ pub struct Options {
     /// How many runs to sample, instead of solving.
     pub runs: Option<u64>,
     pub seed: u64,
+    /// Observed games per player, for a ladder.
+    pub activity: Option<crate::Table>,
 }
 
 /// The report, and the memory that it takes from the budget.
@@ -52,12 +57,18 @@ pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result
             Diagnostic::error(format!("`{name}` is both set and swept")).hint("leave one of them out")
         );
     }
+    if options.activity.is_some() && !matches!(question, Question::Ladder(_)) {
+        return Err(Diagnostic::error("only a question about ladders takes a table of activity"));
+    }
     with_deep_stack(|| {
         let grid = sweep::Grid::parse(&options.sweeps)?;
         match question {
             Question::Programs(sources) => programs::answer(sources, &grid, options, budget),
             Question::DeathSaves => model::answer(&combat::DeathSaves, &grid, options, budget),
             Question::Dying => model::answer(&combat::Dying, &grid, options, budget),
+            Question::Ladder(asked) => {
+                model::answer(&ladder::Ladders::new(asked, options, budget)?, &grid, options, budget)
+            }
             Question::Damage(sources) => {
                 model::answer(&combat::Damage::new(sources)?, &grid, options, budget)
             }

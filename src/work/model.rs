@@ -1,5 +1,7 @@
 //! Answers a built-in model, whose options are set and swept like the params of a program.
 
+use std::collections::BTreeMap;
+
 use oddsmith_engine::{Budget, Diagnostic, Hold, Rational, Result, Settings, Severity, Value};
 use oddsmith_games::Part;
 use oddsmith_games::combat::file::folded;
@@ -16,11 +18,13 @@ pub enum Kind {
     Whole,
     Chance,
     Text,
+    /// Read by the model as it was typed. The report has it as a number if it is one.
+    Free,
 }
 
 pub trait Model: Sync {
     /// Named like the flags, with spaces between the names of a kind.
-    const OPTIONS: &[(Kind, &str)];
+    fn options(&self) -> Vec<(Kind, &'static str)>;
 
     /// `detailed` is false in a sweep.
     fn at_point(&self, given: &Given, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part>;
@@ -28,6 +32,16 @@ pub trait Model: Sync {
     /// The names of what is compared.
     fn subjects(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether its own charts show its results, so that none need be derived.
+    fn charts_its_results(&self) -> bool {
+        false
+    }
+
+    /// Whether its tables say more to a reader than its results do.
+    fn leads_with_tables(&self) -> bool {
+        false
     }
 
     /// What a sweep over one number shows as a whole.
@@ -38,11 +52,14 @@ pub trait Model: Sync {
 
 /// The options that were set or swept, each once and of its kind.
 #[derive(Clone, Default)]
-pub struct Given(pub Vec<(String, Value)>);
+pub struct Given {
+    pub values: Vec<(String, Value)>,
+    pub typed: BTreeMap<String, String>,
+}
 
 impl Given {
     pub fn number(&self, name: &str) -> Option<Rational> {
-        self.0.iter().find(|(own, _)| own == name).and_then(|(_, value)| value.as_number())
+        self.values.iter().find(|(own, _)| own == name).and_then(|(_, value)| value.as_number())
     }
 
     pub fn whole(&self, name: &str) -> Option<i64> {
@@ -53,19 +70,20 @@ impl Given {
         self.whole(name) == Some(1)
     }
 
-    fn add<M: Model>(&mut self, typed: &str, text: &str) -> Result<()> {
-        let (name, kind) = option::<M>(typed)?;
+    fn add(&mut self, model: &impl Model, typed: &str, text: &str) -> Result<()> {
+        let (name, kind) = option(model, typed)?;
         let value = value(name, kind, text)?;
-        self.0.retain(|(own, _)| own != name);
-        self.0.push((name.into(), value));
+        self.values.retain(|(own, _)| own != name);
+        self.values.push((name.into(), value));
+        self.typed.insert(name.into(), text.into());
         Ok(())
     }
 }
 
-fn option<M: Model>(typed: &str) -> Result<(&'static str, Kind)> {
-    let all = || {
-        M::OPTIONS.iter().flat_map(|&(kind, names)| names.split_whitespace().map(move |name| (name, kind)))
-    };
+fn option(model: &impl Model, typed: &str) -> Result<(&'static str, Kind)> {
+    let options = model.options();
+    let all =
+        || options.iter().flat_map(|&(kind, names)| names.split_whitespace().map(move |name| (name, kind)));
     all().find(|(name, _)| folded(name) == folded(typed)).ok_or_else(|| {
         let names: Vec<_> = all().map(|(name, _)| name).collect();
         Diagnostic::error(format!("there is no option named `{typed}`"))
@@ -77,6 +95,13 @@ fn option<M: Model>(typed: &str) -> Result<(&'static str, Kind)> {
 fn value(name: &str, kind: Kind, text: &str) -> Result<Value> {
     let wanted = match kind {
         Kind::Text => return Ok(text.into()),
+        Kind::Free => {
+            // A comma separates the items of a list here, and is no decimal mark.
+            let number = oddsmith_lang::constant(text.trim()).ok().filter(|_| !text.contains(','));
+            return Ok(number
+                .filter(|value| matches!(value, Value::Number(_)))
+                .unwrap_or_else(|| text.into()));
+        }
         Kind::Switch => "`true` or `false`",
         Kind::Whole => "a whole number from -1000000 to 1000000",
         Kind::Chance => "a chance from 0 to 1, such as 25%, 0.25 or 1/4",
@@ -105,11 +130,11 @@ pub fn answer<M: Model>(
             .hint("leave out `--simulate`; `oddsmith examples` has such rules as programs"));
     }
     let mut set = Given::default();
-    options.sets.iter().try_for_each(|(name, text)| set.add::<M>(name, text))?;
+    options.sets.iter().try_for_each(|(name, text)| set.add(model, name, text))?;
     let mut swept = Vec::new();
     for typed in grid.names() {
-        let (name, _) = option::<M>(typed)?;
-        if swept.contains(&name) || set.0.iter().any(|(own, _)| own == name) {
+        let (name, _) = option(model, typed)?;
+        if swept.contains(&name) || set.values.iter().any(|(own, _)| own == name) {
             return Err(
                 Diagnostic::error(format!("`{name}` is given twice")).hint("set it or sweep it, once")
             );
@@ -118,7 +143,7 @@ pub fn answer<M: Model>(
     }
     let answered = points::each(grid, 1, budget, |point, _| {
         let mut given = set.clone();
-        point.iter().try_for_each(|setting| given.add::<M>(setting.name, &setting.text))?;
+        point.iter().try_for_each(|setting| given.add(model, setting.name, &setting.text))?;
         let part = model.at_point(&given, point.is_empty(), options.settings, budget)?;
         let mut memory = budget.hold(THE_REPORT);
         memory.set(part.results.iter().map(|(_, _, odds)| odds.bytes()).sum())?;
@@ -127,23 +152,26 @@ pub fn answer<M: Model>(
     })?;
     let (parts, rest): (Vec<_>, Vec<_>) = answered.into_iter().unzip();
     let whole = match swept[..] {
-        [name] if matches!(option::<M>(name)?.1, Kind::Whole | Kind::Chance) => {
+        [name] if matches!(option(model, name)?.1, Kind::Whole | Kind::Chance) => {
             model.over_sweep(name, &parts)
         }
         _ => Part::default(),
     };
 
-    let names = model.subjects();
-    let subject = |index: usize| Subject {
-        index,
-        name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
-    };
+    let charts_its_results =
+        model.charts_its_results() && parts.iter().any(|(_, part)| !part.charts.is_empty());
+    let leads_with_tables = model.leads_with_tables() && swept.is_empty();
     let piece = |part: Part, given: Given, point: &[Setting]| {
-        let Part { results, tables, notes, working, charts } = part;
+        let Part { results, subjects, warnings, tables, notes, working, charts } = part;
+        let names = if subjects.is_empty() { model.subjects() } else { subjects };
+        let subject = |index: usize| Subject {
+            index,
+            name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
+        };
         let results = results.into_iter().map(|(index, name, odds)| (subject(index), name, odds));
-        let results = points::results(results, given.0, point, options);
+        let results = points::results(results, given.values, point, options);
         Piece::new(
-            Report { results, tables, notes, working, charts, ..Report::default() },
+            Report { results, warnings, tables, notes, working, charts, ..Report::default() },
             None,
             point,
             budget,
@@ -153,5 +181,9 @@ pub fn answer<M: Model>(
         drop(memory);
         piece(part, given, &grid.point(index))
     });
-    points::gather(Report::default(), pieces.chain([piece(whole, Given::default(), &[])]), budget)
+    points::gather(
+        Report { charts_its_results, leads_with_tables, ..Report::default() },
+        pieces.chain([piece(whole, Given::default(), &[])]),
+        budget,
+    )
 }

@@ -18,6 +18,8 @@ pub struct Report {
     pub charts: Vec<Chart>,
     /// Whether `charts` show the results too, so that none need be derived.
     pub charts_its_results: bool,
+    /// Whether a terminal shows `tables` before the results, because they give the answer in the user's words.
+    pub leads_with_tables: bool,
     /// Remarks on the answer as a whole, each a sentence.
     pub notes: Vec<String>,
     pub working: Vec<Working>,

@@ -109,7 +109,11 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
         part.notes.push(format!("On {}, {} {note}.", ladder.name, place(play.goal)));
     }
     let rows = rows.into_iter().map(|(what, cell)| vec![Cell::Text(what), cell]).collect();
-    part.tables.push(Table { name: "climb".into(), columns: vec!["what".into(), ladder.name.clone()], rows });
+    part.tables.push(Table {
+        name: "climb".into(),
+        columns: vec!["ladder".into(), ladder.name.clone()],
+        rows,
+    });
     Ok(part)
 }
 

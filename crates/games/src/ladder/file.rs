@@ -299,6 +299,6 @@ fn misread(cause: toml::de::Error) -> Diagnostic {
         }
         _ => Diagnostic::error(cause.message()),
     };
-    let error = error.hint("`oddsmith examples league` prints a ladder with every key explained");
+    let error = error.hint("`oddsmith examples ladders/league` prints a ladder with every key explained");
     cause.span().into_iter().fold(error, |error, span| error.at(Span::new(span.start, span.end)))
 }

@@ -79,11 +79,24 @@ pub fn answer(
         if settings.explain && part.working.is_empty() {
             part.warnings.push(Diagnostic::warning("only `ladder climb` has a working to show"));
         }
+        // The results of a sweep already have the means, and a table for each point would only repeat them.
+        if !detailed
+            && question == Question::Climb
+            && options.text("games").or(options.text("minutes")).is_none()
+        {
+            part.tables.clear();
+        }
+        if play.is_memoryless && ladder.longest_streak() > 1 {
+            part.notes.push(format!("On {}, streaks are memoryless here, as in a spreadsheet; `--streak exact` follows true ones.", ladder.name));
+        }
         part.charts.retain(|_| detailed);
         all.include(part, (ladders.len() > 1).then_some(&ladder.name));
     }
     if ladders.len() > 1 {
         all.join_tables("climb");
+    }
+    if options.text("win-rate").is_none() {
+        all.notes.push("The win rate is taken to be 50%; `--win-rate` changes it.".into());
     }
     Ok(all)
 }

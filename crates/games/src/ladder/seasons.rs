@@ -178,11 +178,13 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
     };
     part.notes
         .push("The distance is the share of the players who would have to move to match the limit.".into());
-    part.notes.extend(
-        (1..seasons).rev().find_map(shrinking).map(|ratio| {
-            format!("By the end, each season leaves about {:.1}% of the distance.", 100.0 * ratio)
-        }),
-    );
+    part.notes.extend((1..seasons).rev().find_map(|season| {
+        let percent = 100.0 * shrinking(season)?;
+        Some(format!(
+            "Season {} leaves about {percent:.1}% of the distance that was left before it.",
+            season + 1
+        ))
+    }));
     part.notes.push(verdict(&history, loyal));
     if play.ladder.resets.is_empty() {
         part.warnings.push(
@@ -196,7 +198,7 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
     part.charts.push(pictures::curves(
         play.ladder,
         "Where all the players stand, season by season",
-        "share of players",
+        "players",
         &named,
     ));
     add_standings(&mut part, play.ladder, named, options, work)?;
@@ -207,11 +209,7 @@ fn verdict(history: &History, loyal: bool) -> String {
     let who = |share: f64| {
         if loyal { format!("For about {:.1}% of the players, the", 100.0 * share) } else { "The".into() }
     };
-    let asks = if loyal {
-        "each player's own number of games"
-    } else {
-        "some number of games that Z gives any weight to"
-    };
+    let asks = if loyal { "each player's own number of games" } else { "the players' numbers of games" };
     if history.periodic > 0.0 {
         format!(
             "{} head starts come round in a cycle, so the seasons do not settle; the limit is their average.",
@@ -224,7 +222,7 @@ fn verdict(history: &History, loyal: bool) -> String {
         )
     } else {
         format!(
-            "The limit is unique: the head starts that can be reached have one closed, aperiodic class. That only asks that {asks} can lead from each of them to a common one, and from that to itself."
+            "The limit is unique: the head starts that can be reached have one closed, aperiodic class. For that it is enough that {asks} can lead from every head start to a common one, and from that to itself."
         )
     }
 }

@@ -1,7 +1,9 @@
 //! Where one player stands after i games, P(L, i), and where all the players stand, D(L, N).
 
 use oddsmith_engine::chain::Steps;
-use oddsmith_engine::{Amount, Arithmetic, Ball, Cell, Distribution, Number, Result, Table, Value, Work};
+use oddsmith_engine::{
+    Amount, Arithmetic, Ball, Cell, Diagnostic, Distribution, Number, Result, Table, Value, Work,
+};
 
 use super::options::{Options, needs_games};
 use super::play::{Play, Player, spread};
@@ -35,6 +37,15 @@ pub(super) fn answer(
     }
     let most = games.iter().copied().max().ok_or_else(needs_games)?;
     let weights = activity::weights(options, data, most.max(1), work)?;
+    if !is_population
+        && options.text("season").is_none()
+        && (weights.is_some() || options.text("players").is_some())
+    {
+        return Err(Diagnostic::error(
+            "one player's first season does not depend on how much the players play",
+        )
+        .hint("add `--season 2`, or ask `ladder population` where all the players stand"));
+    }
     let mut part = Part::default();
     let starts = match options.whole("season", 1..=seasons::MOST_SEASONS)? {
         Some(season @ 2..) => {
@@ -68,7 +79,7 @@ pub(super) fn answer(
         )?,
     };
     let (title, measure) = if is_population {
-        ("Where all the players stand", "share of players")
+        ("Where all the players stand", "players")
     } else {
         ("Where one player stands", "chance")
     };
@@ -79,7 +90,7 @@ pub(super) fn answer(
         play.ladder,
         title,
         measure,
-        if is_population { "games of the keenest player" } else { "games" },
+        if is_population { "most games, N" } else { "games" },
         followed.spaced,
     ));
     add_standings(&mut part, play.ladder, named, options, work)?;

@@ -7,6 +7,7 @@ use oddsmith_engine::Value;
 use crate::{Odds, figures, visible};
 
 /// For each program, the params that hold for all of its results, as `name = value`.
+/// If all have the same, they are given once.
 pub fn steady_params(results: &[Odds]) -> Vec<Vec<String>> {
     let mut seen = HashSet::new();
     let items = |first: &Odds| {
@@ -16,14 +17,18 @@ pub fn steady_params(results: &[Odds]) -> Vec<Vec<String>> {
                 && own().all(|odds| odds.params.get(index) == Some(param))
         };
         let params = first.params.iter().enumerate().filter(steady);
-        let mut items: Vec<_> = params
-            .map(|(_, (name, value))| visible(&format!("{name} = {}", figures::setting(value))))
-            .collect();
-        if let (Some(subject), Some(item)) = (&first.subject.name, items.first_mut()) {
-            *item = format!("{}: {item}", visible(subject));
-        }
-        items
+        params.map(|(_, (name, value))| visible(&format!("{name} = {}", figures::setting(value)))).collect()
     };
     let firsts = results.iter().filter(|odds| seen.insert(odds.subject.index));
-    firsts.map(items).filter(|items| !items.is_empty()).collect()
+    let mut all: Vec<(&Odds, Vec<String>)> = firsts.map(|first| (first, items(first))).collect();
+    if all.len() > 1 && all.iter().all(|(_, items)| *items == all[0].1) {
+        all.truncate(1);
+    } else {
+        for (first, items) in &mut all {
+            if let (Some(subject), Some(item)) = (&first.subject.name, items.first_mut()) {
+                *item = format!("{}: {item}", visible(subject));
+            }
+        }
+    }
+    all.into_iter().map(|(_, items)| items).filter(|items| !items.is_empty()).collect()
 }

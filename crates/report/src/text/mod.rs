@@ -22,12 +22,17 @@ pub fn render(report: &Report, style: &Style) -> String {
     for items in steady_params(&report.results) {
         page.flow(items, "", FAINT);
     }
+    let (leading, trailing) =
+        report.tables.split_at(if report.leads_with_tables { report.tables.len() } else { 0 });
+    for each in leading {
+        tables::table(&mut page, each);
+    }
     match Sweep::of(report) {
         Some(sweep) => swept::draw(&mut page, &sweep, report),
         None => results(&mut page, report),
     }
     charts::supplied(&mut page, &report.charts);
-    for each in &report.tables {
+    for each in trailing {
         tables::table(&mut page, each);
     }
     for note in &report.notes {

@@ -1,0 +1,59 @@
+//! What a question about ranked ladders is made of.
+
+use std::sync::Arc;
+
+use oddsmith_engine::Source;
+
+/// What [`Request::ladder`](crate::Request::ladder) asks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum LadderQuestion {
+    /// The rules, with the drift and variance in each band.
+    Show,
+    /// The `games` that it takes to reach a rank.
+    Climb,
+    /// One player's `position` after some games.
+    Ranks,
+    /// The `position` of all the players, given how much they play.
+    Population,
+    /// The activity that best matches this table of ranks and their shares.
+    Fit(Table),
+    /// The `position` of all the players after each season, and its `limit`.
+    Seasons,
+}
+
+/// The rules of a ranked ladder. They are read when the request is run.
+#[derive(Clone, Debug)]
+pub struct Ladder(pub(crate) Origin);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    BuiltIn(String),
+    File(Arc<Source>),
+}
+
+impl Ladder {
+    /// One that comes with oddsmith, such as `hearthstone-2014`.
+    pub fn built_in(name: impl Into<String>) -> Self {
+        Self(Origin::BuiltIn(name.into()))
+    }
+
+    /// The text of a ladder file. Errors are labelled with the name.
+    pub fn file(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(Origin::File(Arc::new(Source { name: name.into(), text: text.into() })))
+    }
+}
+
+/// Observations in two columns, as CSV, xlsx or ods.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) name: String,
+    pub(crate) bytes: Arc<Vec<u8>>,
+}
+
+impl Table {
+    /// The content of a file. Errors are labelled with the name.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: Arc::new(bytes.into()) }
+    }
+}
