@@ -1,0 +1,155 @@
+//! Ladders against published figures and against arithmetic.
+
+use std::sync::Arc;
+
+use oddsmith_engine::{Budget, Cell, Result, Settings, Source};
+use oddsmith_games::Part;
+use oddsmith_games::ladder::{self, BUILT_IN, Data, Ladder, Options, Question, Question::*};
+
+const SIMPLIFIED: &str = "hearthstone-2014-simplified";
+const WALK: &str = "top = 4\n[[bands]]\nfrom = 0\nto = 3\nwin = 1\nloss = 1\n";
+
+/// A built-in ladder, or the text of a file.
+fn parse(ladder: &str) -> Result<Ladder> {
+    let text = ladder::built_in(ladder).unwrap_or(ladder);
+    Ladder::parse(&Arc::new(Source { name: "test".into(), text: text.into() }), &Budget::default())
+}
+
+fn ask(question: Question, ladder: &str, options: &[(&str, &str)]) -> Part {
+    let options = Options(options.iter().map(|&(name, value)| (name.into(), value.into())).collect());
+    let (ladders, budget) = ([parse(ladder).unwrap()], Budget::default());
+    ladder::answer(question, &ladders, &options, &Data::default(), true, Settings::default(), &budget)
+        .unwrap()
+}
+
+fn mean_games(ladder: &str, options: &[(&str, &str)]) -> f64 {
+    ask(Climb, ladder, options).results[0].2.mean.as_ref().unwrap().to_f64()
+}
+
+/// The chance of standing from one position to another.
+fn between(part: &Part, from: i64, to: i64) -> f64 {
+    let outcomes = part.results[0].2.outcomes.iter();
+    let inside =
+        outcomes.filter(|(value, _)| (from..=to).contains(&value.as_number().unwrap().to_i64().unwrap()));
+    inside.map(|(_, chance)| chance.to_f64()).sum()
+}
+
+/// The drift and the variance of a band.
+fn diffusion(ladder: &str, band: usize, options: &[(&str, &str)]) -> [f64; 2] {
+    match &ask(Show, ladder, options).tables[0].rows[band][..] {
+        [.., Cell::Number(drift), Cell::Number(variance)] => [drift.to_f64(), variance.to_f64()],
+        row => panic!("{row:?}"),
+    }
+}
+
+#[track_caller]
+fn near(found: f64, expected: f64, within: f64) {
+    assert!((found - expected).abs() <= within, "{found} is not {expected}");
+}
+
+#[test]
+fn every_built_in_ladder_reaches_its_top() {
+    for (name, _) in BUILT_IN {
+        assert_eq!(parse(name).unwrap().name, name);
+        near(between(&ask(Ranks, name, &[("games", "200"), ("win-rate", "1")]), 96, 1450), 1.0, 1e-12);
+        assert!(!ask(Show, name, &[]).notes.concat().contains("cannot be reached"), "{name}");
+    }
+}
+
+#[test]
+fn a_rank_of_mtg_arena_takes_the_published_games() {
+    let rank =
+        |ladder, rate| mean_games(ladder, &[("from", "platinum"), ("to", "diamond"), ("win-rate", rate)]);
+    near(rank("mtg-arena-2019", "50%"), 295.5, 0.05);
+    near(rank("mtg-arena-2019", "55%"), 143.007, 5e-4);
+    near(rank("mtg-arena-2019", "60%"), 92.604, 5e-4);
+    let bare = ladder::built_in("mtg-arena-2019").unwrap().replace("protected_games = 3", "");
+    near(rank(&bare, "55%"), 195.364, 5e-4);
+}
+
+#[test]
+fn the_springboard_empties_more_slowly_with_true_streaks() {
+    let left =
+        |games, streak| between(&ask(Ranks, SIMPLIFIED, &[("games", games), ("streak", streak)]), 1, 10);
+    near(left("18", "memoryless"), 0.283, 5e-4);
+    near(left("27", "memoryless"), 0.0166, 5e-5);
+    near(left("18", "exact"), 0.384, 5e-4);
+    near(left("27", "exact"), 0.0421, 5e-5);
+}
+
+#[test]
+fn the_end_of_the_streak_bonus_leaves_a_ridge_at_72() {
+    for games in ["300", "570", "700"] {
+        let part = ask(Ranks, SIMPLIFIED, &[("games", games)]);
+        let at = |position| between(&part, position, position);
+        assert!(at(72) > at(71) && at(72) > at(73), "{games}");
+    }
+}
+
+#[test]
+fn drift_and_variance_follow_from_the_steps() {
+    // +2, +1 and -1 with chances 1/8, 3/8 and 1/2.
+    assert_eq!(diffusion(SIMPLIFIED, 1, &[]), [1.0 / 8.0, 11.0 / 8.0 - 1.0 / 64.0]);
+    assert_eq!(diffusion(WALK, 0, &[("win-rate", "75%")]), [0.5, 0.75]);
+    assert_eq!(diffusion(WALK, 0, &[("win-rate", "75%"), ("draw-rate", "50%")]), [0.25, 0.5 - 1.0 / 16.0]);
+    // A step is X + B, with X = ±1 and B = 1 for a third win in a row. Over all lags, X has covariance 1
+    // with itself and 3/8 with B, and B has 7/64 + 2 (3/64 + 1/64) with itself.
+    assert_eq!(diffusion("hearthstone-2014", 1, &[]), [1.0 / 8.0, 1.0 + 2.0 * 3.0 / 8.0 + 15.0 / 64.0]);
+}
+
+#[test]
+fn a_mix_of_players_is_the_weighted_mean_of_its_kinds() {
+    // A fair walk that cannot fall below 0 takes n (n + 1) games to reach n.
+    near(mean_games(WALK, &[]), 20.0, 1e-12);
+    near(mean_games(WALK, &[("win-rate", "50%:1,100%:3")]), (20.0 + 3.0 * 4.0) / 4.0, 1e-12);
+}
+
+#[test]
+fn draws_only_stretch_the_climb() {
+    let games = |draws| mean_games("hearthstone-2014", &[("to", "30"), ("draw-rate", draws)]);
+    near(games("20%"), games("0") / 0.8, 1e-9);
+}
+
+#[test]
+fn win_rates_may_change_with_the_position() {
+    // Each step up takes 1 game where all are won, and else 2 more than the step before.
+    near(mean_games(WALK, &[("win-rate", "100%,2=50%")]), 1.0 + 1.0 + 3.0 + 5.0, 1e-12);
+}
+
+#[test]
+fn a_floor_holds_a_player_and_uses_up_a_star_bonus() {
+    near(mean_games(&format!("floors = [2]\n{WALK}"), &[]), 6.0 + 6.0, 1e-12);
+    let ladder =
+        "top = 20\nfloors = [6, 10]\nmost_star_bonus = 3\n[[bands]]\nfrom = 0\nto = 19\nwin = 1\nloss = 1";
+    let part = ask(Ranks, ladder, &[("games", "5"), ("star-bonus", "3"), ("win-rate", "1")]);
+    assert_eq!(between(&part, 3 + 3 + 2 + 2 + 1, 11), 1.0);
+}
+
+#[test]
+fn a_top_that_cannot_be_reached_is_reported() {
+    let ladder = WALK.replace("to = 3", "to = 1") + "[[bands]]\nfrom = 2\nto = 3\nwin = 0\nloss = 1";
+    assert!(ask(Show, &ladder, &[]).notes.concat().contains("no win leads past position 2"));
+    let climb = ask(Climb, &ladder, &[]);
+    assert_eq!(climb.results[0].2.never_ends.to_f64(), 1.0);
+    assert!(climb.notes.concat().contains("cannot be reached"));
+}
+
+#[test]
+fn mistakes_in_a_file_point_at_their_line() {
+    let second = |from| format!("{WALK}[[bands]]\nfrom = {from}\nto = 3\nwin = 1\nloss = 1");
+    for (text, line, words) in [
+        (second(2), 8, "overlaps"),
+        (second(3).replacen("to = 3", "to = 1", 1), 8, "no band covers"),
+        (WALK.replace("to = 3", "to = 2"), 4, "no band covers"),
+        (format!("\nfloors = [9]\n{WALK}"), 2, "off the ladder"),
+        (WALK.replace("loss = 1", "loss = -1"), 6, "whole number"),
+        (WALK.replace("win = 1", "win = \"d6!\""), 5, "no highest value"),
+        (WALK.replace("win", "wins"), 5, "unknown key"),
+        (format!("{WALK}[ranks]\nGold = 7"), 8, "off the ladder"),
+        (format!("{WALK}[reset]\nGold = {{ start = 1 }}"), 8, "no rank"),
+    ] {
+        let error = parse(&text).unwrap_err();
+        assert!(error.message.contains(words), "{}", error.message);
+        assert_eq!(text[..error.span.unwrap().start].split('\n').count(), line, "{words}");
+    }
+}
