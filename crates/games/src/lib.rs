@@ -2,6 +2,7 @@
 
 pub mod combat;
 mod d20;
+pub mod data;
 pub mod dnd5e;
 pub mod ladder;
 mod part;

@@ -1,0 +1,101 @@
+//! The cells that hold something, whatever kind of file they came from.
+
+use oddsmith_engine::{Budget, Hold, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    /// Stored as a number, so its text has a decimal point and no grouping.
+    Number,
+    Date,
+}
+
+pub struct Cell {
+    pub column: usize,
+    pub kind: Kind,
+    pub text: String,
+}
+
+impl Cell {
+    pub fn is_number(&self) -> bool {
+        self.kind != Kind::Date && super::number::is_number(&self.text)
+    }
+
+    pub fn starts_with_digit(&self) -> bool {
+        self.text.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    /// The text, short enough for a message.
+    pub fn quoted(&self) -> String {
+        let more = if self.text.chars().nth(60).is_some() { "…" } else { "" };
+        format!("`{:.60}{more}`", self.text)
+    }
+}
+
+/// Never empty.
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<Cell>,
+}
+
+impl Row {
+    pub fn at(&self, column: usize) -> Option<&Cell> {
+        self.cells.iter().find(|cell| cell.column == column)
+    }
+
+    pub fn looks_like_data(&self) -> bool {
+        self.cells.len() > 1 && self.cells.iter().any(Cell::is_number)
+    }
+}
+
+pub struct Grid {
+    pub rows: Vec<Row>,
+    hold: Hold,
+}
+
+impl Grid {
+    pub fn new(budget: &Budget) -> Self {
+        Self { rows: Vec::new(), hold: budget.hold("the table") }
+    }
+
+    /// Cells come in reading order. A blank one is not kept, so a far cell costs no more than a near one.
+    pub fn push(&mut self, line: usize, column: usize, kind: Kind, text: &str) -> Result<()> {
+        let text = plain(text);
+        if text.is_empty() {
+            return Ok(());
+        }
+        // The rest is for the cell's row and for what is later made of it.
+        self.hold.grow(2 * text.len() + 200)?;
+        let cell = Cell { column, kind, text };
+        match self.rows.last_mut() {
+            Some(row) if row.line == line => row.cells.push(cell),
+            _ => self.rows.push(Row { line, cells: vec![cell] }),
+        }
+        Ok(())
+    }
+}
+
+/// The text with plain dashes and single spaces, and without invisible marks or quotes around it.
+fn plain(text: &str) -> String {
+    let simple = |letter| match letter {
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => {
+            None
+        }
+        '\u{2010}'..='\u{2015}' | '−' => Some('-'),
+        '‘' | '’' => Some('\''),
+        '“' | '”' | '„' | '«' | '»' => Some('"'),
+        // Full-width forms of ASCII.
+        '！'..='～' => char::from_u32(letter as u32 - 0xfee0),
+        _ => Some(letter),
+    };
+    let text: String = text.chars().filter_map(simple).collect();
+    let text = text.trim();
+    // `="5-1"` and `'5-1` are how people keep a spreadsheet from seeing a date.
+    let text = text.strip_prefix("=\"").unwrap_or(text).trim_matches(['"', '\'']);
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A stored number to the 15 digits that spreadsheets keep, which drops the noise of binary fractions.
+pub fn stored(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}

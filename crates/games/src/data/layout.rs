@@ -1,0 +1,205 @@
+//! Finds the two columns, and tells the rows of data from titles, totals and footnotes.
+
+use oddsmith_engine::{Budget, Diagnostic, Result};
+
+use super::grid::{Cell, Kind, Row};
+use super::words::{self, Heading};
+use super::{no_data, number};
+
+/// How many rows from the top the header is looked for.
+const TOP: usize = 100;
+
+pub struct Entry<'a> {
+    pub line: usize,
+    pub label: &'a Cell,
+    pub amount: &'a Cell,
+}
+
+pub struct Table<'a> {
+    /// The heading of the amounts.
+    pub heading: &'a str,
+    pub entries: Vec<Entry<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Columns {
+    label: usize,
+    amount: usize,
+}
+
+pub fn find<'a>(rows: &'a [Row], budget: &Budget) -> Result<Table<'a>> {
+    let last = rows.iter().rposition(Row::looks_like_data).ok_or_else(no_data)?;
+    let is_data = |row: &Row| row.looks_like_data() && !words::is_note(&row.cells[0].text);
+    // A title may have a heading's words too, so the header is the last such row before the data.
+    let after = rows[..last].iter().take(TOP).position(|row| roles(row) == 2).unwrap_or(0);
+    let first = after + rows[after..].iter().position(is_data).ok_or_else(no_data)?;
+    let at = (after..first.min(TOP)).max_by_key(|&at| roles(&rows[at])).filter(|&at| roles(&rows[at]) > 0);
+    let header = at.map(|at| &rows[at]);
+    let columns = match header {
+        Some(header) => named(header)?,
+        None => unnamed(&rows[first..=last])?,
+    };
+    rows[..at.unwrap_or(first)].iter().try_for_each(|row| check_title(row, columns, header.is_some()))?;
+
+    let (mut entries, mut is_apart) = (Vec::new(), false);
+    for (index, row) in rows.iter().enumerate().skip(at.map_or(first, |at| at + 1)) {
+        budget.check()?;
+        is_apart |= index > last && row.line - 1 > rows[index - 1].line;
+        let (label, amount) = (row.at(columns.label), row.at(columns.amount));
+        let is_repeated = |header: &Row| {
+            header.cells.iter().map(|cell| &cell.text).eq(row.cells.iter().map(|cell| &cell.text))
+        };
+        let text = &label.unwrap_or(&row.cells[0]).text;
+        if header.is_some_and(is_repeated) || words::is_total(text) || words::is_note(text) {
+            continue;
+        }
+        let is_footnote = |cell: &Cell| {
+            index > last
+                && !cell.starts_with_digit()
+                && (words::is_prose(&cell.text) || (is_apart && row.cells.len() == 1))
+        };
+        match (label, amount) {
+            (Some(cell), _) | (None, Some(cell)) if is_footnote(cell) => {}
+            (Some(label), Some(amount)) => {
+                check_split(row, amount, header)?;
+                entries.push(Entry { line: row.line, label, amount });
+            }
+            (Some(label), None) => {
+                return Err(Diagnostic::error(format!(
+                    "line {} has {} but no amount",
+                    row.line,
+                    label.quoted()
+                ))
+                .hint("give it a number, or remove the line"));
+            }
+            (None, Some(amount)) if index >= last && number::is_sum(amount, &entries) => {}
+            (None, None) if !row.looks_like_data() => {}
+            (None, _) => {
+                let cell = amount.unwrap_or(&row.cells[0]).quoted();
+                return Err(Diagnostic::error(format!(
+                    "line {} has {cell} but nothing in the column of labels",
+                    row.line
+                ))
+                .hint("give it a label, or remove the line"));
+            }
+        }
+    }
+    if entries.is_empty() {
+        return Err(no_data());
+    }
+    let heading = header.and_then(|header| header.at(columns.amount)).map_or("", |cell| &cell.text);
+    Ok(Table { heading, entries })
+}
+
+pub fn has_header(rows: &[Row]) -> bool {
+    rows.iter().take(TOP).any(|row| roles(row) == 2) && rows.iter().any(Row::looks_like_data)
+}
+
+/// How many of the two columns a row names.
+fn roles(row: &Row) -> usize {
+    if row.cells.len() < 2 || row.looks_like_data() {
+        return 0;
+    }
+    usize::from(!headed(row, true).is_empty()) + usize::from(!headed(row, false).is_empty())
+}
+
+/// The headings of labels or of amounts. Vague ones count only if there are no others.
+fn headed(row: &Row, labels: bool) -> Vec<&Cell> {
+    let cells = |fits: &dyn Fn(Heading) -> bool| -> Vec<&Cell> {
+        row.cells
+            .iter()
+            .filter(|cell| words::heading(&cell.text).is_some_and(fits) && !words::is_running(&cell.text))
+            .collect()
+    };
+    let clear = cells(&|heading| heading != Heading::Amount && (heading == Heading::Label) == labels);
+    if clear.is_empty() && !labels { cells(&|heading| heading == Heading::Amount) } else { clear }
+}
+
+fn named(header: &Row) -> Result<Columns> {
+    let line = header.line;
+    let column = |labels: bool, what: &str, example: &str| {
+        let (mut cells, others) = (headed(header, labels), headed(header, !labels));
+        if cells.is_empty() {
+            cells = header
+                .cells
+                .iter()
+                .filter(|cell| others.iter().take(2).all(|other| other.column != cell.column))
+                .collect();
+        }
+        match cells.as_slice() {
+            [cell] if words::is_running(&cell.text) => {
+                Err(Diagnostic::error(format!("{} on line {line} looks like a running total", cell.quoted()))
+                    .hint("give each row's own amount, under `share` or `players`"))
+            }
+            [cell] => Ok(cell.column),
+            [first, second, ..] => Err(Diagnostic::error(format!(
+                "on line {line}, both {} and {} could head the {what}",
+                first.quoted(),
+                second.quoted()
+            ))
+            .hint(format!("keep one of them, and call it {example}"))),
+            [] => Err(Diagnostic::error(format!("the header on line {line} has no column of {what}"))
+                .hint(format!("call it {example}"))),
+        }
+    };
+    Ok(Columns {
+        label: column(true, "labels", "`rank` or `games`")?,
+        amount: column(false, "amounts", "`share` or `players`")?,
+    })
+}
+
+/// With no header the label comes first, unless only the first column can be amounts.
+fn unnamed(rows: &[Row]) -> Result<Columns> {
+    let [left, right] = rows[0].cells.as_slice() else { return Err(unclear(&rows[0])) };
+    let cells = |column| rows.iter().filter_map(move |row| row.at(column));
+    let are_numbers = |column| cells(column).all(Cell::is_number);
+    let are_whole = |column| cells(column).all(|cell| cell.text.bytes().all(|byte| byte.is_ascii_digit()));
+    let are_percents = cells(left.column).all(|cell| cell.text.ends_with('%'));
+    let is_wordy = cells(right.column).filter(|cell| !cell.is_number()).count() * 2 > rows.len();
+    let is_swapped = are_numbers(left.column)
+        && (are_percents
+            || is_wordy
+            || (are_whole(right.column) && cells(left.column).all(|cell| cell.text.starts_with("0."))));
+    let (label, amount) = if is_swapped { (right, left) } else { (left, right) };
+    Ok(Columns { label: label.column, amount: amount.column })
+}
+
+fn unclear(row: &Row) -> Diagnostic {
+    Diagnostic::error(format!("line {} has more cells than the table has named columns", row.line)).hint(
+        "name every column in a header such as `rank,share`, and put quotes around a number with a comma",
+    )
+}
+
+/// Refuses a row above the table that may be data.
+fn check_title(row: &Row, columns: Columns, has_header: bool) -> Result<()> {
+    let Some(label) = row.at(columns.label) else { return Ok(()) };
+    let text = &label.text;
+    let is_title =
+        text.ends_with(':') || words::is_note(text) || words::is_total(text) || words::is_prose(text);
+    let amount = row.at(columns.amount);
+    let may_be_data = if has_header {
+        amount.is_some_and(Cell::is_number)
+    } else {
+        amount.is_some() || words::heading(text).is_none()
+    };
+    if is_title || !may_be_data {
+        return Ok(());
+    }
+    let beside = amount.map_or("no amount".into(), Cell::quoted);
+    Err(Diagnostic::error(format!("line {} has {} and {beside}, which may be a title or data", row.line, label.quoted()))
+        .hint("remove a title; give data a number, and put it below a header such as `rank,share` or `games,players`"))
+}
+
+/// Refuses `Legend,0,5`, where a comma in the number made a cell that has no column.
+fn check_split(row: &Row, amount: &Cell, header: Option<&Row>) -> Result<()> {
+    let mut run = (amount.column..)
+        .zip(row.cells.iter().skip_while(|cell| cell.column < amount.column))
+        .take_while(|(column, cell)| cell.column == *column)
+        .skip(1)
+        .map(|(_, cell)| cell);
+    let is_cut = run.clone().next().is_some_and(|next| next.kind == Kind::Text && next.starts_with_digit());
+    if is_cut && run.any(|cell| header.is_none_or(|header| header.at(cell.column).is_none())) {
+        return Err(unclear(row).note(format!("{} may be only the start of its number", amount.quoted())));
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Reads a table of labels and amounts, as people and spreadsheets save it.
+
+mod grid;
+mod label;
+mod layout;
+mod number;
+mod ods;
+mod text;
+mod words;
+mod workbook;
+
+use oddsmith_engine::{Budget, Diagnostic, Result};
+
+use crate::ladder::Observation;
+use grid::Row;
+
+/// The largest table, in bytes, unpacked.
+pub const LARGEST: usize = 50_000_000;
+
+/// Reads CSV, xlsx or ods, which it tells apart by content. `name` is for messages only.
+pub fn read(name: &str, bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
+    read_any(bytes, budget).map_err(|error| error.note(format!("in the table {name}")))
+}
+
+fn read_any(bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
+    if bytes.len() > LARGEST {
+        return Err(too_large());
+    }
+    if !bytes.starts_with(b"PK\x03\x04") {
+        return observations(&text::read(bytes, budget)?.rows, budget);
+    }
+    // A cover or a sheet of notes is passed over, but never a second sheet that may hold the data.
+    let mut sheets = workbook::read(bytes, budget)?;
+    sheets.retain(|(_, grid)| {
+        grid.rows.iter().filter(|row| row.looks_like_data()).nth(1).is_some()
+            || layout::has_header(&grid.rows)
+    });
+    match sheets.as_slice() {
+        [] => Err(no_data()),
+        [(_, grid)] => observations(&grid.rows, budget),
+        [(first, _), (second, _), ..] => {
+            Err(Diagnostic::error(format!("the sheets `{first}` and `{second}` both hold a table"))
+                .hint("save the one to read as a file of its own"))
+        }
+    }
+}
+
+fn observations(rows: &[Row], budget: &Budget) -> Result<Vec<Observation>> {
+    let table = layout::find(rows, budget)?;
+    let labels = label::read(&table.entries, budget)?;
+    let amounts = number::read(&table, budget)?;
+    let rows = table.entries.iter().zip(labels).zip(amounts);
+    Ok(rows
+        .map(|((entry, label), (amount, is_percent))| Observation {
+            label,
+            amount,
+            is_percent,
+            line: entry.line,
+        })
+        .collect())
+}
+
+fn too_large() -> Diagnostic {
+    Diagnostic::limit("the table is larger than the limit of 50 MB, unpacked")
+        .hint("keep only its two columns")
+}
+
+fn no_data() -> Diagnostic {
+    Diagnostic::error("the table has no row with a label and a number")
+        .hint("write rows such as `Legend,0.5%` or `11-20,350`, with commas, semicolons or tabs")
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the table cannot be read: {cause}")).hint("save it again as xlsx, ods or CSV")
+}

@@ -1,0 +1,116 @@
+//! The sheets of an OpenDocument file. calamine would fill in the whole rectangle, repeats and all.
+
+use oddsmith_engine::{Budget, Result};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, escape};
+
+use super::grid::{Grid, Kind, stored};
+use super::{LARGEST, damaged, too_large};
+
+pub fn read(xml: &str, budget: &Budget) -> Result<Vec<(String, Grid)>> {
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().expand_empty_elements = true;
+    let mut sheets: Vec<(String, Grid)> = Vec::new();
+    // Repeats of cells that hold something count towards the unpacked size.
+    let (mut line, mut room) = (1usize, LARGEST);
+    loop {
+        budget.check()?;
+        match reader.read_event().map_err(damaged)? {
+            Event::Eof => return Ok(sheets),
+            Event::Start(tag) if tag.local_name().as_ref() == "table" => {
+                sheets.push((attribute(&tag, "name").unwrap_or_default(), Grid::new(budget)));
+                line = 1;
+            }
+            Event::Start(tag) if tag.local_name().as_ref() == "table-row" => {
+                let lines = line..line.saturating_add(repeats(&tag, "number-rows-repeated")?);
+                line = lines.end;
+                let runs = row(&mut reader, budget)?;
+                let Some((_, grid)) = sheets.last_mut() else { continue };
+                for run in &runs {
+                    let size =
+                        run.columns.len().saturating_mul(lines.len()).saturating_mul(run.text.len() + 32);
+                    room = room.checked_sub(size).ok_or_else(too_large)?;
+                }
+                for line in lines.take_while(|_| !runs.is_empty()) {
+                    for run in &runs {
+                        run.columns
+                            .clone()
+                            .try_for_each(|column| grid.push(line, column, run.kind, &run.text))?;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Equal cells side by side.
+struct Run {
+    columns: std::ops::Range<usize>,
+    kind: Kind,
+    text: String,
+}
+
+fn row(reader: &mut Reader<&[u8]>, budget: &Budget) -> Result<Vec<Run>> {
+    let (mut runs, mut column) = (Vec::new(), 0usize);
+    loop {
+        budget.check()?;
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(tag) => {
+                let columns = column..column.saturating_add(repeats(&tag, "number-columns-repeated")?);
+                column = columns.end;
+                let shown = shown(reader)?;
+                let value = attribute(&tag, "value").and_then(|value| value.parse::<f64>().ok());
+                let (kind, text) = match (attribute(&tag, "value-type").as_deref(), value) {
+                    (Some("date" | "time"), _) => {
+                        (Kind::Date, attribute(&tag, "date-value").unwrap_or(shown))
+                    }
+                    (Some("percentage"), Some(value)) => (Kind::Number, stored(100.0 * value) + "%"),
+                    (Some("float" | "currency"), Some(value)) => (Kind::Number, stored(value)),
+                    _ => (Kind::Text, shown),
+                };
+                runs.extend((!text.trim().is_empty()).then_some(Run { columns, kind, text }));
+            }
+            Event::End(_) => return Ok(runs),
+            Event::Eof => return Err(damaged("it ends within a row")),
+            _ => {}
+        }
+    }
+}
+
+/// The text of a cell, without its comment.
+fn shown(reader: &mut Reader<&[u8]>) -> Result<String> {
+    let (mut text, mut depth) = (String::new(), 1usize);
+    while depth > 0 {
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(tag) if tag.local_name().as_ref() == "annotation" => {
+                reader.read_to_end(tag.name()).map_err(damaged)?;
+            }
+            Event::Start(tag) => {
+                depth += 1;
+                text.extend(
+                    ["p", "s", "tab", "line-break"].contains(&tag.local_name().as_ref()).then_some(' '),
+                );
+            }
+            Event::End(_) => depth -= 1,
+            Event::Text(part) => text.push_str(&part),
+            Event::CData(part) => text.push_str(&part),
+            Event::GeneralRef(name) => {
+                text.push_str(&escape::unescape(&format!("&{};", &*name)).map_err(damaged)?)
+            }
+            Event::Eof => return Err(damaged("it ends within a cell")),
+            _ => {}
+        }
+    }
+    Ok(text)
+}
+
+fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    let mut attributes = tag.attributes();
+    let found = attributes.with_checks(false).flatten().find(|own| own.key.local_name().as_ref() == name)?;
+    Some(found.value.into_owned())
+}
+
+fn repeats(tag: &BytesStart, name: &str) -> Result<usize> {
+    attribute(tag, name).map_or(Ok(1), |count| count.parse().map_err(damaged))
+}

@@ -1,0 +1,84 @@
+//! Text files: finds the encoding and the separator.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use oddsmith_engine::{Budget, Diagnostic, Result};
+
+use super::damaged;
+use super::grid::{Grid, Kind, Row};
+
+/// How much of a file is looked at to find its encoding and its separator.
+const SAMPLE: usize = 65_536;
+
+pub fn read(bytes: &[u8], budget: &Budget) -> Result<Grid> {
+    let text = encoding(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    if text.contains('\0') {
+        return Err(damaged("it is neither text nor xlsx nor ods"));
+    }
+    let first = text.lines().next().unwrap_or_default();
+    if let [b's', b'e', b'p', b'=', separator, ..] = first.trim_matches('"').to_lowercase().as_bytes() {
+        return split(&text[first.len()..], *separator, budget).and_then(closed);
+    }
+    let sample = &text[..text.floor_char_boundary(SAMPLE)];
+    let mut best = (0, b',');
+    // The comma comes last and loses ties: it also splits `Legend;0,5` into a label and a number.
+    for separator in *b"\t;|," {
+        let fits = |row: &&Row| row.looks_like_data() && !row.cells[0].text.contains([';', '|']);
+        let rows = split(sample, separator, budget)?.0.rows.iter().filter(fits).count();
+        let margin = if separator == b',' { 2 * best.0 } else { best.0 };
+        if rows > margin {
+            best = (rows, separator);
+        }
+    }
+    split(&text, best.1, budget).and_then(closed)
+}
+
+/// A byte-order mark overrides this when the text is decoded.
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |from| bytes.iter().take(SAMPLE).skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+    let many = bytes.len().min(SAMPLE) / 8;
+    if zeros(0).max(zeros(1)) > many {
+        return if zeros(1) > zeros(0) { UTF_16LE } else { UTF_16BE };
+    }
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[start..bytes.len().min(start + SAMPLE)], bytes.len() <= start + SAMPLE);
+    // Dashes and non-breaking spaces alone are too little to detect by, and are the same in all Windows pages.
+    if bytes.iter().all(|&byte| byte < 0xc0) {
+        encoding_rs::WINDOWS_1252
+    } else {
+        detector.guess(None, Utf8Detection::Deny)
+    }
+}
+
+/// The cells, and the line of the first quote that seems to have swallowed a row.
+fn split(text: &str, separator: u8, budget: &Budget) -> Result<(Grid, Option<usize>)> {
+    let bytes = text.as_bytes();
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
+    let (mut grid, mut record, mut open) = (Grid::new(budget), csv::StringRecord::new(), None);
+    let is_row = |line: &str| {
+        line.split(char::from(separator)).skip(1).any(|cell| super::number::is_number(cell.trim()))
+    };
+    while reader.read_record(&mut record).map_err(damaged)? {
+        budget.check()?;
+        // The reader's position is before the empty lines that it skipped.
+        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+        let line = line + bytes.iter().skip(byte).take_while(|&&byte| byte == b'\n').count();
+        for (column, cell) in record.iter().enumerate() {
+            open = open.or(cell.lines().skip(1).any(is_row).then_some(line));
+            grid.push(line, column, Kind::Text, cell)?;
+        }
+    }
+    Ok((grid, open))
+}
+
+fn closed((grid, open): (Grid, Option<usize>)) -> Result<Grid> {
+    open.map_or(Ok(grid), |line| {
+        Err(Diagnostic::error(format!("a quote on line {line} runs on over the rows below it"))
+            .hint("close the `\"`, or remove it"))
+    })
+}

@@ -1,0 +1,83 @@
+//! What the words of a heading or a label say about it.
+
+const LABELS: &str = "rank ranks league leagues tier tiers division games game matches played label rang rango liga spiele parties partidas ранг ранги лига игр игры партий";
+const COUNTS: &str =
+    "players count counts users accounts people spieler anzahl joueurs jugadores игроки игроков количество";
+const SHARES: &str = "share shares fraction proportion probability anteil part доля";
+const PERCENTS: &str = "% percent percentage pct prozent pourcentage porcentaje процент проценты";
+/// These name the amounts only if nothing else in the heading says more.
+const AMOUNTS: &str = "amount number n value weight frequency freq population player число";
+const RUNNING: &str = "cumulative cum running percentile top";
+const TOTALS: &str = "total totals subtotal sum overall summe gesamt insgesamt totale итого всего сумма";
+const NOTES: &str = "note notes source sources footnote exported generated created updated date year season report author sample quelle источник примечание";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Heading {
+    Label,
+    Count,
+    Share,
+    Percent,
+    /// Amounts of no stated kind.
+    Amount,
+}
+
+fn words(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace('%', " % ");
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '%');
+    words.filter(|word| !word.is_empty()).take(20).map(String::from).collect()
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|own| own == word)
+}
+
+pub fn heading(text: &str) -> Option<Heading> {
+    let words = words(text);
+    let place = |list| words.iter().position(|word| is_in(list, word));
+    // `Rank 5` and `5 games` are labels, not headings.
+    let has_number = words.iter().any(|word| word.parse::<u64>().is_ok());
+    Some(match (place(LABELS), place(COUNTS)) {
+        _ if words.len() > 6 || text.starts_with(|first: char| first.is_ascii_digit()) => return None,
+        _ if place(PERCENTS).is_some() => Heading::Percent,
+        _ if place(SHARES).is_some() => Heading::Share,
+        (Some(label), Some(count)) if count < label && words[count] == "players" => Heading::Count,
+        (Some(_), _) if !has_number => Heading::Label,
+        (_, Some(_)) => Heading::Count,
+        _ => place(AMOUNTS).map(|_| Heading::Amount)?,
+    })
+}
+
+/// Whether the heading is of running totals, which are not the amounts of their rows.
+pub fn is_running(text: &str) -> bool {
+    words(text).iter().any(|word| is_in(RUNNING, word))
+}
+
+/// Whether a heading of counts leaves no room for a unit such as thousands.
+pub fn is_plain_count(text: &str) -> bool {
+    words(text).iter().all(|word| [COUNTS, "number of player total"].iter().any(|list| is_in(list, word)))
+}
+
+pub fn is_total(text: &str) -> bool {
+    let words = words(text);
+    words.iter().take(2).any(|word| is_in(TOTALS, word))
+        || ["all", "all ranks", "all players"].contains(&words.join(" ").as_str())
+}
+
+/// Whether the text is marked as a remark.
+pub fn is_note(text: &str) -> bool {
+    let is_marked = text.starts_with(['#', '*', '†', '©']) && text.contains(' ');
+    is_marked || words(text).first().is_some_and(|word| is_in(NOTES, word))
+}
+
+/// Whether the text is too wordy for a rank or a range, the longest of which is like `Gold 10 to Gold 6`.
+pub fn is_prose(text: &str) -> bool {
+    let is_wordy = |word: &&String| word.chars().all(char::is_alphabetic) && *word != "to";
+    words(text).iter().filter(is_wordy).count() > 2
+}
+
+pub fn has_month(text: &str) -> bool {
+    let months = "january february march april may june july august september october november december mai mär mrz okt dez января февраля марта апреля май мая июня июля августа сентября октября ноября декабря";
+    words(text).iter().any(|word| {
+        word.chars().count() > 2 && months.split(' ').any(|month| month.starts_with(word.as_str()))
+    })
+}

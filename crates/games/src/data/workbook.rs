@@ -1,0 +1,61 @@
+//! Spreadsheet files: checks the unpacked size, and reads xlsx.
+
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetType, Xlsx};
+use oddsmith_engine::{Budget, Result};
+use zip::ZipArchive;
+
+use super::grid::{Grid, Kind, stored};
+use super::{LARGEST, damaged, ods, too_large};
+
+/// Each sheet with its name.
+pub fn read(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    // The sizes that an archive states may be false, so the bytes are counted.
+    let mut room = LARGEST as u64;
+    for index in 0..archive.len() {
+        budget.check()?;
+        let mut part = archive.by_index(index).map_err(damaged)?.take(room + 1);
+        room =
+            room.checked_sub(io::copy(&mut part, &mut io::sink()).map_err(damaged)?).ok_or_else(too_large)?;
+    }
+    let Ok(mut content) = archive.by_name("content.xml") else { return xlsx(bytes, budget) };
+    let mut xml = String::new();
+    content.read_to_string(&mut xml).map_err(damaged)?;
+    ods::read(&xml, budget)
+}
+
+fn xlsx(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
+    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let worksheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let mut sheets = Vec::new();
+    for name in names {
+        let mut grid = Grid::new(budget);
+        let mut cells = book.worksheet_cells_reader(&name).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell().map_err(damaged)? {
+            budget.check()?;
+            let (kind, text) = match cell.get_value() {
+                DataRef::Empty => continue,
+                DataRef::Int(number) => (Kind::Number, number.to_string()),
+                DataRef::Float(number) => (Kind::Number, stored(*number)),
+                DataRef::String(text) => (Kind::Text, text.clone()),
+                DataRef::SharedString(text) => (Kind::Text, text.to_string()),
+                DataRef::Bool(truth) => (Kind::Text, truth.to_string()),
+                DataRef::Error(error) => (Kind::Text, error.to_string()),
+                DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => (Kind::Date, text.clone()),
+                // The last day that a spreadsheet can show is number 2,958,465.
+                DataRef::DateTime(date) if (1.0..2_958_466.0).contains(&date.as_f64()) => {
+                    let (year, month, day, ..) = date.to_ymd_hms_milli();
+                    (Kind::Date, format!("{year}-{month:02}-{day:02}"))
+                }
+                DataRef::DateTime(date) => (Kind::Date, stored(date.as_f64())),
+            };
+            let (row, column) = cell.get_position();
+            grid.push((row as usize).saturating_add(1), column as usize, kind, &text)?;
+        }
+        sheets.push((name, grid));
+    }
+    Ok(sheets)
+}
