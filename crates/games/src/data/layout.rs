@@ -61,7 +61,7 @@ pub fn find<'a>(rows: &'a [Row], budget: &Budget) -> Result<Table<'a>> {
         match (label, amount) {
             (Some(cell), _) | (None, Some(cell)) if is_footnote(cell) => {}
             (Some(label), Some(amount)) => {
-                check_split(row, amount, header)?;
+                check_split(row, label, amount, header)?;
                 entries.push(Entry { line: row.line, label, amount });
             }
             (Some(label), None) => {
@@ -191,14 +191,18 @@ fn check_title(row: &Row, columns: Columns, has_header: bool) -> Result<()> {
 }
 
 /// Refuses `Legend,0,5`, where a comma in the number made a cell that has no column.
-fn check_split(row: &Row, amount: &Cell, header: Option<&Row>) -> Result<()> {
+fn check_split(row: &Row, label: &Cell, amount: &Cell, header: Option<&Row>) -> Result<()> {
     let mut run = (amount.column..)
         .zip(row.cells.iter().skip_while(|cell| cell.column < amount.column))
         .take_while(|(column, cell)| cell.column == *column)
         .skip(1)
         .map(|(_, cell)| cell);
     let is_cut = run.clone().next().is_some_and(|next| next.kind == Kind::Text && next.starts_with_digit());
-    if is_cut && run.any(|cell| header.is_none_or(|header| header.at(cell.column).is_none())) {
+    if is_cut
+        && run.any(|cell| {
+            cell.column != label.column && header.is_none_or(|header| header.at(cell.column).is_none())
+        })
+    {
         return Err(unclear(row).note(format!("{} may be only the start of its number", amount.quoted())));
     }
     Ok(())

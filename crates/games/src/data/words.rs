@@ -6,7 +6,7 @@ const COUNTS: &str =
 const SHARES: &str = "share shares fraction proportion probability anteil part доля";
 const PERCENTS: &str = "% percent percentage pct prozent pourcentage porcentaje процент проценты";
 /// These name the amounts only if nothing else in the heading says more.
-const AMOUNTS: &str = "amount number n value weight frequency freq population player число";
+const AMOUNTS: &str = "amount number value weight frequency freq population player число";
 const RUNNING: &str = "cumulative cum running percentile top";
 const TOTALS: &str = "total totals subtotal sum overall summe gesamt insgesamt totale итого всего сумма";
 const NOTES: &str = "note notes source sources footnote exported generated created updated date year season report author sample quelle источник примечание";
@@ -43,6 +43,7 @@ pub fn heading(text: &str) -> Option<Heading> {
         (Some(label), Some(count)) if count < label && words[count] == "players" => Heading::Count,
         (Some(_), _) if !has_number => Heading::Label,
         (_, Some(_)) => Heading::Count,
+        _ if words == ["n"] => Heading::Amount,
         _ => place(AMOUNTS).map(|_| Heading::Amount)?,
     })
 }

@@ -1,0 +1,99 @@
+//! Tables as people save them.
+
+use std::io::{Cursor, Write};
+
+use oddsmith_engine::{Budget, Severity};
+use oddsmith_games::data::read;
+use rust_xlsxwriter::{Format, Workbook};
+
+const SHARES: &str = "Legend=1/200 5-1=1/50 25-6=39/40";
+
+/// The rows, or the error's message.
+fn rows(bytes: impl AsRef<[u8]>) -> String {
+    match read("table", bytes.as_ref(), &Budget::default()) {
+        Ok(rows) => {
+            rows.iter().map(|row| format!("{}={}", row.label, row.amount)).collect::<Vec<_>>().join(" ")
+        }
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn shares_in_any_spelling() {
+    for text in [
+        "rank,share\nLegend,0.5%\n5-1,2%\n25-6,97.5%",
+        "\u{feff}RANK;SHARE\r\nLegend;0,5\u{a0}%\r\n5–1;2 %\r\n25−6;97,5 %\r\n",
+        "sep=;\nLegend;0,005\n5-1;2E-2\n25-6;0,975",
+        "Ranks, with shares\nYear,2014\n\n,share (%),note,rank\n,0.5,few,Legend\n,,,\n,2,,5-1\n,97.5,,25-6\n,100,,Total\nSource: a blog",
+        "0.5%\tLegend\r2%\t'5-1\r97.5%\t“25-6”\r100%\t",
+    ] {
+        assert_eq!(rows(text), SHARES, "{text}");
+    }
+}
+
+#[test]
+fn shares_in_any_encoding() {
+    let text = "Доля игроков;Ранг\n0,5%;Legend\n2%;5–1\n97,5%;25–6\n";
+    assert_eq!(rows(encoding_rs::WINDOWS_1251.encode(text).0), SHARES);
+    assert_eq!(rows(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), SHARES);
+    assert_eq!(rows(b"Legend;0,5\xa0%\n5\x961;2%\n25\x966;97,5%"), SHARES);
+}
+
+#[test]
+fn a_clue_settles_a_separator() {
+    assert_eq!(rows("games;players\n1;1.234\n2-1.000;56"), "1=1234 2-1000=56");
+    assert_eq!(rows("1;1,234\n2;0,5"), "1=617/500 2=1/2");
+    assert_eq!(rows("1;1,234\n2;1,000,000"), "1=1234 2=1000000");
+}
+
+#[test]
+fn doubt_is_an_error_with_its_line() {
+    for (text, message) in [
+        ("1;1,234\n2;56", "`1,234` on line 1 may have decimals"),
+        ("rank,share\n\n\n01-May,2%", "line 4 has the date `01-May`"),
+        ("rank,share\nLegend,−2%", "`-2%` on line 2 is negative"),
+        ("rank,share\nLegend,0,5\n5-1,2", "line 2 has more cells"),
+        ("rank,share\nLegend,0.5\n5-1,2%", "line 2 has no percent sign"),
+        ("rank,share\n5-1,2%\nLegend,", "line 3 has `Legend` but no amount"),
+        ("rank,share\nLegend,n/a\n5-1,2%", "`n/a` on line 2 is not a number"),
+        ("Legend,n/a\n5-1,2%\n10-6,5%", "line 1 has `Legend` and `n/a`"),
+        ("rank,share,note\nLegend,1%,\"few\n5-1,2%,", "a quote on line 2"),
+    ] {
+        assert!(rows(text).contains(message), "{text}: {}", rows(text));
+    }
+}
+
+#[test]
+fn xlsx_with_a_far_cell_or_a_date() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_column(0, 0, ["rank", "Legend", "5-1", "25-6"]).unwrap().write(0, 1, "%").unwrap();
+    sheet.write_column(1, 1, [0.005, 0.02, 0.975]).unwrap().write(1_048_575, 16_383, "x").unwrap();
+    assert_eq!(rows(book.save_to_buffer().unwrap()), SHARES);
+    let date = Format::new().set_num_format("d-mmm");
+    book.worksheet_from_index(0).unwrap().write_with_format(2, 0, 45413, &date).unwrap();
+    assert!(rows(book.save_to_buffer().unwrap()).contains("line 3 has the date `2024-05-01`"));
+}
+
+fn ods(rows: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("content.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(format!("<t:table>{rows}</t:table>").as_bytes()).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn ods_with_huge_repeats() {
+    let row = |label, share| {
+        let amount = format!("<t:table-cell o:value-type='percentage' o:value='{share}'/>");
+        format!("<t:table-row><t:table-cell><p>{label}</p></t:table-cell>{amount}</t:table-row>")
+    };
+    let huge = |text| {
+        let cell = format!("<t:table-cell t:number-columns-repeated='16384'>{text}</t:table-cell>");
+        format!("<t:table-row t:number-rows-repeated='999999999'>{cell}</t:table-row>")
+    };
+    let table = [row("Legend", 0.005), row("5&#8211;1", 0.02), huge(""), row("25-6", 0.975)].concat();
+    assert_eq!(rows(ods(&table)), SHARES);
+    let error = read("table", &ods(&huge("<p>x</p>")), &Budget::default()).unwrap_err();
+    assert_eq!(error.severity, Severity::Limit);
+}
