@@ -45,3 +45,16 @@ fn an_option_beats_its_level_which_beats_the_file() {
     assert_eq!(mean(file().set("level", "6")), "14");
     assert_eq!(mean(file().set("level", "6").set("ac", "35")), "2");
 }
+
+#[test]
+fn a_weakness_to_precision_adds_to_each_hit() {
+    let mean = |target: &str| {
+        let attack = "system = 'pf2e'\n[attacks.knife]\nbonus = 0\ndamage = ['4 piercing', '2 precision']";
+        let text = format!("{attack}\n[target]\nac = 11\n{target}");
+        let report = Request::damage([("knife.toml", text.as_str())]).mean_only().run().unwrap();
+        report.result("damage").unwrap().mean().unwrap().exact().unwrap()
+    };
+    // Nine faces hit for 6 and one for 12, and each of the ten gains 4.
+    assert_eq!(mean(""), "33/10");
+    assert_eq!(mean("weaknesses = { precision = 4 }"), "53/10");
+}

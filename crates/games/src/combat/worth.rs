@@ -116,12 +116,12 @@ pub(super) fn add(part: &mut Part, name: String, build: &Build, asked: Asked) ->
     part.charts.push(Chart::new(
         &name,
         Axis::named("", names),
-        Axis::new("damage per round"),
+        Axis::new("adds per round"),
         Plot::Bars(vec![bars]),
     ));
     part.tables.push(Table {
         name,
-        columns: headings(["trait or buff", "in the build", "damage per round", "increase"]),
+        columns: headings(["trait or buff", "in the build", "adds per round", "increase"]),
         rows: worth.iter().map(row).collect(),
     });
     Ok(())

@@ -31,9 +31,6 @@ pub fn read(node: &Node, system: System, typical: Option<Typical>, needs_ac: boo
     let defences = |key| node.or_default(key, |node| amounts(node, system));
     let mut weaknesses = defences("weaknesses")?;
     weaknesses.extend(defences("vulnerabilities")?);
-    if let Some(written) = node.get("weaknesses").filter(|_| weaknesses.contains_key("precision")) {
-        return Err(written.error("a weakness to precision damage is not supported"));
-    }
     let immunities = node.or_default("immunities", |list| {
         list.items().iter().map(|item| Ok(IMMUNITIES.value(item, system)?.to_string())).collect()
     })?;
