@@ -23,6 +23,7 @@ fn shares_in_any_spelling() {
     for text in [
         "rank,share\nLegend,0.5%\n5-1,2%\n25-6,97.5%",
         "\u{feff}RANK;SHARE\r\nLegend;0,5\u{a0}%\r\n5–1;2 %\r\n25−6;97,5 %\r\n",
+        "```csv\nrank,share\nLegend,0.5%\n5-1,2%\n25-6,97.5%\nGrand total,100%\n```",
         "sep=;\nLegend;0,005\n5-1;2E-2\n25-6;0,975",
         "Ranks, with shares\nYear,2014\n\n,share (%),note,rank\n,0.5,few,Legend\n,,,\n,2,,5-1\n,97.5,,25-6\n,100,,Total\nSource: a blog",
         "0.5%\tLegend\r2%\t'5-1\r97.5%\t“25-6”\r100%\t",
@@ -37,6 +38,11 @@ fn shares_in_any_encoding() {
     assert_eq!(rows(encoding_rs::WINDOWS_1251.encode(text).0), SHARES);
     assert_eq!(rows(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), SHARES);
     assert_eq!(rows(b"Legend;0,5\xa0%\n5\x961;2%\n25\x966;97,5%"), SHARES);
+}
+
+#[test]
+fn a_row_that_may_be_data_is_kept() {
+    assert_eq!(rows("rank,players\nGold total,30\nSeason 2,5\nTotal players,35"), "Gold total=30 Season 2=5");
 }
 
 #[test]
@@ -55,6 +61,7 @@ fn doubt_is_an_error_with_its_line() {
         ("rank,share\nLegend,0,5\n5-1,2", "line 2 has more cells"),
         ("rank,share\nLegend,0.5\n5-1,2%", "line 2 has no percent sign"),
         ("rank,share\n5-1,2%\nLegend,", "line 3 has `Legend` but no amount"),
+        ("rank,share\n\n5-1,2%\n\nLegend,", "line 5 has `Legend` but no amount"),
         ("rank,share\nLegend,n/a\n5-1,2%", "`n/a` on line 2 is not a number"),
         ("Legend,n/a\n5-1,2%\n10-6,5%", "line 1 has `Legend` and `n/a`"),
         ("rank,share,note\nLegend,1%,\"few\n5-1,2%,", "a quote on line 2"),

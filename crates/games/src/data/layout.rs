@@ -9,6 +9,9 @@ use super::{no_data, number};
 /// How many rows from the top the header is looked for.
 const TOP: usize = 100;
 
+/// A lone word after a gap of more lines than this is a stray, not a label that lacks its amount.
+const FAR: usize = 10;
+
 pub struct Entry<'a> {
     pub line: usize,
     pub label: &'a Cell,
@@ -44,13 +47,16 @@ pub fn find<'a>(rows: &'a [Row], budget: &Budget) -> Result<Table<'a>> {
     let (mut entries, mut is_apart) = (Vec::new(), false);
     for (index, row) in rows.iter().enumerate().skip(at.map_or(first, |at| at + 1)) {
         budget.check()?;
-        is_apart |= index > last && row.line - 1 > rows[index - 1].line;
+        is_apart |= index > last && row.line.saturating_sub(rows[index - 1].line) > FAR;
         let (label, amount) = (row.at(columns.label), row.at(columns.amount));
         let is_repeated = |header: &Row| {
             header.cells.iter().map(|cell| &cell.text).eq(row.cells.iter().map(|cell| &cell.text))
         };
         let text = &label.unwrap_or(&row.cells[0]).text;
-        if header.is_some_and(is_repeated) || words::is_total(text) || words::is_note(text) {
+        // `Season 2,350` may be data, whatever its first word.
+        let is_note =
+            words::is_note(text) && !(amount.is_some_and(Cell::is_number) && text.contains(char::is_numeric));
+        if header.is_some_and(is_repeated) || words::is_total(text) || is_note {
             continue;
         }
         let is_footnote = |cell: &Cell| {
@@ -59,7 +65,8 @@ pub fn find<'a>(rows: &'a [Row], budget: &Budget) -> Result<Table<'a>> {
                 && (words::is_prose(&cell.text) || (is_apart && row.cells.len() == 1))
         };
         match (label, amount) {
-            (Some(cell), _) | (None, Some(cell)) if is_footnote(cell) => {}
+            (Some(cell), _) | (None, Some(cell))
+                if is_footnote(cell) && !amount.is_some_and(Cell::starts_with_digit) => {}
             (Some(label), Some(amount)) => {
                 check_split(row, label, amount, header)?;
                 entries.push(Entry { line: row.line, label, amount });

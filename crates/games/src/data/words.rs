@@ -58,16 +58,18 @@ pub fn is_plain_count(text: &str) -> bool {
     words(text).iter().all(|word| [COUNTS, "number of player total"].iter().any(|list| is_in(list, word)))
 }
 
+/// Not `Gold total`, which may be the only row of its league.
 pub fn is_total(text: &str) -> bool {
     let words = words(text);
-    words.iter().take(2).any(|word| is_in(TOTALS, word))
-        || ["all", "all ranks", "all players"].contains(&words.join(" ").as_str())
+    let is_filler =
+        |word: &String| [TOTALS, COUNTS, "all grand of ranks %"].iter().any(|list| is_in(list, word));
+    words.iter().any(|word| is_in(TOTALS, word) || word == "all") && words.iter().all(is_filler)
 }
 
 /// Whether the text is marked as a remark.
 pub fn is_note(text: &str) -> bool {
     let is_marked = text.starts_with(['#', '*', '†', '©']) && text.contains(' ');
-    is_marked || words(text).first().is_some_and(|word| is_in(NOTES, word))
+    is_marked || text.starts_with("```") || words(text).first().is_some_and(|word| is_in(NOTES, word))
 }
 
 /// Whether the text is too wordy for a rank or a range, the longest of which is like `Gold 10 to Gold 6`.
