@@ -35,6 +35,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one command in a process")]
 pub enum Command {
     /// Answer programs given as arguments (the word `eval` may be left out)
     #[command(after_help = "Examples:

@@ -5,6 +5,8 @@ use super::fronts::Fronts;
 use super::{Neighbours, Scalar, System, sweeps};
 use crate::{Amount, Arithmetic, Ball, Budget, Number, Settings, Work};
 
+type Solve<'a> = &'a dyn Fn(&[f64]) -> Option<Vec<f64>>;
+
 /// A walk on a square, with a few long jumps, that leaves at the edge.
 fn grid(side: usize, seed: u64) -> System<Number> {
     let mut state = seed;
@@ -51,8 +53,7 @@ fn fronts_and_sweeps_bound_the_exact_solution() {
             sweeps::solve(&doubles, given, pull, |_, x| 1e-40 + 1e-15 * x.abs(), &mut 1e9, &work.budget)
                 .unwrap()
         };
-        let methods: [&dyn Fn(&[f64]) -> Option<Vec<f64>>; 2] =
-            [&|given| Some(fronts.solve(given, pull)), &swept];
+        let methods: [Solve; 2] = [&|given| Some(fronts.solve(given, pull)), &swept];
         for solve in methods {
             let (x, radii) = (solve(&given).unwrap(), vec![0.0; given.len()]);
             let errors = doubles.errors(&x, &given, &radii, FLOOR, solve).unwrap();

@@ -31,7 +31,11 @@ impl Rules for &Play<'_> {
         let Some(player) = state.filter(|player| player.position < self.goal) else { return Vec::new() };
         let variables = [
             ("position", player.position, true),
-            ("streak", player.streak.into(), !self.is_memoryless && self.ladder.longest_streak() > 1),
+            (
+                "streak",
+                player.streak.into(),
+                !self.is_memoryless && self.ladder.longest_streak(self.ladder.bottom) > 1,
+            ),
             ("protection", player.protection.into(), self.ladder.protected_games > 0),
             ("star bonus", player.star_bonus.into(), self.star_bonus > 1),
             ("player", player.skill as i64 + 1, self.skills.len() > 1),

@@ -134,7 +134,11 @@ impl<'a> Play<'a> {
             ladder.floors.iter().filter(|&&floor| player.position < floor && floor <= position).count();
         Player {
             position,
-            streak: if self.is_memoryless { 0 } else { (player.streak + 1).min(ladder.longest_streak() - 1) },
+            streak: if self.is_memoryless {
+                0
+            } else {
+                (player.streak + 1).min(ladder.longest_streak(position) - 1)
+            },
             protection: if is_promoted {
                 ladder.protected_games
             } else {

@@ -57,9 +57,15 @@ impl Ladder {
         &self.bands[self.bands.partition_point(|band| band.from <= position).saturating_sub(1)]
     }
 
-    /// The longest run of wins that any rule tells from a shorter one.
-    pub(super) fn longest_streak(&self) -> u8 {
-        self.bands.iter().flat_map(|band| &band.wins).map(|(run, _)| *run).max().unwrap_or(1)
+    /// The longest run of wins that any rule from this position up tells from a shorter one.
+    pub(super) fn longest_streak(&self, position: i64) -> u8 {
+        self.bands
+            .iter()
+            .filter(|band| band.to >= position)
+            .flat_map(|band| &band.wins)
+            .map(|(run, _)| *run)
+            .max()
+            .unwrap_or(1)
     }
 
     pub(super) fn rank(&self, position: i64) -> usize {
