@@ -86,7 +86,7 @@ pub fn answer(
         {
             part.tables.clear();
         }
-        if play.is_memoryless && ladder.longest_streak() > 1 {
+        if play.is_memoryless && ladder.longest_streak(ladder.bottom) > 1 {
             part.notes.push(format!("On {}, streaks are memoryless here, as in a spreadsheet; `--streak exact` follows true ones.", ladder.name));
         }
         part.charts.retain(|_| detailed);
