@@ -1,30 +1,37 @@
-//! Lists the files under `examples/`, so that a new example needs no change in the code.
+//! Lists the files that are built into the binary, so that a new example or script needs no change in the code.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=examples");
-    let folder = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
-    let mut examples = Vec::new();
-    collect(&folder("CARGO_MANIFEST_DIR").join("examples"), "", &mut examples)?;
-    examples.sort();
-    let entries: String = examples
-        .iter()
-        .map(|(file, path)| format!("Example {{ file: {file:?}, text: include_str!({path:?}) }},\n"))
-        .collect();
-    fs::write(folder("OUT_DIR").join("examples.rs"), format!("&[\n{entries}]"))
+    list("examples", &["odds", "toml"], "examples.rs", |file, text| {
+        format!("Example {{ file: {file}, text: {text} }}")
+    })?;
+    list("web/page", &["html", "css", "js", "svg"], "page.rs", |file, text| format!("({file}, {text})"))
 }
 
-/// Names are joined with `/` on every system, since users type them.
-fn collect(folder: &Path, prefix: &str, examples: &mut Vec<(String, PathBuf)>) -> io::Result<()> {
+/// Writes a slice with an `entry` for each file.
+fn list(source: &str, endings: &[&str], target: &str, entry: fn(String, String) -> String) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={source}");
+    let folder = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
+    let mut files = Vec::new();
+    collect(&folder("CARGO_MANIFEST_DIR").join(source), "", &mut files)?;
+    files.retain(|(_, path)| path.extension().is_some_and(|ending| endings.iter().any(|own| ending == *own)));
+    files.sort();
+    let entries =
+        files.iter().map(|(file, path)| entry(format!("{file:?}"), format!("include_str!({path:?})")));
+    fs::write(folder("OUT_DIR").join(target), format!("&[{}]", entries.collect::<Vec<_>>().join(",\n")))
+}
+
+/// Names are joined with `/` on every system, since users and browsers ask for them so.
+fn collect(folder: &Path, prefix: &str, files: &mut Vec<(String, PathBuf)>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
         if path.is_dir() {
-            collect(&path, &format!("{name}/"), examples)?;
-        } else if path.extension().is_some_and(|ending| ending == "odds" || ending == "toml") {
-            examples.push((name, path));
+            collect(&path, &format!("{name}/"), files)?;
+        } else {
+            files.push((name, path));
         }
     }
     Ok(())

@@ -28,6 +28,14 @@ mod request;
 mod style;
 mod work;
 
+// Only for the `oddsmith` command and the static site. They are no part of the API, and change without notice.
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod examples;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod page;
+
 pub use budget::Budget;
 pub use error::{Error, ErrorKind};
 pub use ladder::{Ladder, LadderQuestion, Table};

@@ -72,7 +72,7 @@ impl Report {
             Format::Latex => out.write_all(latex::render(content, style).as_bytes()),
             Format::Svg => out.write_all(picture::svg(content, style).map_err(refused)?.as_bytes()),
             Format::Png => out.write_all(&picture::png(content, style).map_err(refused)?),
-            Format::Html => out.write_all(html::render(content, style).map_err(refused)?.as_bytes()),
+            Format::Html => out.write_all(html::render(content, style).as_bytes()),
             Format::Xlsx => out.write_all(&xlsx::render(content).map_err(refused)?),
             Format::Dot => out.write_all(dot::render(content, style).map_err(refused)?.as_bytes()),
         }

@@ -8,6 +8,7 @@ use oddsmith::Request;
 
 use super::combat::{DeathSaves, Dpr, Dying};
 use super::output::Output;
+use super::serve::Serve;
 use super::{ladder, limits};
 
 /// Exact odds for game rules
@@ -35,7 +36,6 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one command in a process")]
 pub enum Command {
     /// Answer programs given as arguments (the word `eval` may be left out)
     #[command(after_help = "Examples:
@@ -116,6 +116,11 @@ pub enum Command {
         /// The example to print
         name: Option<String>,
     },
+    /// Serve the web page, to this machine alone
+    #[command(after_help = "Examples:
+  oddsmith serve
+  oddsmith serve --port 8080 --timeout 5m")]
+    Serve(Serve),
 }
 
 #[derive(Args)]

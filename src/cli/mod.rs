@@ -2,13 +2,13 @@
 
 mod arguments;
 mod combat;
-mod examples;
 mod files;
 mod ladder;
 mod limits;
 mod output;
 mod progress;
 mod replace;
+mod serve;
 mod shorthand;
 mod stop;
 mod terminal;
@@ -17,7 +17,7 @@ use std::io;
 use std::path::Path;
 
 use clap::Parser;
-use oddsmith::{Budget, Report, Request, Style};
+use oddsmith::{Budget, Report, Request, Style, examples};
 use oddsmith_engine::Diagnostic;
 
 use arguments::{Arguments, Command, Options};
@@ -35,6 +35,7 @@ oddsmith gives exact odds for game rules. Try:
   oddsmith dpr --help              damage per round, for Pathfinder 2e and D&D 5e
   oddsmith ladder show             ranked ladders: how many games to Legend?
   oddsmith examples                rules from real games
+  oddsmith serve                   all of this as a page in your browser
 
 `oddsmith --help` lists everything.
 ";
@@ -63,6 +64,7 @@ fn run(command: Command) -> Result<(), Failure> {
             Some(text) => say(&text),
             None => ask(&options, || asked.request()),
         },
+        Command::Serve(serve) => serve.run(),
         Command::Examples { name: None } => say(&examples::list()),
         Command::Examples { name: Some(name) } => say(examples::text(&name)?),
     }

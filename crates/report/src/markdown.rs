@@ -11,7 +11,8 @@ const MOST_ARROWS: usize = 500;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut parts = Vec::new();
-    document::walk(report, style, |block, wording| {
+    let wording = &Wording::new(style.full);
+    document::walk(report, style, wording, |_, block| {
         parts.push(match block {
             Block::Heading(text) => format!("## {}\n", escaped(&text)),
             Block::Step(text) => format!("### {}\n", escaped(text)),

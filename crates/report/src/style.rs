@@ -9,16 +9,21 @@ pub struct Style {
     /// The columns of text that fit on a line.
     pub width: usize,
     pub color: bool,
+    /// Whether the outputs of one program are set side by side, as those of several programs are.
+    pub overlay: bool,
+    /// The width of a chart, in pixels.
+    pub pixels: u16,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { view: View::Exactly, full: false, width: 80, color: false }
+        Self { view: View::Exactly, full: false, width: 80, color: false, overlay: false, pixels: 800 }
     }
 }
 
 /// Which chance of each value a chart shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum View {
     Exactly,
     AtLeast,

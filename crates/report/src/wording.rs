@@ -18,13 +18,19 @@ pub(crate) const NOTHING: &str = "-";
 
 pub(crate) struct Wording {
     pub full: bool,
+    fraction_columns: bool,
     rounded: Cell<bool>,
     abridged: Cell<bool>,
 }
 
 impl Wording {
     pub fn new(full: bool) -> Self {
-        Self { full, rounded: Cell::new(false), abridged: Cell::new(false) }
+        Self { full, fraction_columns: true, rounded: Cell::new(false), abridged: Cell::new(false) }
+    }
+
+    /// For a format that sets each fraction under its figure.
+    pub fn without_fraction_columns(self) -> Self {
+        Self { fraction_columns: false, ..self }
     }
 
     /// What must be explained about all that was worded so far.
@@ -99,6 +105,7 @@ impl Wording {
     pub fn behind_chance(&self, odds: &Odds, chance: Option<&Number>) -> String {
         match (chance, odds.distribution.samples) {
             (None, _) => String::new(),
+            (Some(_), None) if !self.fraction_columns => String::new(),
             (Some(chance), None) => self.fraction(chance),
             (Some(chance), Some(samples)) => {
                 format!("{}%", interval(wilson(chance, samples).map(|end| 100.0 * end)))
@@ -110,6 +117,7 @@ impl Wording {
     pub fn behind_mean(&self, odds: &Odds) -> String {
         match (&odds.distribution.mean, odds.distribution.samples) {
             (None, _) => String::new(),
+            (Some(_), None) if !self.fraction_columns => String::new(),
             (Some(mean), None) => self.fraction(mean),
             (Some(_), Some(_)) => mean_interval(&odds.distribution).map(interval).unwrap_or_default(),
         }

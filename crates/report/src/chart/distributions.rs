@@ -5,7 +5,7 @@ use oddsmith_engine::{Number, Value};
 use super::{Axis, Chart, Plot, Series, caption, name, to_scale};
 use crate::derived::{Chances, Outcomes, Row, attributed, caveats, comparisons};
 use crate::figures::{self, Detail};
-use crate::{Kind, Odds, Report, View};
+use crate::{Kind, Odds, Report, Style, View};
 
 /// More would not be told apart by colour.
 const MOST_SERIES: usize = 8;
@@ -16,9 +16,9 @@ const UNTRIMMED: usize = 40;
 /// The share of a result's chance that a tail may take out of the picture.
 const THIN: f64 = 0.0005;
 
-pub(super) fn of_results(report: &Report, view: View) -> Vec<Chart> {
+pub(super) fn of_results(report: &Report, style: &Style) -> Vec<Chart> {
     let titles = report.titles();
-    let mut groups = comparisons(&report.results);
+    let mut groups = comparisons(&report.results, style.overlay);
     // Several yes-or-no answers make one chart, not a chart each with two bars.
     let yes_no = groups.extract_if(.., |group| report.results[group[0]].kind() == Kind::YesNo);
     let yes_no: Vec<usize> = yes_no.flatten().collect();
@@ -29,7 +29,7 @@ pub(super) fn of_results(report: &Report, view: View) -> Vec<Chart> {
         yes_no.chunks(20).filter_map(|group| chances_of_yes(&named(group))).collect();
     for group in groups.iter().flat_map(|group| group.chunks(MOST_SERIES)) {
         let group = named(group);
-        charts.extend(outcomes(&group, view).or_else(|| means(&group)));
+        charts.extend(outcomes(&group, style.view).or_else(|| means(&group)));
     }
     charts
 }

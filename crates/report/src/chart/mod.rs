@@ -142,7 +142,7 @@ pub fn charts<'a>(report: &'a Report, style: &Style) -> Cow<'a, [Chart]> {
     }
     let suggested = match Sweep::of(report) {
         Some(sweep) => of_sweep(&sweep),
-        None => distributions::of_results(report, style.view),
+        None => distributions::of_results(report, style),
     };
     suggested.into_iter().chain(report.charts.iter().cloned()).collect()
 }

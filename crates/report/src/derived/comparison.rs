@@ -6,15 +6,16 @@ use crate::Odds;
 
 /// The indices of `results`, in groups to be shown together, in order of first appearance.
 ///
-/// Where each program has one output, those of a kind are compared. Otherwise those of a name are.
-pub fn comparisons(results: &[Odds]) -> Vec<Vec<usize>> {
+/// Where each program has one output, or to `overlay`, those of a kind are compared. Otherwise those of a name are.
+pub fn comparisons(results: &[Odds], overlay: bool) -> Vec<Vec<usize>> {
     let one_each = results.windows(2).all(|pair| pair[0].subject.index != pair[1].subject.index);
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut places = HashMap::new();
     let mut seen = HashMap::new();
     for (index, odds) in results.iter().enumerate() {
-        let name = (!one_each).then_some(&odds.name);
-        let repeat = *seen.entry((odds.subject.index, name)).and_modify(|n| *n += 1).or_insert(0usize);
+        let name = (!one_each && !overlay).then_some(&odds.name);
+        let repeats = seen.entry((odds.subject.index, name));
+        let repeat = *repeats.and_modify(|n| *n += usize::from(!overlay)).or_insert(0);
         let place = *places.entry((name, repeat, odds.kind())).or_insert(groups.len());
         if place == groups.len() {
             groups.push(Vec::new());

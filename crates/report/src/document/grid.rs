@@ -19,11 +19,20 @@ pub(crate) enum Entry {
     Words(String),
     /// Figures and fractions, which may be set as mathematics.
     Figure(String),
+    /// A figure, and the exact number that it may have been rounded from.
+    Exact(String, Number),
 }
 
 impl Entry {
+    pub fn of(figure: String, number: Option<&Number>) -> Self {
+        match number.filter(|number| number.is_exact()) {
+            Some(number) => Entry::Exact(figure, number.clone()),
+            None => Entry::Figure(figure),
+        }
+    }
+
     pub fn text(&self) -> &str {
-        let (Entry::Words(text) | Entry::Figure(text)) = self;
+        let (Entry::Words(text) | Entry::Figure(text) | Entry::Exact(text, _)) = self;
         text
     }
 }
@@ -151,7 +160,7 @@ fn entry(cell: Option<&Cell>, shape: Option<Shape>, wording: &Wording) -> Entry 
         false => wording.amount(Some(number)),
     };
     Entry::Figure(match shape {
-        None => figure(),
+        None => return Entry::of(figure(), Some(number)),
         Some(Shape::Table) => match fraction(number, wording) {
             fraction if fraction.contains('/') => format!("{fraction} ({})", figure()),
             _ => figure(),

@@ -1,4 +1,4 @@
-//! The report as headings, sentences and tables, which Markdown and LaTeX only have to spell.
+//! The report as headings, sentences and tables, which Markdown, LaTeX and HTML only have to spell.
 
 mod grid;
 mod results;
@@ -22,33 +22,44 @@ pub(crate) enum Block<'a> {
     Diagram(&'a Diagram),
 }
 
+/// What a block is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Question,
+    Results,
+    Tables,
+    Notes,
+    Warnings,
+    Working,
+}
+
 /// Hands each block to `draw`, in order. `draw` may word figures of its own, which the footnotes then cover.
-pub(crate) fn walk(report: &Report, style: &Style, mut draw: impl FnMut(Block, &Wording)) {
-    let wording = Wording::new(style.full);
-    let add = &mut |block: Block| draw(block, &wording);
+pub(crate) fn walk(report: &Report, style: &Style, wording: &Wording, mut draw: impl FnMut(Part, Block)) {
     for reading in &report.readings {
-        add(Block::Prose(format!("{}: {}", reading.term, reading.words)));
+        draw(Part::Question, Block::Prose(format!("{}: {}", reading.term, reading.words)));
     }
     for items in steady_params(&report.results) {
-        add(Block::Prose(items.join(", ")));
+        draw(Part::Question, Block::Prose(items.join(", ")));
     }
-    results::blocks(report, style.view, &wording).into_iter().for_each(&mut *add);
+    for block in results::blocks(report, style, wording) {
+        draw(Part::Results, block);
+    }
     for each in &report.tables {
-        add(Block::Heading(each.name.clone()));
-        table(each, None, &wording, add);
+        draw(Part::Tables, Block::Heading(each.name.clone()));
+        table(each, None, wording, &mut |block| draw(Part::Tables, block));
     }
     for note in &report.notes {
-        add(Block::Prose(note.clone()));
+        draw(Part::Notes, Block::Prose(note.clone()));
     }
     // A document is passed on without the terminal that showed its warnings.
     for warning in &report.warnings {
-        add(Block::Caveat(format!("Warning: {}", warning.message)));
+        draw(Part::Warnings, Block::Caveat(format!("Warning: {}", warning.message)));
     }
     for each in &report.working {
-        working(each, &wording, add);
+        working(each, wording, &mut |block| draw(Part::Working, block));
     }
     for note in wording.footnotes() {
-        add(Block::Caveat(note));
+        draw(Part::Notes, Block::Caveat(note));
     }
 }
 

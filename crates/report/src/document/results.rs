@@ -1,15 +1,18 @@
 //! The results of a report as tables.
 
+use oddsmith_engine::Number;
+
 use super::Entry::{Figure, Words};
 use super::{Block, Entry, Grid};
 use crate::derived::{Measure, Outcomes, PERCENTILES, Series, Sweep, attributed, caveats, comparisons};
 use crate::figures::Detail;
 use crate::wording::{Wording, behind_heading};
-use crate::{Kind, Odds, Report, Swept, View, visible};
+use crate::{Kind, Odds, Report, Style, Swept, View, visible};
 
 type Blocks = Vec<Block<'static>>;
 
-pub(super) fn blocks(report: &Report, view: View, wording: &Wording) -> Blocks {
+pub(super) fn blocks(report: &Report, style: &Style, wording: &Wording) -> Blocks {
+    let view = style.view;
     let titles = report.titles();
     let Some(sweep) = Sweep::of(report) else {
         let shown = |indices: Vec<usize>| {
@@ -17,7 +20,7 @@ pub(super) fn blocks(report: &Report, view: View, wording: &Wording) -> Blocks {
             let titles: Vec<_> = indices.iter().map(|&index| visible(&titles[index])).collect();
             group(&titles, &results, view, wording)
         };
-        return comparisons(&report.results).into_iter().flat_map(shown).collect();
+        return comparisons(&report.results, style.overlay).into_iter().flat_map(shown).collect();
     };
     let mut blocks: Blocks = sweep.series.iter().flat_map(|series| swept(series, wording)).collect();
     if !wording.full {
@@ -30,6 +33,15 @@ pub(super) fn blocks(report: &Report, view: View, wording: &Wording) -> Blocks {
         blocks.extend(group(&[format!("{title}, with {}", point.join(", "))], &[odds], view, wording));
     }
     blocks
+}
+
+/// A sample's shares are fractions too, but not those of the rule.
+fn backed(odds: &Odds, figure: String, number: Option<&Number>) -> Entry {
+    Entry::of(figure, number.filter(|_| odds.distribution.samples.is_none()))
+}
+
+fn chance(odds: &Odds, chance: Option<&Number>, detail: Detail, wording: &Wording) -> Entry {
+    backed(odds, wording.chance(odds, chance, detail), chance)
 }
 
 /// One result, or several of a kind side by side.
@@ -69,11 +81,12 @@ fn summary(
     let row = |(mut row, odds): (Vec<Entry>, &&Odds)| {
         if yes_no {
             let yes = odds.chance_of(&true.into());
-            row.push(Figure(wording.chance(odds, yes.as_ref(), Detail::Fine)));
+            row.push(chance(odds, yes.as_ref(), Detail::Fine, wording));
             row.push(Figure(wording.behind_chance(odds, yes.as_ref())));
         } else {
-            let mean = wording.amount(odds.distribution.mean.as_ref());
-            row.extend([mean, wording.behind_mean(odds), wording.deviation(odds)].map(Figure));
+            let mean = odds.distribution.mean.as_ref();
+            row.push(backed(odds, wording.amount(mean), mean));
+            row.extend([wording.behind_mean(odds), wording.deviation(odds)].map(Figure));
             let kind = if odds.kind() == Kind::Labels { Words } else { Figure };
             row.extend(wording.percentiles(odds, &PERCENTILES).into_iter().map(kind));
         }
@@ -94,13 +107,14 @@ fn outcomes(titles: &[String], results: &[&Odds], view: View, wording: &Wording)
         table.rows.iter().map(|row| vec![if ordered { Figure } else { Words }(wording.row(row))]).collect();
     let headings = if let [odds] = results {
         for (row, chances) in rows.iter_mut().zip(&table.columns[0]) {
-            let chance = |view| wording.chance(odds, chances.get(view), detail);
-            row.extend(
-                [chance(View::Exactly), wording.behind_chance(odds, chances.get(View::Exactly))].map(Figure),
-            );
+            let entry = |view| chance(odds, chances.get(view), detail, wording);
+            row.extend([
+                entry(View::Exactly),
+                Figure(wording.behind_chance(odds, chances.get(View::Exactly))),
+            ]);
             row.extend(
                 [View::AtLeast, View::AtMost]
-                    .map(|view| Figure(if ordered { chance(view) } else { String::new() })),
+                    .map(|view| if ordered { entry(view) } else { Figure(String::new()) }),
             );
         }
         let chance = if ordered { "exactly" } else { "chance" };
@@ -108,7 +122,7 @@ fn outcomes(titles: &[String], results: &[&Odds], view: View, wording: &Wording)
     } else {
         for (odds, column) in results.iter().zip(&table.columns) {
             for (row, chances) in rows.iter_mut().zip(column) {
-                row.push(Figure(wording.chance(odds, chances.get(view), detail)));
+                row.push(chance(odds, chances.get(view), detail, wording));
             }
         }
         [view.name().to_string()].into_iter().chain(titles.iter().cloned()).collect()
@@ -126,12 +140,12 @@ fn swept(series: &Series, wording: &Wording) -> Blocks {
     if results.iter().all(|odds| odds.kind() != Kind::Labels) {
         blocks.extend(summary(headings, points, &results, wording));
     } else {
-        let chance = |measure| if let Measure::Chance(value) = measure { Some(value) } else { None };
-        let labels: Vec<_> = series.measures().into_iter().filter_map(chance).collect();
+        let label = |measure| if let Measure::Chance(value) = measure { Some(value) } else { None };
+        let labels: Vec<_> = series.measures().into_iter().filter_map(label).collect();
         headings.extend(labels.iter().map(|label| wording.value(label)));
         let row = |(mut row, odds): (Vec<Entry>, &&Odds)| {
             let chances = labels.iter().map(|label| odds.chance_of(label));
-            row.extend(chances.map(|chance| Figure(wording.chance(odds, chance.as_ref(), Detail::Fine))));
+            row.extend(chances.map(|own| chance(odds, own.as_ref(), Detail::Fine, wording)));
             row
         };
         blocks.push(match labels.is_empty() {

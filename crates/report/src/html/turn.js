@@ -8,10 +8,13 @@ function numbers(element, name) {
   return (element.getAttribute(name) ?? "").split(" ").map(Number);
 }
 
-/** @param {Element} box */
-function makeTurnable(box) {
-  const [middleX, middleY, size, ...angles] = numbers(box, "data-view");
-  let [yaw, pitch] = angles;
+/**
+ * @param {Element} box
+ * @param {number[]} angles Empty at first. They are kept here, so that a redrawn surface stays as it was turned.
+ */
+export function makeTurnable(box, angles) {
+  const [middleX, middleY, size, ...drawnAt] = numbers(box, "data-view");
+  let [yaw, pitch] = angles.length > 0 ? angles : drawnAt;
   const parts = [...box.querySelectorAll("[data-at]")].map((element) => ({
     element,
     at: numbers(element, "data-at"),
@@ -45,24 +48,40 @@ function makeTurnable(box) {
     box.lastElementChild?.append(...faces.map((face) => face.element));
   }
 
-  const picture = box.closest("svg");
-  /** @type {PointerEvent | undefined} */
-  let last;
   let frame = 0;
-  picture?.addEventListener("pointerdown", (event) => {
-    last = event;
-    picture.setPointerCapture(event.pointerId);
-  });
-  picture?.addEventListener("lostpointercapture", () => (last = undefined));
-  picture?.addEventListener("pointermove", (event) => {
-    if (last?.pointerId !== event.pointerId) return;
-    yaw += (event.clientX - last.clientX) / 150;
+  /**
+   * @param {number} across
+   * @param {number} down
+   */
+  function turn(across, down) {
+    yaw += across / 150;
     // Any steeper, and the box would leave the picture.
-    pitch = Math.min(0.7, Math.max(0.05, pitch + (event.clientY - last.clientY) / 300));
-    last = event;
+    pitch = Math.min(0.7, Math.max(0.05, pitch + down / 300));
+    angles.splice(0, 2, yaw, pitch);
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(draw);
-  });
-}
+  }
 
-document.querySelectorAll("[data-view]").forEach(makeTurnable);
+  const picture = box.closest("svg");
+  if (!picture) return;
+  /** @type {PointerEvent | undefined} */
+  let last;
+  picture.onpointerdown = (event) => {
+    last = event;
+    picture.setPointerCapture(event.pointerId);
+  };
+  picture.onlostpointercapture = () => (last = undefined);
+  picture.onpointermove = (event) => {
+    if (last?.pointerId !== event.pointerId) return;
+    turn(event.clientX - last.clientX, event.clientY - last.clientY);
+    last = event;
+  };
+  picture.tabIndex = 0;
+  picture.onkeydown = (event) => {
+    const step = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    turn(step[0], step[1]);
+  };
+  if (angles.length > 0) draw();
+}

@@ -6,6 +6,7 @@ mod escape;
 use oddsmith_engine::working::Shape;
 
 use crate::document::{self, Block, Entry, Grid};
+use crate::wording::Wording;
 use crate::{Report, Style};
 use escape::{figure, step, words};
 
@@ -18,7 +19,8 @@ const WIDEST: usize = 50;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut body = String::new();
-    document::walk(report, style, |block, wording| {
+    let wording = &Wording::new(style.full);
+    document::walk(report, style, wording, |_, block| {
         body += &match block {
             Block::Heading(text) => format!("\\section*{{{}}}\n", words(&text)),
             Block::Step(name) => format!("\\subsection*{{{}}}\n", step(name)),
@@ -84,7 +86,7 @@ fn tabular(grid: &Grid, columns: &[usize], first: usize) -> String {
         out.extend(names.map(|names| line(names.iter().map(boxed).collect())));
         let cell = |&column: &usize| match &row[column] {
             Entry::Words(text) => words(text),
-            Entry::Figure(text) => figure(text),
+            Entry::Figure(text) | Entry::Exact(text, _) => figure(text),
         };
         out += &line(columns.iter().map(cell).collect());
     }

@@ -79,9 +79,33 @@ pub(super) fn points(points: impl IntoIterator<Item = Point>) -> String {
 impl Canvas {
     pub(super) fn titled(title: &str, width: f64) -> Self {
         let mut canvas = Self { title: title.into(), body: String::new(), width, height: 52.0 };
-        let title = fitted(title, 19.5, width - 2.0 * MARGIN);
-        canvas.text((MARGIN, 30.0), &title, 17.0, "start", &format!(r#"{INK} font-weight="bold""#));
+        let (size, room) = (if canvas.is_narrow() { 15.0 } else { 17.0 }, width - 2.0 * MARGIN);
+        // Bold letters are wider than those that are measured.
+        let bold = size * 1.15;
+        let title = visible(title);
+        let breaks = title.match_indices(' ').map(|(at, _)| at).take(200);
+        let first = breaks.take_while(|&at| measure(&title[..at], bold) <= room).last();
+        let lines = match first.filter(|_| measure(&title, bold) > room) {
+            Some(at) => vec![&title[..at], &title[at + 1..]],
+            None => vec![&title[..]],
+        };
+        canvas.height -= 21.0;
+        for line in lines {
+            let paint = format!(r#"{INK} font-weight="bold""#);
+            canvas.text((MARGIN, canvas.height - 1.0), &fitted(line, bold, room), size, "start", &paint);
+            canvas.height += 21.0;
+        }
         canvas
+    }
+
+    /// As on a phone.
+    pub(super) fn is_narrow(&self) -> bool {
+        self.width < 620.0
+    }
+
+    /// The height of the rectangle that data are drawn in.
+    pub(super) fn plot_height(&self) -> f64 {
+        (self.width * 0.6).min(330.0)
     }
 
     pub(super) fn stacked(panels: Vec<Canvas>) -> Self {

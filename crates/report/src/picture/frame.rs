@@ -4,7 +4,6 @@ use super::canvas::{Canvas, EDGE, INK, MARGIN, Point, RULE, SMALL, SOFT, fitted,
 use crate::chart::Chart;
 use crate::chart::scale::Scale;
 
-pub(super) const HEIGHT: f64 = 330.0;
 const LONGEST_TICK: f64 = 170.0;
 
 /// What an axis spans, and whether its data are whole numbers.
@@ -23,11 +22,11 @@ pub(super) struct Frame {
 impl Frame {
     /// Draws the axes, and leaves `spare` room on the right.
     pub fn draw(canvas: &mut Canvas, chart: &Chart, x: Span, y: Span, spare: f64) -> Self {
-        let ticks = y.0.ticks(&chart.y, 8, y.1);
+        let (ticks, height) = (y.0.ticks(&chart.y, 8, y.1), canvas.plot_height());
         let widest = ticks.iter().map(|tick| measure(&tick.1, SMALL)).fold(0.0, f64::max).min(LONGEST_TICK);
         let (left, top) = (MARGIN + 32.0 + widest, canvas.height + 8.0);
         let right = canvas.width - MARGIN - spare;
-        let frame = Self { left, right, top, bottom: top + HEIGHT, x: x.0, y: y.0 };
+        let frame = Self { left, right, top, bottom: top + height, x: x.0, y: y.0 };
         let mut last = f64::INFINITY;
         for (value, name) in ticks {
             let at = frame.y(value);
@@ -37,7 +36,7 @@ impl Frame {
                 canvas.text((left - 8.0, at), &fitted(&name, SMALL, LONGEST_TICK), SMALL, "end", SOFT);
             }
         }
-        canvas.upright((MARGIN + 6.0, top + HEIGHT / 2.0), &chart.y.label, HEIGHT);
+        canvas.upright((MARGIN + 6.0, top + height / 2.0), &chart.y.label, height);
         canvas.line([(left, frame.bottom), (right, frame.bottom)], EDGE);
         canvas.height = frame.bottom + frame.x_ticks(canvas, chart, x.1);
         if !chart.x.label.is_empty() {
@@ -90,7 +89,7 @@ impl Frame {
     }
 
     pub fn y(&self, value: f64) -> f64 {
-        self.bottom - self.y.share(value) * HEIGHT
+        self.bottom - self.y.share(value) * (self.bottom - self.top)
     }
 
     pub fn at(&self, (x, y): Point) -> Point {

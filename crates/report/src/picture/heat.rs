@@ -1,7 +1,7 @@
 //! Heat maps, and the colour bar that surfaces share.
 
 use super::canvas::{Canvas, MARGIN, SMALL, SOFT, measure};
-use super::frame::{Frame, HEIGHT};
+use super::frame::Frame;
 use super::palette;
 use crate::chart::scale::{Scale, whole};
 use crate::chart::{Chart, Grid, runs};
@@ -54,8 +54,9 @@ fn bar_width(grid: &Grid) -> f64 {
 
 pub(super) fn bar(canvas: &mut Canvas, grid: &Grid, top: f64) {
     const BANDS: u32 = 66;
+    let height = canvas.plot_height();
     let (z, left, band) =
-        (grid.scale(), canvas.width - MARGIN - bar_width(grid) + 18.0, HEIGHT / f64::from(BANDS));
+        (grid.scale(), canvas.width - MARGIN - bar_width(grid) + 18.0, height / f64::from(BANDS));
     canvas.add(CRISP);
     for index in (0..BANDS).map(f64::from) {
         let colour = palette::ramp(1.0 - index / f64::from(BANDS - 1));
@@ -63,9 +64,9 @@ pub(super) fn bar(canvas: &mut Canvas, grid: &Grid, top: f64) {
     }
     canvas.add("</g>");
     for (value, name) in z.ticks(&grid.z, 8, false) {
-        canvas.text((left + 20.0, top + HEIGHT * (1.0 - z.share(value))), &name, SMALL, "start", SOFT);
+        canvas.text((left + 20.0, top + height * (1.0 - z.share(value))), &name, SMALL, "start", SOFT);
     }
-    canvas.upright((canvas.width - MARGIN - 6.0, top + HEIGHT / 2.0), &grid.z.label, HEIGHT);
+    canvas.upright((canvas.width - MARGIN - 6.0, top + height / 2.0), &grid.z.label, height);
 }
 
 /// Says how the picture departs from the grid.

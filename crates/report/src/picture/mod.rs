@@ -19,17 +19,22 @@ pub(crate) use canvas::{Canvas, escape};
 /// More would make a picture that no viewer opens.
 pub(crate) const MOST_PANELS: usize = 24;
 
+pub(crate) const NO_DIAGRAM: &str = "A state diagram of over 40 states is not drawn. A .dot file holds it.";
+
 pub fn svg(report: &Report, style: &Style) -> Result<String> {
     let charts = charts(report, style);
-    let drawn = charts.iter().take(MOST_PANELS).map(chart);
-    let mut panels: Vec<Canvas> =
-        drawn.chain(report.working.iter().filter_map(states).take(MOST_PANELS)).collect();
+    let drawn = charts.iter().take(MOST_PANELS).map(|each| chart(each, style));
+    let with_diagram = report.working.iter().filter(|working| working.diagram.is_some());
+    let diagrams: Vec<_> = with_diagram.take(MOST_PANELS).map(states).collect();
+    let is_diagram_missing = diagrams.iter().any(Option::is_none);
+    let mut panels: Vec<Canvas> = drawn.chain(diagrams.into_iter().flatten()).collect();
     let Some(last) = panels.last_mut() else {
         return Err(Diagnostic::error("there is nothing to draw")
             .note("a picture needs a result with outcomes or a mean, or a state diagram of at most 40 states")
             .hint("write the report as text or HTML instead"));
     };
     last.caption(left_out(charts.len()));
+    last.caption(is_diagram_missing.then(|| NO_DIAGRAM.into()));
     Ok(Canvas::stacked(panels).finish() + "\n")
 }
 
@@ -42,8 +47,8 @@ pub(crate) fn left_out(charts: usize) -> Option<String> {
     (charts > MOST_PANELS).then(|| format!("Only the first {MOST_PANELS} of {charts} charts are drawn."))
 }
 
-pub(crate) fn chart(chart: &Chart) -> Canvas {
-    let mut canvas = Canvas::titled(&chart.title, canvas::WIDTH);
+pub(crate) fn chart(chart: &Chart, style: &Style) -> Canvas {
+    let mut canvas = Canvas::titled(&chart.title, style.pixels.clamp(360, 1100).into());
     match &chart.plot {
         Plot::Bars(series) => plots::bars(&mut canvas, chart, series),
         Plot::Lines(series, marks) => plots::lines(&mut canvas, chart, series, marks),

@@ -8,11 +8,8 @@ use crate::chart::{Axis, Chart, Grid, runs};
 const MOST_CELLS: usize = 64;
 const YAW: f64 = 0.62;
 const PITCH: f64 = 0.46;
-/// Pixels from the middle of the box to a wall.
-const SIZE: f64 = 172.0;
 /// The height of the box against its width.
 const TALL: f64 = 0.6;
-const MIDDLE: Point = (360.0, 268.0);
 
 /// A place in the box, which runs from -1 to 1 across and from `-TALL` to `TALL` upwards.
 type Place = [f64; 3];
@@ -21,9 +18,26 @@ fn depth([x, y, _]: Place) -> f64 {
     x * YAW.sin() + y * YAW.cos()
 }
 
-fn project(place @ [x, y, z]: Place) -> Point {
-    let up = z * PITCH.cos() + depth(place) * PITCH.sin();
-    (MIDDLE.0 + SIZE * (x * YAW.cos() - y * YAW.sin()), MIDDLE.1 - SIZE * up)
+/// Where the box stands in the picture.
+#[derive(Clone, Copy)]
+struct Camera {
+    middle: Point,
+    /// Pixels from the middle of the box to a wall.
+    size: f64,
+}
+
+impl Camera {
+    /// A narrow picture has no colour bar, since the height says the same.
+    fn of(canvas: &Canvas) -> Self {
+        let (across, size) = if canvas.is_narrow() { (0.53, 0.235) } else { (0.45, 0.215) };
+        let size = (canvas.width * size).min(172.0);
+        Self { middle: ((canvas.width * across).round(), (canvas.height + 1.255 * size).round()), size }
+    }
+
+    fn project(self, place @ [x, y, z]: Place) -> Point {
+        let up = z * PITCH.cos() + depth(place) * PITCH.sin();
+        (self.middle.0 + self.size * (x * YAW.cos() - y * YAW.sin()), self.middle.1 - self.size * up)
+    }
 }
 
 /// `mirror` names the coordinates that change sign, to stay in front or behind, as the box turns.
@@ -34,41 +48,46 @@ fn data(places: &[Place], mirror: &str) -> String {
 }
 
 fn line(canvas: &mut Canvas, places: &[Place], mirror: &str, paint: &str) {
-    canvas.line(places.iter().copied().map(project), &format!("{paint} {}", data(places, mirror)));
+    let camera = Camera::of(canvas);
+    canvas.line(
+        places.iter().map(|&place| camera.project(place)),
+        &format!("{paint} {}", data(places, mirror)),
+    );
 }
 
 fn text(canvas: &mut Canvas, place: Place, mirror: &str, text: &str, paint: &str) {
     let size = if paint == INK { 13.0 } else { 11.0 };
     let paint = format!("{paint} {}", data(&[place], mirror));
-    canvas.text(project(place), &fitted(text, size, 150.0), size, "middle", &paint);
+    canvas.text(Camera::of(canvas).project(place), &fitted(text, size, 150.0), size, "middle", &paint);
 }
 
 /// Ticks from -1 to 1, far enough apart to read, and how far out of the box their middles belong.
-fn ticks(scale: Scale, axis: &Axis, whole: bool) -> (Vec<(f64, String)>, f64) {
+fn ticks(scale: Scale, axis: &Axis, whole: bool, size: f64) -> (Vec<(f64, String)>, f64) {
     let ticks = scale.ticks(axis, 7, whole).into_iter();
     let mut ticks: Vec<_> =
         ticks.map(|(at, name)| (2.0 * scale.share(at) - 1.0, fitted(&name, 11.0, 80.0))).collect();
-    ticks.dedup_by(|next, kept| next.0 - kept.0 < 0.27);
+    ticks.dedup_by(|next, kept| next.0 - kept.0 < 0.27 * 172.0 / size);
     let widest = ticks.iter().map(|tick| measure(&tick.1, 11.0)).fold(0.0, f64::max);
-    (ticks, 1.09 + widest / SIZE * 0.6)
+    (ticks, 1.09 + widest / size * 0.6)
 }
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
     let (x, y, z) = (Scale::over(grid.xs.clone()), Scale::over(grid.ys.clone()), grid.scale());
-    canvas.add(format!(r#"<g data-view="{} {} {SIZE} {YAW} {PITCH}">"#, MIDDLE.0, MIDDLE.1));
-    let (along, out) = ticks(x, &chart.x, whole(grid.xs.clone()));
+    let camera @ Camera { middle, size } = Camera::of(canvas);
+    canvas.add(format!(r#"<g data-view="{} {} {size} {YAW} {PITCH}">"#, middle.0, middle.1));
+    let (along, out) = ticks(x, &chart.x, whole(grid.xs.clone()), size);
     for (at, name) in along {
         line(canvas, &[[at, -1.0, -TALL], [at, 1.0, -TALL], [at, 1.0, TALL]], "y", RULE);
         text(canvas, [at, -out, -TALL - 0.03], "y", &name, SOFT);
     }
     text(canvas, [0.0, -out - 0.36, -TALL - 0.08], "y", &chart.x.label, INK);
-    let (along, out) = ticks(y, &chart.y, whole(grid.ys.clone()));
+    let (along, out) = ticks(y, &chart.y, whole(grid.ys.clone()), size);
     for (at, name) in along {
         line(canvas, &[[-1.0, at, -TALL], [1.0, at, -TALL], [1.0, at, TALL]], "x", RULE);
         text(canvas, [-out, at, -TALL - 0.03], "x", &name, SOFT);
     }
     text(canvas, [-out - 0.4, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
-    let (along, out) = ticks(z, &grid.z, false);
+    let (along, out) = ticks(z, &grid.z, false, size);
     for (at, name) in along {
         let at = at * TALL;
         line(canvas, &[[-1.0, 1.0, at], [1.0, 1.0, at], [1.0, -1.0, at]], "xy", RULE);
@@ -100,11 +119,13 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
     canvas.add(r##"<g stroke="#10202c" stroke-opacity="0.3" stroke-width="0.5">"##);
     for face in faces {
         let colour = palette::ramp(face.iter().map(|place| place[2]).sum::<f64>() / (8.0 * TALL) + 0.5);
-        let outline = points(face.map(project));
+        let outline = points(face.map(|place| camera.project(place)));
         canvas.add(format!(r#"<polygon points="{outline}" fill="{colour}" {}/>"#, data(&face, "")));
     }
     canvas.add("</g></g>");
-    heat::bar(canvas, grid, 90.0);
-    canvas.height = 505.0;
+    if !canvas.is_narrow() {
+        heat::bar(canvas, grid, middle.1 - canvas.plot_height() / 2.0 - 13.0);
+    }
+    canvas.height = middle.1 + 0.98 * size + 68.0;
     heat::caption(canvas, grid, MOST_CELLS);
 }

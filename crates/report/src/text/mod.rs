@@ -47,7 +47,7 @@ pub fn render(report: &Report, style: &Style) -> String {
 
 fn results(page: &mut Page, report: &Report) {
     let titles = report.titles();
-    for group in comparisons(&report.results) {
+    for group in comparisons(&report.results, false) {
         let results: Vec<&Odds> = group.iter().map(|&index| &report.results[index]).collect();
         let titles: Vec<&str> = group.iter().map(|&index| titles[index].as_str()).collect();
         match results[..] {

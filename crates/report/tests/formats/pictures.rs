@@ -10,8 +10,7 @@ use crate::reports::{self, compared, dice, report, swept, weighted, yes_no};
 
 /// The text of each element with the tag. The HTML is written so that it is XML too.
 fn texts(markup: &str, tag: &str) -> Vec<String> {
-    let markup =
-        markup.trim_start_matches("<!doctype html>").replace(include_str!("../../src/html/turn.js"), "");
+    let markup = markup.trim_start_matches("<!doctype html>").replace(html::TURN, "");
     let document = roxmltree::Document::parse(&markup).unwrap();
     let elements = document.descendants().filter(|node| node.tag_name().name() == tag);
     elements.map(|node| node.text().unwrap_or_default().into()).collect()
@@ -22,7 +21,7 @@ fn svg(report: &Report) -> String {
 }
 
 fn page(report: &Report) -> String {
-    html::render(report, &Style::default()).unwrap()
+    html::render(report, &Style::default())
 }
 
 fn one_sweep() -> Report {

@@ -2,21 +2,22 @@
 
 use oddsmith_engine::{Diagnostic, Result, nearest};
 
-struct Example {
+/// A program, a build or a ladder.
+pub(crate) struct Example {
     /// The path under `examples/`.
     file: &'static str,
-    text: &'static str,
+    pub(crate) text: &'static str,
 }
 
-const ALL: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+pub(crate) const ALL: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 impl Example {
-    fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.file.rsplit_once('.').map_or(self.file, |(name, _)| name)
     }
 
     /// The comment on the first line.
-    fn question(&self) -> &'static str {
+    pub(crate) fn question(&self) -> &'static str {
         self.text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
     }
 }

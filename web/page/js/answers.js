@@ -1,0 +1,128 @@
+// The side of a tab that asks the engine and shows what it says.
+
+import { button, tick } from "./controls.js";
+import { fill, h, notify } from "./dom.js";
+import { saveCsv } from "./download.js";
+import { Queue, ask } from "./engine/index.js";
+import { Layout, problem } from "./pieces.js";
+
+/** @import { Piece, Reply, Request } from "./engine/messages.js" */
+
+/**
+ * @typedef {object} Tab
+ * @property {HTMLElement} form
+ * @property {{fractions: boolean, full: boolean}} state
+ * @property {HTMLElement[]} [switches] Controls for the look of the answer.
+ * @property {() => Request[]} requests Called after each change.
+ * @property {(pieces: Piece[][]) => Piece[]} [arrange] Given the pieces of each request.
+ * @property {(piece: Piece) => boolean} startsOpen
+ * @property {(reply: Reply) => void} [onReply] Given the reply to the first request.
+ * @property {string} [empty] What to say when there is nothing to ask.
+ */
+
+/** A chart has margins of its own, which the page lets stick out. */
+const CHART_MARGINS = 48;
+
+export class Answers {
+  #tab;
+  #queue = new Queue();
+  #layout = new Layout();
+  #width = 0;
+  #progress = h("span");
+  #problems = h("div");
+  #report = h("div", { className: "report" });
+
+  /** @param {Tab} tab */
+  constructor(tab) {
+    this.#tab = tab;
+    const stop = button("Stop", () => this.#stopped(), "quiet");
+    const csv = button("CSV", () => this.#download(), "quiet");
+    csv.ariaLabel = "Download the answer as CSV";
+    const switches = [...(tab.switches ?? []), tick("Fractions", tab.state, "fractions"), tick("All rows", tab.state, "full")];
+    this.element = h(
+      "section",
+      { className: "answers", ariaLabel: "Answer" },
+      h("div", { className: "toolbar" }, ...switches, csv),
+      h("div", { className: "working-on", role: "status" }, this.#progress, stop),
+      this.#problems,
+      this.#report,
+    );
+    const resized = () => this.element.isConnected && this.#width !== this.#room() && this.update();
+    new ResizeObserver(resized).observe(this.#report);
+  }
+
+  /** The width for charts, in steps, so that they are not drawn anew for each pixel. */
+  #room() {
+    return Math.floor(this.#report.clientWidth / 10) * 10;
+  }
+
+  update() {
+    const { state } = this.#tab;
+    this.#width = this.#room();
+    /** @type {Request["look"]} */
+    const look = { format: "pieces", width: this.#width + CHART_MARGINS, full: state.full };
+    const requests = this.#tab.requests().map((request) => ({ ...request, look: { ...look, ...request.look } }));
+    this.element.classList.toggle("with-fractions", state.fractions);
+    this.element.ariaBusy = "true";
+    this.#progress.textContent = "Working…";
+    // A later edit must not change a request that waits for its turn.
+    const fixed = structuredClone(requests);
+    this.#queue.add((signal) => this.#answer(fixed, signal));
+  }
+
+  stop() {
+    this.#queue.stop();
+  }
+
+  /**
+   * @param {Request[]} requests
+   * @param {AbortSignal} signal
+   */
+  async #answer(requests, signal) {
+    /** @type {Reply[]} */
+    const replies = [];
+    for (const request of requests) {
+      const reply = await ask(request, signal, (what, count) => {
+        this.#progress.textContent = `Working… ${count.toLocaleString("en")} ${what}`;
+      });
+      replies.push(reply);
+      if (reply.error) break;
+    }
+    const error = replies.at(-1)?.error;
+    const pieces = replies.map((reply) => reply.pieces ?? []);
+    const drawn = await this.#layout.draw(this.#tab.arrange?.(pieces) ?? pieces.flat(), this.#tab.startsOpen);
+    // An error in what has been edited since would point at the wrong place.
+    if (signal.aborted || (error && this.#queue.isWaiting)) return;
+    const isStale = Boolean(replies[0]?.error);
+    if (!isStale) fill(this.#report, ...drawn, requests.length === 0 && h("p", { className: "empty" }, this.#tab.empty));
+    const warnings = replies[0]?.warnings ?? [];
+    this.#settle(isStale, error && problem(error, "error"), ...warnings.map((each) => problem(each, "warning")));
+    if (!this.#queue.isWaiting) this.#tab.onReply?.(replies[0] ?? {});
+  }
+
+  /**
+   * @param {boolean} isStale
+   * @param {import("./dom.js").Child[]} problems
+   */
+  #settle(isStale, ...problems) {
+    const hasOld = isStale && this.#report.childElementCount > 0;
+    fill(this.#problems, ...problems, hasOld && h("p", { className: "hint" }, "Below is the answer to an earlier question."));
+    this.#report.classList.toggle("stale", isStale);
+    this.#report.inert = isStale;
+    this.element.ariaBusy = `${this.#queue.isWaiting}`;
+  }
+
+  #stopped() {
+    this.stop();
+    this.#settle(true, h("div", { className: "problem" }, "Stopped. ", button("Run again", () => this.update())));
+  }
+
+  async #download() {
+    const [first] = this.#tab.requests();
+    if (!first) return notify("There is no answer to download yet.");
+    if (this.element.ariaBusy === "true") return notify("The answer is not ready yet.");
+    const { text, error } = await ask({ question: first.question, look: { format: "csv" } });
+    if (text === undefined) notify(`There is no answer to download: ${error?.message}.`);
+    else saveCsv(text, `oddsmith ${first.question.command}`);
+  }
+}

@@ -1,0 +1,70 @@
+// The engine, wherever it runs.
+
+import { messageOf } from "../dom.js";
+
+/** @import { Ask, Catalog, Listener, Reply, Request } from "./messages.js" */
+
+/** Work this young is left to finish, so that a dragged slider is followed and does not starve. */
+const PATIENCE_MS = 250;
+
+const isServed = document.querySelector("meta[name=engine]")?.getAttribute("content") === "server";
+/** @type {Promise<{ask: Ask}>} */
+const host = isServed ? import("./server.js") : import("./browser.js");
+
+/**
+ * Never fails: a failure is a reply with an error.
+ * @param {Request} request
+ * @param {Listener} listener
+ * @returns {Promise<Reply>}
+ */
+export async function ask(request, signal = new AbortController().signal, listener = () => {}) {
+  try {
+    return await (await host).ask(request, signal, listener);
+  } catch (error) {
+    return { error: { message: messageOf(error) } };
+  }
+}
+
+/** @type {Promise<Reply> | undefined} */
+let listed;
+
+/** @returns {Promise<Catalog>} */
+export async function catalog() {
+  const reply = await (listed ??= ask({ question: { command: "catalog" } }));
+  if (!reply.catalog) listed = undefined;
+  return reply.catalog ?? { programs: [], builds: [], ladders: [] };
+}
+
+/** Runs one job at a time, and of the jobs that wait only the newest. */
+export class Queue {
+  /** @type {((signal: AbortSignal) => Promise<void>) | undefined} */
+  #next;
+  /** @type {{controller: AbortController, since: number} | undefined} */
+  #running;
+
+  get isWaiting() {
+    return this.#next !== undefined;
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<void>} job */
+  add(job) {
+    this.#next = job;
+    const running = this.#running;
+    if (!running) return void this.#drain();
+    setTimeout(() => running.controller.abort(), running.since + PATIENCE_MS - performance.now());
+  }
+
+  stop() {
+    this.#next = undefined;
+    this.#running?.controller.abort();
+  }
+
+  async #drain() {
+    for (let job = this.#next; job; job = this.#next) {
+      this.#next = undefined;
+      this.#running = { controller: new AbortController(), since: performance.now() };
+      await job(this.#running.controller.signal).catch(reportError);
+    }
+    this.#running = undefined;
+  }
+}

@@ -1,0 +1,51 @@
+// What the page and the engine say to each other. The other side is src/page/.
+
+/**
+ * @typedef {object} Question
+ * @property {"catalog" | "programs" | "death-saves" | "dpr" | "ladder"} command
+ * @property {string} [ladder] The question about ladders.
+ * @property {{name: string, text?: string}[]} [files] A ladder with no text is a built-in one.
+ * @property {{name: string, base64: string}} [table]
+ * @property {string[][]} [set] Names with values.
+ * @property {string[][]} [sweep]
+ * @property {string} [method]
+ * @property {boolean} [explain]
+ * @property {boolean} [strategy]
+ *
+ * @typedef {object} Look
+ * @property {"pieces" | "csv" | "json"} [format]
+ * @property {string} [view]
+ * @property {boolean} [overlay]
+ * @property {boolean} [full]
+ * @property {number} [width]
+ * @property {string[]} [without] Kinds of pieces.
+ *
+ * @typedef {{question: Question, look?: Look}} Request
+ *
+ * @typedef {object} Piece
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} html Written by the engine, which escapes all that users wrote.
+ *
+ * @typedef {object} Problem
+ * @property {string} message
+ * @property {string[]} [notes]
+ * @property {string[]} [hints]
+ * @property {string} [file]
+ * @property {{start: number, end: number, line: number}} [place] In UTF-16 units.
+ *
+ * @typedef {{name: string, about: string, text: string}} Sample
+ * @typedef {{programs: Sample[], builds: Sample[], ladders: Sample[]}} Catalog
+ *
+ * @typedef {object} Reply
+ * @property {Problem} [error]
+ * @property {Problem[]} [warnings]
+ * @property {Piece[]} [pieces]
+ * @property {string} [text]
+ * @property {Catalog} [catalog]
+ *
+ * @typedef {(what: string, count: number) => void} Listener
+ * @typedef {(request: Request, signal: AbortSignal, listener: Listener) => Promise<Reply>} Ask
+ */
+
+export {};

@@ -1,0 +1,52 @@
+// A link's fragment is a version, a dot, and the state as JSON, in zlib, in base64url.
+// The checksum of zlib tells a link that was cut short or altered.
+
+import { fromBase64, toBase64 } from "./bytes.js";
+import { state } from "./state.js";
+
+const VERSION = "1";
+/** A short link can unpack to gigabytes. */
+const MOST_BYTES = 8 << 20;
+/** Browsers refuse an address of over 2 MB. */
+const LONGEST = 2_000_000;
+const DAMAGED = "This link is damaged, or was cut short. Ask for it again.";
+
+/** @param {Partial<import("./state.js").State>} saved */
+export async function encode(saved) {
+  const json = new Blob([JSON.stringify(saved)]);
+  const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
+  const base64 = toBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
+  if (json.size > MOST_BYTES || base64.length > LONGEST) {
+    throw new Error("This is too much for a link, so a reload would lose it. Keep it in a file.");
+  }
+  return `${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** @param {string} fragment Without its `#`. */
+export async function decode(fragment) {
+  if (fragment === "") return state(undefined);
+  const [, version, base64] = /^(\d{1,9})\.([\w-]+)$/.exec(fragment) ?? [];
+  if (!version) throw new Error(DAMAGED);
+  if (version !== VERSION) throw new Error("This link was made by a newer oddsmith. Open it there, or update.");
+  const saved = await unpack(base64).catch(() => {
+    throw new Error(DAMAGED);
+  });
+  return state(saved);
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<unknown>}
+ */
+async function unpack(base64) {
+  const packed = new Blob([fromBase64(base64.replaceAll("-", "+").replaceAll("_", "/"))]);
+  let size = 0;
+  const capped = new TransformStream({
+    transform(chunk, out) {
+      size += chunk.length;
+      if (size > MOST_BYTES) throw new Error("too large");
+      out.enqueue(chunk);
+    },
+  });
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(capped)).json();
+}

@@ -1,0 +1,86 @@
+// Opens the state that the address holds, and shows its tab.
+
+import { checkpoint, forget, linkTo, save } from "./address.js";
+import { Answers } from "./answers.js";
+import { byId, fill, h, messageOf, notify } from "./dom.js";
+import { decode } from "./link.js";
+import { TABS, state as shape } from "./state.js";
+import { damage } from "./tabs/damage.js";
+import { ladder } from "./tabs/ladder.js";
+import { playground } from "./tabs/playground.js";
+import { saves } from "./tabs/saves.js";
+
+const NAMES = /** @type {(keyof typeof TABS)[]} */ (Object.keys(TABS));
+const MAKERS = { playground, saves, damage, ladder };
+
+let state = shape(undefined);
+/** @type {Answers | undefined} */
+let answers;
+
+const tabs = NAMES.map((name, index) => {
+  const tab = h("button", { type: "button", role: "tab", id: `tab-${name}` }, TABS[name]);
+  tab.setAttribute("aria-controls", "panel");
+  tab.onclick = () => {
+    state.tab = name;
+    notify("");
+    show();
+    save(state);
+  };
+  tab.onkeydown = ({ key }) => {
+    const step = key === "ArrowRight" ? 1 : key === "ArrowLeft" ? NAMES.length - 1 : 0;
+    if (step === 0) return;
+    tabs[(index + step) % NAMES.length].focus();
+    tabs[(index + step) % NAMES.length].click();
+  };
+  return tab;
+});
+
+function show() {
+  answers?.stop();
+  tabs.forEach((tab, index) => {
+    tab.ariaSelected = `${NAMES[index] === state.tab}`;
+    tab.tabIndex = NAMES[index] === state.tab ? 0 : -1;
+  });
+  const tab = MAKERS[state.tab](state);
+  answers = new Answers(tab);
+  tab.form.classList.add("form");
+  byId("panel").setAttribute("aria-labelledby", `tab-${state.tab}`);
+  fill(byId("panel"), tab.form, answers.element);
+  document.title = `${TABS[state.tab]} · oddsmith`;
+  answers.update();
+}
+
+async function open() {
+  forget();
+  notify("");
+  state = await decode(location.hash.slice(1)).catch((error) => {
+    notify(messageOf(error));
+    // The link stays in the history, since another page may be able to read it.
+    checkpoint();
+    return shape(undefined);
+  });
+  show();
+}
+
+async function share() {
+  const control = byId("share");
+  const link = await linkTo(state).catch((error) => notify(messageOf(error)));
+  if (!link) return;
+  try {
+    await navigator.clipboard.writeText(link);
+    control.textContent = "Copied";
+    setTimeout(() => (control.textContent = "Copy link"), 1500);
+  } catch {
+    notify(`This browser does not let the page copy. The link is ${link}`);
+  }
+}
+
+fill(byId("tabs"), ...tabs);
+byId("share").onclick = share;
+byId("panel").addEventListener("input", () => {
+  notify("");
+  answers?.update();
+  save(state);
+});
+addEventListener("hashchange", open);
+open();

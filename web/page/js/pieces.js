@@ -1,0 +1,87 @@
+// Lays out the pieces of a report. The engine words every figure and draws every chart.
+
+import { button } from "./controls.js";
+import { h, messageOf, notify } from "./dom.js";
+import { savePng, saveSvg } from "./download.js";
+
+/** @import { Piece, Problem } from "./engine/messages.js" */
+
+const PICTURES = ["chart", "heat", "surface", "diagram"];
+const SECTIONS = ["result", "table", "working"];
+
+/** What the reader has done to the pieces, which outlives each answer. */
+export class Layout {
+  /** @type {Map<string, boolean>} */
+  #opened = new Map();
+  /** @type {number[]} */
+  #angles = [];
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {(piece: Piece) => boolean} startsOpen
+   */
+  async draw(pieces, startsOpen) {
+    const turn = pieces.some(({ kind }) => kind === "surface") ? await import("../turn.js") : undefined;
+    const headlines = pieces.filter(({ kind }) => kind === "headline").map(markup);
+    const others = pieces.filter(({ kind }) => kind !== "headline").map((piece) => {
+      if (SECTIONS.includes(piece.kind)) return this.#section(piece, startsOpen(piece));
+      if (!PICTURES.includes(piece.kind)) return markup(piece);
+      const figure = picture(piece);
+      figure.querySelectorAll("[data-view]").forEach((box) => turn?.makeTurnable(box, this.#angles));
+      return figure;
+    });
+    return [headlines.length > 0 && h("div", { className: "headlines" }, ...headlines), ...others];
+  }
+
+  /**
+   * @param {Piece} piece
+   * @param {boolean} startsOpen
+   */
+  #section(piece, startsOpen) {
+    const key = `${piece.kind} ${piece.name}`;
+    const summary = h("summary", { onclick: () => this.#opened.set(key, !details.open) }, piece.name);
+    const details = h("details", { open: this.#opened.get(key) ?? startsOpen }, summary, markup(piece));
+    return details;
+  }
+}
+
+/**
+ * The only place where text becomes markup.
+ * @param {Piece} piece
+ */
+function markup({ kind, html }) {
+  return h("div", { className: kind, innerHTML: html });
+}
+
+/** @param {Piece} piece */
+function picture(piece) {
+  const drawn = markup(piece);
+  const svg = drawn.querySelector("svg");
+  const said = piece.kind === "surface" ? "Drag or use the arrow keys to turn it." : "";
+  const buttons = svg && [
+    button("SVG", () => saveSvg(svg, piece.name), "quiet"),
+    button("PNG", () => savePng(svg, piece.name).catch((error) => notify(messageOf(error))), "quiet"),
+  ];
+  buttons?.forEach((each) => (each.ariaLabel = `Download ${piece.name} as ${each.textContent}`));
+  return h("figure", {}, drawn, h("figcaption", {}, h("span", {}, said), ...(buttons ?? [])));
+}
+
+/**
+ * @param {Problem} problem
+ * @param {"error" | "warning"} className
+ */
+export function problem({ message, notes = [], hints = [], file, place }, className) {
+  const where = [file !== "program" && file, place && `line ${place.line}`].filter(Boolean).join(", ");
+  return h(
+    "div",
+    { className: `problem ${className}`, role: className === "error" ? "alert" : null },
+    h("p", {}, h("strong", {}, ...quoted(message)), where && h("span", { className: "soft" }, ` (${where})`)),
+    ...notes.map((note) => h("p", {}, ...quoted(note))),
+    ...hints.map((hint) => h("p", {}, "Hint: ", ...quoted(hint))),
+  );
+}
+
+/** @param {string} words */
+function quoted(words) {
+  return words.split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}

@@ -1,0 +1,117 @@
+// Everything that a link holds. Saved links are a promise: add fields whose default keeps the old meaning, and
+// never rename or remove one without a new version in link.js.
+
+import { flag, list, oneOf, record, text } from "./shape.js";
+
+export const TABS = { playground: "Playground", saves: "Death saves", damage: "Damage", ladder: "Ladder" };
+export const VIEWS = { exactly: "Exactly", "at-least": "At least", "at-most": "At most" };
+export const METHODS = {
+  auto: "Fractions while cheap",
+  exact: "Always fractions",
+  float: "Floating point",
+  simulate: "Simulate 100,000 runs",
+};
+export const SYSTEMS = { pf2e: "Pathfinder 2e", "dnd5e-2014": "D&D 5e (2014)", "dnd5e-2024": "D&D 5e (2024)" };
+export const QUESTIONS = {
+  population: "Everyone",
+  ranks: "One player",
+  climb: "Climb",
+  seasons: "Seasons",
+  fit: "Fit",
+  show: "Rules",
+};
+export const PICTURES = { surface: "3-D surface", heat: "Heat map" };
+export const PLAYERS = { fresh: "Fresh each season", loyal: "Loyal" };
+export const LOSSES = { squares: "Least squares", "chi-square": "Chi-square", likelihood: "Likelihood" };
+
+const WELCOME = `# Change anything: the odds follow as you type.
+param dice = 4
+
+output "keep the best three": (dice)d6kh3
+output "plain 3d6": 3d6
+`;
+
+const playground = record({
+  program: text(WELCOME),
+  settings: list(record({ name: text(), value: text() })),
+  method: oneOf(METHODS),
+  working: flag(),
+  overlay: flag(true),
+  view: oneOf(VIEWS),
+  fractions: flag(),
+  full: flag(),
+});
+
+const saves = record({
+  successes: text("0"),
+  failures: text("0"),
+  halfling: flag(),
+  advantage: flag(),
+  disadvantage: flag(),
+  bless: flag(),
+  bane: flag(),
+  melee: flag(),
+  bonus: text("0"),
+  reviveOn: text("20"),
+  damageChance: text("0%"),
+  healChance: text("0%"),
+  fractions: flag(true),
+  full: flag(),
+});
+
+export const attack = record({ count: text("1"), bonus: text("7"), damage: text("1d8+4"), traits: text() });
+
+export const routine = record({
+  name: text(),
+  attacks: list(attack, [{}]),
+  rider: text(),
+  flurry: flag(),
+  advantage: flag(),
+  bless: flag(),
+  // A build file stands in for all of the above but the name.
+  isFile: flag(),
+  file: text(),
+});
+
+const damage = record({
+  system: oneOf(SYSTEMS),
+  routines: list(routine, [
+    { name: "Tiger Stance", attacks: [{ count: "4", bonus: "15", damage: "2d8+4 slashing", traits: "agile" }] },
+    {
+      name: "Dragon Stance",
+      attacks: [{ count: "4", bonus: "15", damage: "2d10+4 bludgeoning", traits: "backswing" }],
+    },
+  ]),
+  ac: text("24"),
+  hp: text(),
+  resistances: text(),
+  weaknesses: text(),
+  acs: text("16..36"),
+  view: oneOf(VIEWS),
+  fractions: flag(),
+  full: flag(),
+});
+
+const ladder = record({
+  name: text("hearthstone-2014"),
+  // The rules of an edited ladder stand in for the built-in one.
+  isFile: flag(),
+  file: text(),
+  question: oneOf(QUESTIONS),
+  winRate: text("50%"),
+  games: text("700"),
+  s: text("1.19"),
+  q: text("0.287"),
+  shift: text("110"),
+  seasons: text("5"),
+  players: oneOf(PLAYERS),
+  loss: oneOf(LOSSES),
+  table: record({ name: text(), base64: text() }),
+  picture: oneOf(PICTURES),
+  fractions: flag(),
+  full: flag(),
+});
+
+export const state = record({ tab: oneOf(TABS), playground, saves, damage, ladder });
+
+/** @typedef {ReturnType<typeof state>} State */

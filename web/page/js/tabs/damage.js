@@ -1,0 +1,108 @@
+// Damage per round, for several routines side by side.
+
+import { checkpoint } from "../address.js";
+import { readText } from "../bytes.js";
+import { button, changed, choice, field, gallery, group, hint, menu, opener, row, slider } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { Editor } from "../editor.js";
+import { catalog } from "../engine/index.js";
+import { SYSTEMS, VIEWS, routine as newRoutine } from "../state.js";
+import { buildFile, routineForm } from "./routine.js";
+
+/** @import { Piece, Question } from "../engine/messages.js" */
+
+/** @param {number} index */
+const fileName = (index) => `Routine ${index + 1}`;
+
+/**
+ * @param {import("../state.js").State} all
+ * @returns {import("../answers.js").Tab}
+ */
+export function damage({ damage: state }) {
+  const cards = h("div");
+  /** @type {(Editor<"file"> | undefined)[]} */
+  let editors = [];
+
+  function draw() {
+    editors = state.routines.map((own, index) => (own.isFile ? new Editor(fileName(index), own, "file", "toml") : undefined));
+    const drawn = state.routines.map((routine, index) => {
+      const remove = button("Remove", () => (state.routines.splice(index, 1), redraw()), "quiet");
+      remove.ariaLabel = `Remove ${fileName(index)}`;
+      const editor = editors[index];
+      const title = editor ? h("h3", {}, routine.name || fileName(index)) : field(fileName(index), routine, "name");
+      const body = editor ? [editor.element] : routineForm(routine, state.system, redraw);
+      return h("div", { className: "card", role: "group", ariaLabel: fileName(index) }, row(title, remove), ...body);
+    });
+    fill(cards, ...drawn);
+  }
+
+  function redraw() {
+    checkpoint();
+    draw();
+    changed(cards);
+  }
+
+  /** @param {unknown} routine */
+  function add(routine) {
+    state.routines.push(newRoutine(routine));
+    redraw();
+  }
+
+  const system = menu("System", state, "system", SYSTEMS);
+  system.addEventListener("input", draw);
+  const form = h("div");
+  form.append(
+    h("h2", {}, "Which build hits harder?"),
+    system,
+    cards,
+    row(
+      button("Add a routine", () => add({ ...state.routines.findLast(({ isFile }) => !isFile), name: "" })),
+      opener("Open files", ".toml", form, async (file) => add({ name: file.name, isFile: true, file: await readText(file) }), true),
+      gallery("Examples…", catalog().then(({ builds }) => builds), ({ name, text }) => add({ name, isFile: true, file: text })),
+    ),
+    group(
+      "Target",
+      slider("Armor class", state, "ac", { min: 5, max: 50, step: 1 }),
+      row(field("Hit points", state, "hp", { placeholder: "for rounds to kill" }), field("ACs to chart", state, "acs")),
+      row(
+        field("Resistances", state, "resistances", { placeholder: "physical 5" }),
+        field("Weaknesses", state, "weaknesses", { placeholder: "fire 5" }),
+      ),
+      hint("What is filled in here replaces the target of a file."),
+    ),
+  );
+  draw();
+  return {
+    form,
+    state,
+    switches: [choice("View", state, "view", VIEWS)],
+    empty: "Add a routine, or open a build file.",
+    requests() {
+      if (state.routines.length === 0) return [];
+      const files = state.routines.map((own, index) => ({ name: fileName(index), text: buildFile(own, state.system) }));
+      const { ac, hp, resistances, weaknesses } = state;
+      const set = Object.entries({ ac, hp, resistances, weaknesses }).filter(([, value]) => value.trim());
+      /** @type {Question} */
+      const question = { command: "dpr", files, set };
+      const defences = set.filter(([name]) => name !== "ac" && name !== "hp");
+      const swept = { ...question, set: defences, sweep: [["ac", state.acs]] };
+      return [{ question, look: { view: state.view } }, ...(state.acs.trim() ? [{ question: swept }] : [])];
+    },
+    arrange([point = [], swept = []]) {
+      /** @param {Piece} piece */
+      const isMinor = ({ kind, name }) => ["headline", "chart"].includes(kind) && /^(hits|apr)\b/.test(name);
+      const [shown, byAc] = [point, swept].map((pieces) => pieces.filter((piece) => !isMinor(piece)));
+      const isLead = (/** @type {Piece} */ { kind, name }) => kind === "headline" || (kind === "chart" && /^damage\b/.test(name));
+      const crossings = byAc.filter(({ kind, html }) => kind === "note" && !shown.some((own) => own.html === html));
+      return [
+        ...shown.filter(isLead),
+        ...byAc.filter(({ kind }) => kind === "chart"),
+        ...byAc.filter(({ kind }) => kind === "table"),
+        ...shown.filter((piece) => !isLead(piece)),
+        ...crossings,
+      ];
+    },
+    startsOpen: ({ kind }) => kind === "table",
+    onReply: (reply) => editors.forEach((editor, index) => editor?.mark(reply, fileName(index))),
+  };
+}

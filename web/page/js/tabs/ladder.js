@@ -1,0 +1,167 @@
+// Ranked ladders: one player, the whole population, fitting and seasons.
+
+import { checkpoint } from "../address.js";
+import { readText, toBase64 } from "../bytes.js";
+import { button, changed, choice, group, hint, menu, opener, row, slider } from "../controls.js";
+import { fill, h, notify } from "../dom.js";
+import { Editor } from "../editor.js";
+import { ask, catalog } from "../engine/index.js";
+import { LOSSES, PICTURES, PLAYERS, QUESTIONS } from "../state.js";
+
+/** @typedef {import("../state.js").State["ladder"]} State */
+
+const FILE = "ladder";
+/** The table goes into the link. */
+const LONGEST_TABLE = 500_000;
+
+const ABOUT = {
+  population: "Where all the players stand when the keenest has played this many games.",
+  ranks: "Where one player stands after this many games, and on the way.",
+  climb: "The games to the top, and the chance to be there within this many.",
+  seasons: "Where everyone ends each season, with the head start from the last.",
+  fit: "The activity that best explains how many players each rank has.",
+  show: "The rules, with the drift and variance of a game in each band.",
+};
+
+/**
+ * @param {State} state
+ * @returns {import("../engine/messages.js").Question}
+ */
+function question(state) {
+  const { games, s, q, shift, seasons, players, loss } = state;
+  const activity = { activity: "zipf-mandelbrot", s, q, shift };
+  const earlier = /^\d{1,7}$/.test(games) ? [4, 2].map((part) => Math.round(Number(games) / part)) : [];
+  const onTheWay = [...new Set([...earlier.filter(Boolean).map(String), games])].join(",");
+  const options = {
+    population: { games, ...activity },
+    ranks: { games: onTheWay },
+    climb: { games },
+    seasons: { games, seasons, players, ...activity },
+    fit: { games, loss },
+    show: {},
+  }[state.question];
+  return {
+    command: "ladder",
+    ladder: state.question,
+    files: [state.isFile ? { name: FILE, text: state.file } : { name: state.name }],
+    table: state.question === "fit" ? state.table : undefined,
+    set: Object.entries({ "win-rate": state.winRate, ...options }).filter(([, value]) => value.trim()),
+  };
+}
+
+/**
+ * Sets the sliders to the values of the fit.
+ * @param {State} state
+ */
+async function takeFit(state) {
+  const { text, error } = await ask({ question: question(state), look: { format: "json" } });
+  if (text === undefined) return notify(`There is no fit to use: ${error?.message}.`);
+  /** @type {{name: string, rows: [string, number | {decimal: number}][]}[]} */
+  const tables = JSON.parse(text).tables;
+  for (const [name, value] of tables.find(({ name }) => name === "fit")?.rows ?? []) {
+    const key = /** @type {const} */ (["s", "q", "shift", "games"]).find((key) => key === name);
+    if (key) state[key] = `${Number((typeof value === "object" ? value.decimal : value).toFixed(6))}`;
+  }
+  state.question = "population";
+}
+
+/**
+ * @param {import("../state.js").State} all
+ * @returns {import("../answers.js").Tab}
+ */
+export function ladder({ ladder: state }) {
+  const [form, picker, asked, options] = [h("div"), h("div"), h("div"), h("div")];
+  const picture = choice("Picture", state, "picture", PICTURES);
+  /** @type {Editor<"file"> | undefined} */
+  let editor;
+
+  async function drawPicker() {
+    editor = state.isFile ? new Editor("Rules of the ladder", state, "file", "toml") : undefined;
+    if (editor) {
+      const back = button("Use a built-in ladder", () => edit(false, ""));
+      return fill(picker, editor.element, row(back));
+    }
+    const { ladders } = await catalog();
+    const names = Object.fromEntries([state.name, ...ladders.map(({ name }) => name)].sort().map((name) => [name, name]));
+    const rules = () => ladders.find(({ name }) => name === state.name)?.text ?? "";
+    const open = opener("Open", ".toml", picker, async (file) => edit(true, await readText(file)));
+    fill(picker, row(menu("Ladder", state, "name", names), button("Edit", () => edit(true, rules())), open));
+  }
+
+  /**
+   * @param {boolean} isFile
+   * @param {string} file
+   */
+  function edit(isFile, file) {
+    checkpoint();
+    Object.assign(state, { isFile, file });
+    drawPicker();
+    changed(form);
+  }
+
+  /** @param {File} file */
+  async function takeTable(file) {
+    if (file.name.endsWith(".toml")) return edit(true, await readText(file));
+    if (file.size > LONGEST_TABLE) throw new Error(`${file.name} is over 500 kB. The command line takes larger tables.`);
+    state.table = { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
+    state.question = "fit";
+    drawQuestion();
+  }
+
+  const pickTable = opener("Choose a table", ".csv,.tsv,.txt,.xlsx,.ods", form, takeTable);
+  const useFit = button("Use the fitted values", () => takeFit(state).then(() => (drawQuestion(), changed(form))));
+
+  function drawQuestion() {
+    fill(asked, choice("Question", state, "question", QUESTIONS));
+    drawOptions();
+  }
+
+  function drawOptions() {
+    const is = (/** @type {string[]} */ ...names) => names.includes(state.question);
+    picture.hidden = !is("population", "ranks");
+    fill(
+      options,
+      hint(ABOUT[state.question]),
+      slider("Win rate", state, "winRate", { min: 30, max: 75, step: 0.5, unit: "%" }),
+      !is("show") && slider("Games", state, "games", { min: 10, max: 2000, step: 10 }),
+      is("seasons") && slider("Seasons", state, "seasons", { min: 1, max: 12, step: 1 }),
+      is("seasons") && menu("Players", state, "players", PLAYERS),
+      is("population", "seasons") &&
+        group(
+          "How much people play",
+          slider("s", state, "s", { min: 0, max: 3, step: 0.01 }),
+          slider("q", state, "q", { min: 0, max: 20, step: 0.1 }),
+          slider("shift", state, "shift", { min: 0, max: 300, step: 1 }),
+          hint("Past the first “shift” games, players with i games are as many as (i − shift + q) to the power −s."),
+        ),
+      is("fit") &&
+        group(
+          "Observed shares",
+          h("div", { className: "drop" }, state.table.name || "Drop a table of ranks and shares here", pickTable),
+          menu("Loss", state, "loss", LOSSES),
+          hint("Leave Games empty to fit it too."),
+          state.table.name && row(useFit),
+        ),
+    );
+  }
+
+  asked.addEventListener("input", drawOptions);
+  form.append(h("h2", {}, "How long to Legend?"), picker, asked, options);
+  drawPicker();
+  drawQuestion();
+  return {
+    form,
+    state,
+    switches: [picture],
+    empty: "Choose a CSV, xlsx or ods file with a rank and its share on each row, such as “Legend,0.5%” and “5-1,2%”.",
+    requests() {
+      if (state.question === "fit" && !state.table.name) return [];
+      const without = ["remark", state.picture === "heat" ? "surface" : "heat"];
+      // A mean position says little, and the table by rank has the outcomes in the ladder's own words.
+      if (state.question !== "climb") without.push("headline", "result");
+      return [{ question: question(state), look: { without } }];
+    },
+    startsOpen: ({ kind }) => kind === "table",
+    onReply: (reply) => editor?.mark(reply, FILE),
+  };
+}

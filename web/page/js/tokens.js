@@ -1,0 +1,49 @@
+// Splits programs and TOML files for colour. Only the engine says what they mean.
+
+/** @typedef {{kind: string, text: string}} Token */
+
+const KEYWORDS =
+  "and|break|continue|else|fn|for|forever|given|if|in|let|loop|match|maximize|minimize|mod|not|observe|or|output|" +
+  "param|repeat|return|var|while";
+const LETTER = "[\\p{L}\\p{N}_]";
+
+/** @param {Record<string, string>} kinds */
+function grammar(kinds) {
+  const groups = Object.entries(kinds).map(([kind, pattern]) => `(?<${kind}>${pattern})`);
+  return new RegExp(groups.join("|"), "gmu");
+}
+
+const GRAMMARS = {
+  odds: grammar({
+    comment: "#.*",
+    text: '"(?:[^"\\\\\\n]|\\\\.)*"?',
+    dice: `\\d*[dDкдW](?:\\d[a-z\\d!]*|%|F(?!${LETTER})|(?=[({]))`,
+    number: `\\d[\\d_]*(?:\\.\\d+)?%?|(?:true|false)(?!${LETTER})`,
+    keyword: `(?:${KEYWORDS})(?!${LETTER})`,
+    call: `${LETTER}+(?=\\()`,
+    name: `${LETTER}+`,
+    space: "[^\\S\\n]+",
+    other: "[^]",
+  }),
+  toml: grammar({
+    comment: "#.*",
+    text: `"""[^]*?(?:"""|(?![^]))|"(?:[^"\\\\\\n]|\\\\.)*"?|'[^'\\n]*'?`,
+    keyword: "^\\[.*\\]",
+    number: "(?:-?\\d[\\d_.]*|true|false)(?![\\w-])",
+    name: "[\\w-]+",
+    other: "[^]",
+  }),
+};
+
+/**
+ * The tokens, which together are the text.
+ * @param {string} text
+ * @param {keyof typeof GRAMMARS} language
+ * @returns {Token[]}
+ */
+export function tokens(text, language) {
+  return Array.from(text.matchAll(GRAMMARS[language]), (match) => {
+    const kinds = match.groups ?? {};
+    return { kind: Object.keys(kinds).find((kind) => kinds[kind] !== undefined) ?? "other", text: match[0] };
+  });
+}
