@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use oddsmith::Request;
 
 use super::combat::{DeathSaves, Dpr, Dying};
@@ -83,6 +84,7 @@ pub enum Command {
   oddsmith dpr --system pf2e --bonus 15 --damage 2d8+4 --traits agile --attacks 4 --ac 24
   oddsmith dpr --system dnd5e-2024 --bonus 7 --damage 2d6+4 --traits graze --ac 16 --hp 50
   oddsmith examples builds/flurry > monk.toml
+  oddsmith examples builds/double_slice > fighter.toml
   oddsmith dpr monk.toml fighter.toml --sweep ac=18..30")]
     Dpr {
         /// Build files, compared side by side; without any, the options describe one attack
@@ -96,17 +98,11 @@ pub enum Command {
     /// Ranked ladders: the games to a rank, where the players stand, and seasons
     #[command(after_help = "Examples:
   oddsmith ladder show
-  oddsmith ladder climb hearthstone-2014 --win-rate 55% --games 500 --minutes 8
-  oddsmith ladder ranks hearthstone-2014 --games 50,130,300 -o ranks.html
-  oddsmith ladder population hearthstone-2014 --games 700 --activity zipf --s 1
-  oddsmith ladder fit hearthstone-2014 shares.csv --games 700
-  oddsmith ladder seasons hearthstone-2014 --games 700 --activity churn --a 0.5 --b 20
-  oddsmith ladder file mtg-arena-2019 > mine.toml")]
+  oddsmith ladder climb hearthstone-2014 --win-rate 55%
+  oddsmith ladder ranks hearthstone-2014 --games 300")]
     Ladder {
-        #[command(flatten)]
-        asked: ladder::Asked,
-        #[command(flatten)]
-        options: Options,
+        #[command(subcommand)]
+        question: Option<ladder::Question>,
     },
     /// List the built-in examples, or print one
     #[command(after_help = "Examples:
@@ -121,6 +117,18 @@ pub enum Command {
   oddsmith serve
   oddsmith serve --port 8080 --timeout 5m")]
     Serve(Serve),
+    /// Print the script that lets a shell complete commands and options
+    #[command(after_help = "Examples:
+  oddsmith completions bash > oddsmith.bash
+  oddsmith completions zsh > _oddsmith")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Examples:
+  oddsmith man > oddsmith.1")]
+    Man,
 }
 
 #[derive(Args)]

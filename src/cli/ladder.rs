@@ -2,46 +2,80 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, Subcommand};
 use oddsmith::{Ladder, LadderQuestion, Request, Table};
 use oddsmith_engine::Diagnostic;
-use oddsmith_games::ladder::{BUILT_IN, built_in};
+use oddsmith_games::ladder::{BUILT_IN, Question as Kind, built_in, names};
 
+use super::arguments::Options;
 use super::combat::{Flag, flags};
-use super::files;
 use super::stop::Failure;
+use super::{ask, files, say};
+
+#[derive(Subcommand)]
+pub enum Question {
+    /// The rules, with drift and variance; with no ladder, the built-in ones
+    #[command(mut_args = only(Kind::Show), after_help = "Examples:
+  oddsmith ladder show
+  oddsmith ladder show hearthstone-2020 --win-rate 55%")]
+    Show(Asked),
+    /// The games that it takes to reach a rank
+    #[command(mut_args = only(Kind::Climb), after_help = "Examples:
+  oddsmith ladder climb hearthstone-2014 --win-rate 55% --games 500 --minutes 8
+  oddsmith ladder climb mtg-arena-2019 --from gold --sweep win-rate=52%,55%,60% --mean")]
+    Climb(Asked),
+    /// Where one player stands after some games
+    #[command(mut_args = only(Kind::Ranks), after_help = "Examples:
+  oddsmith ladder ranks hearthstone-2014 --games 50,130,300 -o ranks.html")]
+    Ranks(Asked),
+    /// Where all the players stand
+    #[command(mut_args = only(Kind::Population), after_help = "Examples:
+  oddsmith ladder population hearthstone-2014 --games 700 --activity zipf --s 1")]
+    Population(Asked),
+    /// The activity that best matches observed shares of the ranks
+    #[command(
+        mut_args = only(Kind::Fit),
+        mut_arg("ladders", |own| own.help("Built-in names or .toml files, and last the table of ranks and shares")),
+        override_usage = "oddsmith ladder fit [OPTIONS] <LADDER>... <TABLE>",
+        after_help = "Examples:
+  oddsmith ladder fit hearthstone-2014 shares.csv --games 700"
+    )]
+    Fit(Asked),
+    /// Where all the players stand season after season, and in the limit
+    #[command(mut_args = only(Kind::Seasons), after_help = "Examples:
+  oddsmith ladder seasons hearthstone-2014 --games 700 --activity churn --a 0.5 --b 20")]
+    Seasons(Asked),
+    /// Print a built-in ladder's file, to copy
+    #[command(after_help = "Examples:
+  oddsmith ladder file mtg-arena-2019 > mine.toml")]
+    File {
+        /// As `oddsmith ladder show` lists it
+        name: String,
+    },
+}
+
+/// Hides the flags of other questions from the help. The library says which question has which.
+fn only(kind: Kind) -> impl Fn(Arg) -> Arg {
+    move |flag| {
+        let is_of = |kind| flag.get_long().is_some_and(|long| names(kind).contains(&long));
+        let is_of_another = !is_of(kind) && Kind::ALL.into_iter().any(is_of);
+        flag.hide(is_of_another)
+    }
+}
 
 #[derive(Args)]
 #[group(skip)]
 pub struct Asked {
-    #[arg(value_enum, default_value = "show", hide_default_value = true)]
-    question: Question,
-    /// Built-in names or .toml files, side by side; for `fit`, the last is the table of shares
+    /// Built-in names or .toml files, side by side
     #[arg(value_name = "LADDER")]
     ladders: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
     /// Games per player: zipf, zipf-mandelbrot, churn, or a table's file
     #[arg(long, value_name = "LAW|FILE")]
     activity: Option<PathBuf>,
     #[command(flatten)]
-    flags: Flags,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Question {
-    /// The rules, with drift and variance; with no ladder, the built-in ones
-    Show,
-    /// The games that it takes to reach a rank
-    Climb,
-    /// Where one player stands after some games
-    Ranks,
-    /// Where all the players stand
-    Population,
-    /// The activity that best matches observed shares of the ranks
-    Fit,
-    /// Where all the players stand season after season, and in the limit
-    Seasons,
-    /// Print a built-in ladder's file, to copy
-    File,
+    options: Options,
 }
 
 flags!(Flags {
@@ -55,11 +89,11 @@ flags!(Flags {
     star_bonus: Option<String> = "N",
     /// The start: a position, or a rank such as gold or 'rank 5'
     from: Option<String> = "PLACE",
-    /// climb: the goal [default: the top]
+    /// The goal [default: the top]
     to: Option<String> = "PLACE",
     /// Games played, or those of the keenest player: 300, or 50,130,300
     games: Option<String> = "N",
-    /// climb: the minutes that a game takes, for hours
+    /// The minutes that a game takes, for hours
     minutes: Option<String> = "N",
     /// Group the table by rank or by star [default: rank]
     by: Option<String> = "WHAT",
@@ -73,48 +107,39 @@ flags!(Flags {
     a: Option<String> = "A",
     /// churn: see --a
     b: Option<String> = "B",
-    /// fit: squares, chi-square or likelihood [default: squares]
+    /// What to make least: squares, chi-square or likelihood [default: squares]
     loss: Option<String> = "NAME",
-    /// ranks: start with the head start of this season
+    /// Start with the head start of this season
     season: Option<String> = "K",
-    /// seasons: how many to follow [default: 5]
+    /// How many seasons to follow [default: 5]
     seasons: Option<String> = "K",
-    /// fresh players draw their number of games anew each season, loyal ones keep it [default: fresh]
+    /// Whether players draw their number of games anew each season (fresh) or keep it (loyal) [default: fresh]
     players: Option<String> = "KIND",
 });
 
-impl Asked {
-    /// The answer, where it is only text to print.
-    pub fn text(&self) -> Result<Option<String>, Failure> {
-        match (self.question, &self.ladders[..]) {
-            (Question::Show, []) => Ok(Some(list())),
-            (Question::File, [name]) => Ok(Some(built_in(&name.to_string_lossy())?.into())),
-            (Question::File, _) => Err(Diagnostic::error("`ladder file` prints one built-in ladder")
-                .hint("`oddsmith ladder show` lists them")
-                .into()),
-            _ => Ok(None),
-        }
-    }
-
-    pub fn request(&self) -> Result<Request, Failure> {
-        let all = &self.ladders[..];
-        let (question, ladders) = match (self.question, all) {
-            (Question::Show | Question::File, _) => (LadderQuestion::Show, all),
-            (Question::Climb, _) => (LadderQuestion::Climb, all),
-            (Question::Ranks, _) => (LadderQuestion::Ranks, all),
-            (Question::Population, _) => (LadderQuestion::Population, all),
-            (Question::Seasons, _) => (LadderQuestion::Seasons, all),
-            (Question::Fit, [ladders @ .., shares]) if !ladders.is_empty() => {
-                (LadderQuestion::Fit(table(shares)?), ladders)
-            }
-            (Question::Fit, _) => {
-                return Err(Diagnostic::error(
-                    "`fit` needs a ladder, and then a table of ranks and their shares",
-                )
+/// With no question, it lists the built-in ladders.
+pub fn run(question: Option<Question>) -> Result<(), Failure> {
+    let plain = |question, asked: Asked| ask(&asked.options, || asked.request(question, &asked.ladders));
+    match question {
+        None => say(&list()),
+        Some(Question::Show(asked)) if asked.ladders.is_empty() => say(&list()),
+        Some(Question::File { name }) => say(built_in(&name)?),
+        Some(Question::Show(asked)) => plain(LadderQuestion::Show, asked),
+        Some(Question::Climb(asked)) => plain(LadderQuestion::Climb, asked),
+        Some(Question::Ranks(asked)) => plain(LadderQuestion::Ranks, asked),
+        Some(Question::Population(asked)) => plain(LadderQuestion::Population, asked),
+        Some(Question::Seasons(asked)) => plain(LadderQuestion::Seasons, asked),
+        Some(Question::Fit(asked)) => ask(&asked.options, || match asked.ladders.split_last() {
+            Some((shares, ladders @ [_, ..])) => asked.request(LadderQuestion::Fit(table(shares)?), ladders),
+            _ => Err(Diagnostic::error("`fit` needs a ladder, and then a table of ranks and their shares")
                 .hint("as in `oddsmith ladder fit hearthstone-2014 shares.csv`")
-                .into());
-            }
-        };
+                .into()),
+        }),
+    }
+}
+
+impl Asked {
+    fn request(&self, question: LadderQuestion, ladders: &[PathBuf]) -> Result<Request, Failure> {
         let ladders = ladders.iter().map(|path| ladder(path)).collect::<Result<Vec<_>, _>>()?;
         let request = self.flags.apply(Request::ladder(question, ladders));
         Ok(match &self.activity {
@@ -161,13 +186,13 @@ Write one:     oddsmith examples ladders/league
 #[cfg(test)]
 mod tests {
     use clap::CommandFactory;
-    use oddsmith_games::ladder::{Question::*, names};
+    use oddsmith_games::ladder::{Question, names};
 
     #[test]
     fn every_option_of_a_question_is_a_flag() {
         let all = crate::cli::Arguments::command();
-        let command = all.find_subcommand("ladder").unwrap();
-        for name in [Show, Climb, Ranks, Population, Fit, Seasons].into_iter().flat_map(names) {
+        let command = all.find_subcommand("ladder").unwrap().find_subcommand("climb").unwrap();
+        for name in Question::ALL.into_iter().flat_map(names) {
             assert!(command.get_arguments().any(|flag| flag.get_long() == Some(name)), "{name}");
         }
     }

@@ -5,6 +5,7 @@ mod combat;
 mod files;
 mod ladder;
 mod limits;
+mod manual;
 mod output;
 mod progress;
 mod replace;
@@ -60,10 +61,9 @@ fn run(command: Command) -> Result<(), Failure> {
             let builds = builds.iter().map(|file| named_text(file, "toml")).collect::<Result<Vec<_>, _>>()?;
             Ok(flags.apply(Request::damage(builds)))
         }),
-        Command::Ladder { asked, options } => match asked.text()? {
-            Some(text) => say(&text),
-            None => ask(&options, || asked.request()),
-        },
+        Command::Ladder { question } => ladder::run(question),
+        Command::Completions { shell } => say(&manual::completions(shell)),
+        Command::Man => terminal::print(manual::page),
         Command::Serve(serve) => serve.run(),
         Command::Examples { name: None } => say(&examples::list()),
         Command::Examples { name: Some(name) } => say(examples::text(&name)?),

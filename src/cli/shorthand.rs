@@ -13,7 +13,8 @@ use super::arguments::Arguments;
 /// Clap's own switch for values that start with a minus would also take mistyped options for programs.
 pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     let command = Arguments::command();
-    let all_options = || command.get_subcommands().flat_map(clap::Command::get_arguments);
+    let commands = || command.get_subcommands().flat_map(|own| own.get_subcommands().chain([own]));
+    let all_options = || commands().flat_map(clap::Command::get_arguments);
     let takes_value = |word: &str| {
         let is_named = |option: &clap::Arg| {
             option.get_long().is_some_and(|long| word == format!("--{long}"))
@@ -23,7 +24,8 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     };
     let mut words = words.into_iter();
     let mut spelled: Vec<OsString> = words.next().into_iter().collect();
-    let (mut named, mut options, mut rest) = (None, Vec::new(), Vec::new());
+    let (mut named, mut options, mut rest) = (Vec::new(), Vec::new(), Vec::new());
+    let mut innermost = Some(&command);
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
         if text == "--" {
@@ -31,11 +33,12 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
         } else if is_option(&text) {
             let value = takes_value(&text).then(|| words.next()).flatten();
             options.extend([word].into_iter().chain(value));
-        } else if named.is_none()
-            && rest.is_empty()
-            && (text == "help" || command.find_subcommand(&word).is_some())
+        } else if let Some(outer) = innermost.filter(|outer| rest.is_empty() && outer.has_subcommands())
+            // A first word that is no command is a program. A later one is left for clap to refuse.
+            && (text == "help" || outer.find_subcommand(&word).is_some() || !named.is_empty())
         {
-            named = Some(word);
+            innermost = if text == "help" { Some(outer) } else { outer.find_subcommand(&word) };
+            named.push(word);
         } else {
             rest.push(word);
         }
@@ -43,7 +46,7 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     let is_any = |names: &[&str]| options.iter().any(|option| names.iter().any(|name| option == name));
     let about_itself = is_any(&["-V", "--version"]) || (rest.is_empty() && is_any(&["-h", "--help"]));
     let implied = !about_itself && (!options.is_empty() || !rest.is_empty());
-    spelled.extend(named.or_else(|| implied.then(|| "eval".into())));
+    spelled.extend(if named.is_empty() && implied { vec!["eval".into()] } else { named });
     spelled.extend(options);
     if !rest.is_empty() && spelled.get(1).is_none_or(|command| command != "help") {
         spelled.push("--".into());
@@ -92,13 +95,14 @@ mod tests {
     fn programs_and_options_come_in_any_order() {
         assert_eq!(spelled("-1+d6 --mean -d4"), "eval --mean -- -1+d6 -d4");
         assert_eq!(spelled("--format json run - --set run=1"), "run --format json --set run=1 -- -");
+        assert_eq!(spelled("ladder --games 5 ranks climb"), "ladder ranks --games 5 -- climb");
         assert_eq!(spelled("d6 run"), "eval -- d6 run");
         assert_eq!(spelled("-- --d6"), "eval -- --d6");
     }
 
     #[test]
     fn questions_about_the_tool_are_left_alone() {
-        for line in ["", "--help", "-V", "help run", "run --help"] {
+        for line in ["", "--help", "-V", "help run", "help ladder fit", "run --help"] {
             assert_eq!(spelled(line), line);
         }
     }

@@ -38,7 +38,11 @@ export class Answers {
     const stop = button("Stop", () => this.#stopped(), "quiet");
     const csv = button("CSV", () => this.#download(), "quiet");
     csv.ariaLabel = "Download the answer as CSV";
-    const switches = [...(tab.switches ?? []), tick("Fractions", tab.state, "fractions"), tick("All rows", tab.state, "full")];
+    const switches = [
+      ...(tab.switches ?? []),
+      tick("Fractions", tab.state, "fractions"),
+      tick("All rows", tab.state, "full"),
+    ];
     this.element = h(
       "section",
       { className: "answers", ariaLabel: "Answer" },
@@ -94,7 +98,8 @@ export class Answers {
     // An error in what has been edited since would point at the wrong place.
     if (signal.aborted || (error && this.#queue.isWaiting)) return;
     const isStale = Boolean(replies[0]?.error);
-    if (!isStale) fill(this.#report, ...drawn, requests.length === 0 && h("p", { className: "empty" }, this.#tab.empty));
+    if (!isStale)
+      fill(this.#report, ...drawn, requests.length === 0 && h("p", { className: "empty" }, this.#tab.empty));
     const warnings = replies[0]?.warnings ?? [];
     this.#settle(isStale, error && problem(error, "error"), ...warnings.map((each) => problem(each, "warning")));
     if (!this.#queue.isWaiting) this.#tab.onReply?.(replies[0] ?? {});
@@ -106,7 +111,11 @@ export class Answers {
    */
   #settle(isStale, ...problems) {
     const hasOld = isStale && this.#report.childElementCount > 0;
-    fill(this.#problems, ...problems, hasOld && h("p", { className: "hint" }, "Below is the answer to an earlier question."));
+    fill(
+      this.#problems,
+      ...problems,
+      hasOld && h("p", { className: "hint" }, "Below is the answer to an earlier question."),
+    );
     this.#report.classList.toggle("stale", isStale);
     this.#report.inert = isStale;
     this.element.ariaBusy = `${this.#queue.isWaiting}`;
@@ -114,7 +123,15 @@ export class Answers {
 
   #stopped() {
     this.stop();
-    this.#settle(true, h("div", { className: "problem" }, "Stopped. ", button("Run again", () => this.update())));
+    this.#settle(
+      true,
+      h(
+        "div",
+        { className: "problem" },
+        "Stopped. ",
+        button("Run again", () => this.update()),
+      ),
+    );
   }
 
   async #download() {

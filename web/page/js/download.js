@@ -11,7 +11,11 @@ const MOST_PIXELS = 16e6;
  * @param {string} ending
  */
 function save(content, title, ending) {
-  const name = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 60) || "odds";
+  const name =
+    title
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 60) || "odds";
   const href = URL.createObjectURL(content);
   h("a", { href, download: `${name}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

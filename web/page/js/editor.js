@@ -75,7 +75,10 @@ export class Editor {
     const lines = [h("div")];
     let at = 0;
     for (const token of tokens(text, this.#language)) {
-      for (const part of cut(token.text, places.flat().map((edge) => edge - at))) {
+      for (const part of cut(
+        token.text,
+        places.flat().map((edge) => edge - at),
+      )) {
         const className = COLOURED.includes(token.kind) ? token.kind : "";
         const isMarked = places.some(([start, end]) => start <= at && at < end);
         const shown = isMarked || className ? h(isMarked ? "mark" : "span", { className }, part) : part;

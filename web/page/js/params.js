@@ -21,7 +21,13 @@ function declared(all) {
     let end = at + 3;
     while (end < words.length && !"\n;".includes(words[end].text)) end++;
     const value = all.slice(all.indexOf(words[at + 2]) + 1, all.indexOf(words[end - 1]) + 1);
-    found.push({ name: words[at + 1].text, value: value.map(({ text }) => text).join("").trim() });
+    found.push({
+      name: words[at + 1].text,
+      value: value
+        .map(({ text }) => text)
+        .join("")
+        .trim(),
+    });
   }
   return found;
 }

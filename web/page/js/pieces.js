@@ -23,13 +23,15 @@ export class Layout {
   async draw(pieces, startsOpen) {
     const turn = pieces.some(({ kind }) => kind === "surface") ? await import("../turn.js") : undefined;
     const headlines = pieces.filter(({ kind }) => kind === "headline").map(markup);
-    const others = pieces.filter(({ kind }) => kind !== "headline").map((piece) => {
-      if (SECTIONS.includes(piece.kind)) return this.#section(piece, startsOpen(piece));
-      if (!PICTURES.includes(piece.kind)) return markup(piece);
-      const figure = picture(piece);
-      figure.querySelectorAll("[data-view]").forEach((box) => turn?.makeTurnable(box, this.#angles));
-      return figure;
-    });
+    const others = pieces
+      .filter(({ kind }) => kind !== "headline")
+      .map((piece) => {
+        if (SECTIONS.includes(piece.kind)) return this.#section(piece, startsOpen(piece));
+        if (!PICTURES.includes(piece.kind)) return markup(piece);
+        const figure = picture(piece);
+        figure.querySelectorAll("[data-view]").forEach((box) => turn?.makeTurnable(box, this.#angles));
+        return figure;
+      });
     return [headlines.length > 0 && h("div", { className: "headlines" }, ...headlines), ...others];
   }
 

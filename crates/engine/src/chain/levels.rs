@@ -9,12 +9,13 @@ use super::flow::Weights;
 use super::graph::{Edge, FIRST};
 use super::labels::Label;
 use super::listing::Lister;
+use super::lockstep::Lockstep;
 use super::pending::{Level, Pending};
 use super::states::Node;
 use super::tally::Listing;
 use crate::linear::{Scalar, Solver, System};
 use crate::work::product_cost;
-use crate::{Ball, Hold, Interval, Rational, Result};
+use crate::{Amount, Ball, Hold, Interval, Rational, Result};
 
 /// Which way the cycles move the counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,10 @@ pub(super) enum Direction {
 
 /// The most work that goes into listing a counter with no bound.
 const PATIENCE: f64 = 5e8;
+/// The work of one step in floating point.
+const STEP_COST: f64 = 4.0;
+/// The memory of one listed total, but for its digits.
+const LISTED_BYTES: usize = 200;
 
 pub(super) struct Outcome<W> {
     pub listed: FxHashMap<Node, Vec<(Rational, W)>>,
@@ -39,10 +44,10 @@ pub(super) struct Outcome<W> {
 }
 
 /// A step with one definite gain. States are known by their position in the order of work.
-struct Step<W> {
-    from: u32,
-    to: u32,
-    chance: W,
+pub(super) struct Step<W> {
+    pub from: u32,
+    pub to: u32,
+    pub chance: W,
 }
 
 /// States that reach each other with no gain, and must be solved together at each total.
@@ -198,14 +203,43 @@ impl<'a, W: Scalar> Levels<'a, W> {
         };
         let mut hold = work.budget.hold("the outcomes of this result");
         let (mut spent, mut listed_bytes, mut unchecked) = (0.0, 0, 0.0);
+        let mut lockstep = self.lockstep();
         while let Some((key, mut here)) = pending.next(self.direction == Direction::Both) {
+            // It takes every step at every total, which pays once the runs have spread.
+            let has_spread = spent > 1e5
+                && pending.size() == 0
+                && 2 * here.high.saturating_sub(here.low) >= self.nodes.len();
+            if let Some(lockstep) = lockstep.take_if(|_| has_spread) {
+                let each = (self.level.len() + self.gaining[0].1.len() + 40) as f64;
+                let fitting = work.budget.room() / (2 * LISTED_BYTES * self.sinks.len().max(1));
+                let most = fitting.min(((PATIENCE - spent) / (STEP_COST * each)) as usize);
+                let start: Vec<Ball> = here.chances.iter().map(W::to_ball).collect();
+                if let Some(stretch) =
+                    lockstep.run(&start, &self.sinks, enough.to_f64(), most, &work.budget)?
+                {
+                    let key_after =
+                        |totals: usize| &key + &(&self.gaining[0].0 * &Rational::from(totals as i64));
+                    let scalar = |ball: Ball| W::from_number(&ball.into_number());
+                    listed_bytes += LISTED_BYTES * stretch.listed.len();
+                    for (totals, sink, chance) in stretch.listed {
+                        let listed = outcome.listed.entry(self.nodes[sink as usize]).or_default();
+                        listed.push((self.direction.key(&key_after(totals)), scalar(chance)));
+                    }
+                    let there = pending.level(key_after(stretch.totals));
+                    (0..).zip(stretch.rest).for_each(|(at, chance)| there.add(at, &scalar(chance), &W::ONE));
+                    let steps = each * stretch.totals as f64;
+                    (spent, outcome.steps, unchecked) =
+                        (spent + STEP_COST * steps, outcome.steps + steps, f64::INFINITY);
+                    continue;
+                }
+            }
             let Some(steps) = self.settle(&mut here)? else { return Ok(None) };
             let steps = (steps + self.move_on(&key, &here, &mut pending, &mut outcome) + 40) as f64;
             let words = here.occupied().next().map_or(0, |(_, chance)| chance.words());
             for &sink in within(&self.sinks, |&at| at, &here) {
                 let chance = here.chances[sink as usize].take();
                 if !chance.is_zero() {
-                    listed_bytes += 200 + 20 * chance.words();
+                    listed_bytes += LISTED_BYTES + 20 * chance.words();
                     outcome
                         .listed
                         .entry(self.nodes[sink as usize])
@@ -216,8 +250,9 @@ impl<'a, W: Scalar> Levels<'a, W> {
             pending.recycle(here);
             let allowance = W::allowance(&work.listed_fractions);
             // A listed fraction is also reduced and printed.
-            let cost = allowance
-                .map_or(4.0 * steps, |_| steps * product_cost(words, 0) + 20.0 * (words * words) as f64);
+            let cost = allowance.map_or(STEP_COST * steps, |_| {
+                steps * product_cost(words, 0) + 20.0 * (words * words) as f64
+            });
             if allowance.is_some_and(|allowance| !allowance.affords(cost)) {
                 return Ok(None);
             }
@@ -240,6 +275,15 @@ impl<'a, W: Scalar> Levels<'a, W> {
             outcome.lost.push((self.nodes[at], chance, Interval::point(self.direction.key(&key))));
         }
         Ok(Some(outcome))
+    }
+
+    /// The quick way, where there is one.
+    fn lockstep(&self) -> Option<Lockstep> {
+        let [(_, gaining)] = &self.gaining[..] else { return None };
+        let is_rounded = W::allowance(&self.lister.work.listed_fractions).is_none();
+        let has_no_bound = matches!(self.direction, Direction::Up | Direction::Down);
+        let fits = is_rounded && has_no_bound && self.knots.is_empty() && self.beyond.is_empty();
+        fits.then(|| Lockstep::new(self.nodes.len(), &self.level, gaining)).flatten()
     }
 
     /// Follows the steps that gain nothing, and gives how many there were.

@@ -11,6 +11,7 @@ mod graph;
 mod labels;
 mod levels;
 mod listing;
+mod lockstep;
 mod long_run;
 mod model;
 mod pending;

@@ -78,6 +78,10 @@ impl Neighbours {
 
     /// An order that keeps fill low: approximate minimum degree.
     pub fn fill_reducing(&self) -> Vec<u32> {
+        // The library takes for granted that there are as many entries as states.
+        if self.states.len() < self.len() {
+            return natural(self.len()).collect();
+        }
         let signed = |numbers: &[u32]| numbers.iter().map(|&number| number as i32).collect::<Vec<_>>();
         match amd::order(
             self.len() as i32,

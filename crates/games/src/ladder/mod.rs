@@ -31,6 +31,11 @@ pub enum Question {
     Seasons,
 }
 
+impl Question {
+    pub const ALL: [Self; 6] =
+        [Self::Show, Self::Climb, Self::Ranks, Self::Population, Self::Fit, Self::Seasons];
+}
+
 /// A row of a table with two columns: ranks with their share or count, or a number of games with its players.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observation {

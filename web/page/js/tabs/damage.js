@@ -24,7 +24,9 @@ export function damage({ damage: state }) {
   let editors = [];
 
   function draw() {
-    editors = state.routines.map((own, index) => (own.isFile ? new Editor(fileName(index), own, "file", "toml") : undefined));
+    editors = state.routines.map((own, index) =>
+      own.isFile ? new Editor(fileName(index), own, "file", "toml") : undefined,
+    );
     const drawn = state.routines.map((routine, index) => {
       const remove = button("Remove", () => (state.routines.splice(index, 1), redraw()), "quiet");
       remove.ariaLabel = `Remove ${fileName(index)}`;
@@ -57,8 +59,18 @@ export function damage({ damage: state }) {
     cards,
     row(
       button("Add a routine", () => add({ ...state.routines.findLast(({ isFile }) => !isFile), name: "" })),
-      opener("Open files", ".toml", form, async (file) => add({ name: file.name, isFile: true, file: await readText(file) }), true),
-      gallery("Examples…", catalog().then(({ builds }) => builds), ({ name, text }) => add({ name, isFile: true, file: text })),
+      opener(
+        "Open files",
+        ".toml",
+        form,
+        async (file) => add({ name: file.name, isFile: true, file: await readText(file) }),
+        true,
+      ),
+      gallery(
+        "Examples…",
+        catalog().then(({ builds }) => builds),
+        ({ name, text }) => add({ name, isFile: true, file: text }),
+      ),
     ),
     group(
       "Target",
@@ -92,7 +104,8 @@ export function damage({ damage: state }) {
       /** @param {Piece} piece */
       const isMinor = ({ kind, name }) => ["headline", "chart"].includes(kind) && /^(hits|apr)\b/.test(name);
       const [shown, byAc] = [point, swept].map((pieces) => pieces.filter((piece) => !isMinor(piece)));
-      const isLead = (/** @type {Piece} */ { kind, name }) => kind === "headline" || (kind === "chart" && /^damage\b/.test(name));
+      const isLead = (/** @type {Piece} */ { kind, name }) =>
+        kind === "headline" || (kind === "chart" && /^damage\b/.test(name));
       const crossings = byAc.filter(({ kind, html }) => kind === "note" && !shown.some((own) => own.html === html));
       return [
         ...shown.filter(isLead),

@@ -82,10 +82,19 @@ export function ladder({ ladder: state }) {
       return fill(picker, editor.element, row(back));
     }
     const { ladders } = await catalog();
-    const names = Object.fromEntries([state.name, ...ladders.map(({ name }) => name)].sort().map((name) => [name, name]));
+    const names = Object.fromEntries(
+      [state.name, ...ladders.map(({ name }) => name)].sort().map((name) => [name, name]),
+    );
     const rules = () => ladders.find(({ name }) => name === state.name)?.text ?? "";
     const open = opener("Open", ".toml", picker, async (file) => edit(true, await readText(file)));
-    fill(picker, row(menu("Ladder", state, "name", names), button("Edit", () => edit(true, rules())), open));
+    fill(
+      picker,
+      row(
+        menu("Ladder", state, "name", names),
+        button("Edit", () => edit(true, rules())),
+        open,
+      ),
+    );
   }
 
   /**
@@ -102,7 +111,8 @@ export function ladder({ ladder: state }) {
   /** @param {File} file */
   async function takeTable(file) {
     if (file.name.endsWith(".toml")) return edit(true, await readText(file));
-    if (file.size > LONGEST_TABLE) throw new Error(`${file.name} is over 500 kB. The command line takes larger tables.`);
+    if (file.size > LONGEST_TABLE)
+      throw new Error(`${file.name} is over 500 kB. The command line takes larger tables.`);
     state.table = { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
     state.question = "fit";
     drawQuestion();

@@ -29,7 +29,11 @@ export function playground({ playground: state }) {
   const form = h("div");
   form.append(
     row(
-      gallery("Examples…", catalog().then(({ programs }) => programs), ({ text }) => load(text)),
+      gallery(
+        "Examples…",
+        catalog().then(({ programs }) => programs),
+        ({ text }) => load(text),
+      ),
       opener("Open a file", ".odds,.txt", form, async (file) => load(await readText(file))),
     ),
     editor.element,
@@ -47,7 +51,9 @@ export function playground({ playground: state }) {
       if (!state.program.trim()) return [];
       const files = [{ name: "program", text: state.program }];
       const options = { method: state.method, explain: state.working, strategy: params.chooses, ...params.asked };
-      return [{ question: { command: "programs", files, ...options }, look: { view: state.view, overlay: state.overlay } }];
+      return [
+        { question: { command: "programs", files, ...options }, look: { view: state.view, overlay: state.overlay } },
+      ];
     },
     // A strategy is what the rule was written for, so it comes before the outcomes.
     arrange: ([pieces = []]) => [

@@ -37,7 +37,13 @@ export function buildFile(routine, system) {
     `\n[attacks."attack ${index + 1}"]`,
     `bonus = ${whole(bonus)}`,
     `damage = ${quote(damage)}`,
-    traits.trim() && `traits = ${quote(traits.split(",").map((name) => name.trim()).filter(Boolean))}`,
+    traits.trim() &&
+      `traits = ${quote(
+        traits
+          .split(",")
+          .map((name) => name.trim())
+          .filter(Boolean),
+      )}`,
   ]);
   const buffs = [routine.advantage && "advantage = true", routine.bless && !isPathfinder && "bless = true"];
   const lines = [

@@ -15,7 +15,8 @@ export function saves({ saves: state }) {
    * @param {string} label
    * @param {"successes" | "failures"} key
    */
-  const count = (label, key) => h("div", { className: "field" }, h("span", {}, label), choice(label, state, key, SO_FAR));
+  const count = (label, key) =>
+    h("div", { className: "field" }, h("span", {}, label), choice(label, state, key, SO_FAR));
   const form = h(
     "div",
     {},
@@ -56,7 +57,9 @@ export function saves({ saves: state }) {
       return [{ question: { command: "death-saves", set, explain: true }, look: { without: ["chart", "remark"] } }];
     },
     arrange: ([pieces]) =>
-      ["headline", "table", "diagram", "working", "result", "note"].flatMap((kind) => pieces.filter((piece) => piece.kind === kind)),
+      ["headline", "table", "diagram", "working", "result", "note"].flatMap((kind) =>
+        pieces.filter((piece) => piece.kind === kind),
+      ),
     startsOpen: ({ kind }) => kind !== "result",
   };
 }

@@ -1,0 +1,119 @@
+//! The guards of `oddsmith serve`. What the page shows is tested in a browser, in `web/tests`.
+
+#![cfg(feature = "cli")]
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+const ENDLESS: &str = "var x = 0; repeat 1000000000 { x = (x * 7 + d6) mod 1009 }; x";
+
+struct Server {
+    process: Child,
+    host: String,
+}
+
+impl Server {
+    fn start(options: &[&str]) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
+        command.args(["serve", "--port", "0"]).args(options).stdout(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        Self { process, host: line.split('/').nth(2).unwrap().into() }
+    }
+
+    /// In HTTP 1.0 a response comes in one piece, and ends when the connection does.
+    fn send(&self, line: &str, headers: &str, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let request = format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn status(&self, line: &str, headers: &str, body: &str) -> u16 {
+        let mut first = String::new();
+        BufReader::new(self.send(line, headers, body)).read_line(&mut first).unwrap();
+        first.split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    fn begin(&self, question: Value) -> TcpStream {
+        self.send("POST /answer", "Host: localhost", &json!({ "question": question }).to_string())
+    }
+
+    fn ask(&self, question: Value) -> String {
+        let mut response = String::new();
+        self.begin(question).read_to_string(&mut response).unwrap();
+        response.lines().last().unwrap().into()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+fn program(text: &str) -> Value {
+    json!({ "files": [{ "name": "program", "text": text }] })
+}
+
+#[test]
+fn it_answers_only_its_own_page() {
+    let server = Server::start(&[]);
+    assert!(server.host.starts_with("127.0.0.1:"));
+    let status =
+        |headers| [server.status("GET /", headers, ""), server.status("POST /answer", headers, "{}")];
+    for own in ["Host: 127.0.0.1:80", "Host: localhost:8080\r\nOrigin: http://localhost:8080"] {
+        assert_eq!(status(own), [200, 200], "{own}");
+    }
+    for foreign in [
+        "Accept: */*",
+        "Host: example.com",
+        "Host: localhost.example.com:80",
+        "Host: localhost\r\nHost: example.com",
+        "Host: localhost\r\nOrigin: http://example.com",
+        "Host: localhost\r\nOrigin: null",
+        "Host: localhost:1\r\nOrigin: http://localhost:2",
+    ] {
+        assert_eq!(status(foreign), [403, 403], "{foreign}");
+    }
+}
+
+#[test]
+fn it_reads_no_files() {
+    let server = Server::start(&[]);
+    for line in ["GET /Cargo.toml", "GET /../Cargo.toml", "GET /js/../../../Cargo.toml"] {
+        assert_eq!(server.status(line, "Host: localhost", ""), 404, "{line}");
+    }
+    let ladder = json!({ "command": "ladder", "files": [{ "name": "examples/ladders/league.toml" }] });
+    assert!(server.ask(ladder).starts_with(r#"{"error""#));
+    let table = [["games", "5"], ["activity", "tests/acceptance/data/hearthstone_2014_shares.csv"]];
+    let population = json!({
+        "command": "ladder", "ladder": "population", "files": [{ "name": "hearthstone-2014" }], "set": table,
+    });
+    assert!(server.ask(population).contains("zipf"));
+}
+
+#[test]
+fn body_time_and_memory_are_capped() {
+    let server = Server::start(&["--timeout", "2s", "--max-memory", "20MB"]);
+    assert_eq!(server.status("POST /answer", "Host: localhost", &" ".repeat((4 << 20) + 1)), 413);
+    assert!(server.ask(program(ENDLESS)).contains("time limit of 2s"));
+    assert!(server.ask(program("d10000000")).contains("memory"));
+    assert!(server.ask(program("2d6 == 7")).contains("1/6"));
+}
+
+#[test]
+fn work_stops_when_its_client_leaves() {
+    let server = Server::start(&["--timeout", "1h"]);
+    // More than are worked on at once, so the last would get no turn if the others went on.
+    for _ in 0..3 {
+        let mut lines = BufReader::new(server.begin(program(ENDLESS))).lines();
+        assert!(lines.any(|line| line.unwrap().contains("progress")));
+    }
+    assert!(server.ask(program("2d6 == 7")).contains("1/6"));
+}

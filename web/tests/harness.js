@@ -1,0 +1,113 @@
+// Starts both ways of running the page, and a browser to drive them.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, describe, it } from "node:test";
+import { chromium } from "playwright-core";
+
+import { encode } from "../page/js/link.js";
+
+export const ROOT = join(import.meta.dirname, "../..");
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+
+async function server() {
+  const binary = process.env.ODDSMITH ?? join(ROOT, "target/debug/oddsmith");
+  const child = spawn(binary, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  const [line] = await once(createInterface(child.stdout), "line");
+  return { address: /http:\S+/.exec(line)[0], stop: () => child.kill() };
+}
+
+/** As plain as a host can be: the site is in a folder, and `.wasm` is a type that it does not know. */
+async function site() {
+  const host = createServer(async ({ url }, response) => {
+    const path = url.replace(/^\/odds\//, "") || "index.html";
+    const content = await readFile(join(ROOT, "target/site", path)).catch(() => undefined);
+    response.writeHead(content ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
+    response.end(content);
+  });
+  await once(host.listen(0, "127.0.0.1"), "listening");
+  return { address: `http://127.0.0.1:${host.address().port}/odds/`, stop: () => host.close().closeAllConnections() };
+}
+
+export const HOSTS = { "oddsmith serve": server, "the static site": site };
+
+export function launch() {
+  const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
+  assert.ok(executablePath, "put `chromium` on the PATH, or name a browser in CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-quic", "--disable-background-networking"] });
+}
+
+/** The page, as a user sees it. */
+export class Visit {
+  constructor(page, address) {
+    this.page = page;
+    this.address = address;
+    this.answer = page.locator(".answers");
+  }
+
+  async open(state) {
+    await this.page.goto(state ? `${this.address}#${await encode(state)}` : this.address);
+    await this.settled();
+  }
+
+  settled() {
+    return this.page.locator(".answers[aria-busy=false]").waitFor();
+  }
+
+  tab(name) {
+    return this.page.getByRole("tab", { name }).click();
+  }
+
+  control(name) {
+    return this.page.getByLabel(name, { exact: true });
+  }
+
+  press(name) {
+    return this.page.getByRole("button", { name }).first().click();
+  }
+
+  /** Waits until the answer is no old one and has each of these, where a user can see it. */
+  async shows(...expected) {
+    await this.settled();
+    const text = await this.answer.innerText();
+    for (const words of expected) assert.ok(text.includes(words), `no "${words}" in:\n${text.slice(0, 3000)}`);
+  }
+
+  async download(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return readFile(await download.path());
+  }
+}
+
+/** Runs each test against each host. A fault in a script, or a request to another site, fails it. */
+export function onBothHosts(tests) {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
+  for (const [name, start] of Object.entries(HOSTS)) {
+    describe(name, () => {
+      let host;
+      before(async () => (host = await start()));
+      after(() => host.stop());
+      for (const [title, test] of Object.entries(tests)) {
+        it(title, async () => {
+          const page = await browser.newPage();
+          const faults = [];
+          page.setDefaultTimeout(90_000);
+          page.on("pageerror", (error) => faults.push(error.message));
+          page.on("console", (said) => said.type() === "error" && faults.push(said.text()));
+          page.on("request", (sent) => sent.url().includes(new URL(host.address).host) || faults.push(sent.url()));
+          await test(new Visit(page, host.address)).finally(() => page.close());
+          assert.deepEqual(faults, []);
+        });
+      }
+    });
+  }
+}

@@ -1,0 +1,171 @@
+// The four tabs, in a real browser. The figures are those of tests/acceptance/cases.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+
+import { ROOT, onBothHosts } from "./harness.js";
+
+const ENDLESS = `var x = 0
+var y = 0
+repeat 100000000 { x = (x * 7 + d6) mod 1009; y = (y + x) mod 7 }
+output x`;
+
+onBothHosts({
+  async "the playground answers as you type"(visit) {
+    await visit.open();
+    await visit.control("Program").fill('output "hit": d20 + 5 >= 15');
+    await visit.control("Fractions").check();
+    await visit.shows("55%", "11/20");
+  },
+
+  async "an example from the gallery has a control for each param"(visit) {
+    await visit.open({ playground: { fractions: true } });
+    await visit.control("Examples…").selectOption("death_saves");
+    await visit.shows("4761/8000");
+    await visit.control("halfling").check();
+    await visit.shows("4344166869/6400000000");
+    await visit.control("Show the working").check();
+    await visit.shows("fundamental matrix");
+  },
+
+  async "a program that chooses shows its strategy"(visit) {
+    const program = 'var face = d6\nif choose(["keep", "reroll"]) == "reroll" { face = d6 }\nmaximize face';
+    await visit.open({ playground: { program } });
+    await visit.shows("4.25", "1 to 3", "4 to 6");
+  },
+
+  async "an error is underlined in place"(visit) {
+    await visit.open({ playground: { program: "# 🎲\nlet bonus = 2\nd20 + bonsu" } });
+    await visit.shows("did you mean bonus");
+    assert.equal(await visit.page.locator(".editor mark").innerText(), "bonsu");
+  },
+
+  async "long work shows progress, and the next edit cancels it"(visit) {
+    await visit.open();
+    // More often than the server works at once, so work that went on would leave it no room.
+    for (const sides of [4, 8, 12]) {
+      await visit.control("Program").fill(ENDLESS);
+      await visit.page.getByText(/Working… \d/).waitFor();
+      await visit.control("Program").fill(`d${sides}`);
+      await visit.shows(`${(sides + 1) / 2} mean`);
+    }
+  },
+
+  async "death saves follow the ticks"(visit) {
+    await visit.open();
+    await visit.tab("Death saves");
+    await visit.shows("4761/8000", "canonical form");
+    assert.equal(await visit.answer.locator(".diagram svg").count(), 1);
+    await visit.control("Halfling luck").check();
+    await visit.shows("4344166869/6400000000");
+  },
+
+  async "the monk's stances are compared"(visit) {
+    await visit.open();
+    await visit.tab("Damage");
+    await visit.control("Fractions").check();
+    await visit.shows("21.45", "429/20", "179391/8000");
+    assert.equal(await visit.answer.locator("figure", { hasText: /\bby ac\b/ }).count(), 1);
+  },
+
+  async "a build file is loaded"(visit) {
+    await visit.open({ tab: "damage", damage: { routines: [] } });
+    await visit.page.locator("[type=file]").setInputFiles(join(ROOT, "examples/builds/flurry.toml"));
+    await visit.answer.getByText("21.45").first().waitFor();
+  },
+
+  async "the ladder gives the mean games to Legend"(visit) {
+    await visit.open({ tab: "ladder", ladder: { question: "climb" } });
+    await visit.shows("1384.7");
+    await visit.control("Win rate").fill("55%");
+    await visit.shows("463.8");
+  },
+
+  async "the code for 3-D is loaded with the first surface, which sliders move and keys turn"(visit) {
+    const loaded = [];
+    visit.page.on("request", (sent) => loaded.push(sent.url()));
+    const has3D = () => loaded.some((address) => address.endsWith("turn.js"));
+    await visit.open();
+    assert.ok(!has3D());
+    await visit.tab("Ladder");
+    const drawn = () => visit.settled().then(() => visit.answer.locator(".surface svg").innerHTML());
+    const first = await drawn();
+    assert.ok(has3D());
+    await visit.control("s slider").press("PageUp");
+    const moved = await drawn();
+    assert.notEqual(moved, first);
+    await visit.answer.locator(".surface svg").press("ArrowLeft");
+    await visit.page.evaluate(() => new Promise(requestAnimationFrame));
+    assert.notEqual(await drawn(), moved);
+  },
+
+  async "a table is fitted, and its values are taken to the seasons"(visit) {
+    await visit.open({ tab: "ladder" });
+    const table = join(ROOT, "tests/acceptance/data/hearthstone_2014_shares.csv");
+    await visit.page.locator("[type=radio]").nth(4).check();
+    await visit.page.locator("[accept*=csv]").setInputFiles(table);
+    await visit.answer.getByText("residuals").first().waitFor();
+    await visit.shows("100.5%");
+    await visit.press("Use the fitted values");
+    assert.match(await visit.control("s").inputValue(), /^1\.7/);
+    await visit.page.getByRole("radio", { name: "Seasons" }).check();
+    await visit.shows("limit");
+  },
+
+  async "a reload loses nothing, in any tab"(visit) {
+    await visit.open();
+    await visit.control("Program").fill("2d10 # мой бросок");
+    await visit.tab("Death saves");
+    await visit.control("Halfling luck").check();
+    await visit.page.waitForFunction(async () => {
+      const { decode } = await import(new URL("js/link.js", location.href).href);
+      return (await decode(location.hash.slice(1))).saves.halfling;
+    });
+    await visit.page.waitForTimeout(300);
+    await visit.page.reload();
+    await visit.shows("4344166869/6400000000");
+    await visit.tab("Playground");
+    assert.equal(await visit.control("Program").inputValue(), "2d10 # мой бросок");
+  },
+
+  async "answers download as CSV, SVG and PNG"(visit) {
+    await visit.open({ playground: { program: "2d6" } });
+    assert.match(String(await visit.download(/as CSV/)), /exactly,7,0\.16+7?, 1\/6/);
+    assert.match(String(await visit.download(/as SVG/)), /^<svg .*2d6/s);
+    assert.equal(String((await visit.download(/as PNG/)).subarray(1, 4)), "PNG");
+  },
+
+  async "text in a link stays text"(visit) {
+    const text = "</script><img src=x onerror=alert(1)>";
+    const program = `param p = "${text}"\nvar n = "${text}"\nwhile d2 == 1 { n = "b" }\noutput "${text}": n`;
+    const states = [
+      { playground: { program, working: true } },
+      { playground: { program: `"${text}" + 1` } },
+      { tab: "damage", damage: { routines: [{ name: text }, {}] } },
+      { tab: "ladder", ladder: { name: text } },
+    ];
+    for (const state of states) {
+      await visit.page.goto("about:blank");
+      await visit.open(state);
+      assert.ok((await visit.page.locator("main").textContent()).includes("<img src=x"));
+      assert.equal(await visit.page.locator("main img, main script").count(), 0);
+    }
+  },
+
+  async "a damaged link says so"(visit) {
+    await visit.page.goto(`${visit.address}#1.eJyrVipJTFKy`);
+    await visit.page.getByText("This link is damaged").waitFor();
+  },
+
+  async "each tab fits a phone, and is reached by keys"(visit) {
+    await visit.page.setViewportSize({ width: 360, height: 740 });
+    await visit.open();
+    await visit.page.keyboard.press("Tab");
+    for (const name of ["Death saves", "Damage", "Ladder", "Playground"]) {
+      await visit.page.keyboard.press("ArrowRight");
+      await visit.settled();
+      assert.equal(await visit.page.getByRole("tab", { selected: true }).innerText(), name);
+      assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 360, name);
+    }
+  },
+});
