@@ -105,7 +105,7 @@ impl Look {
     pub fn style(&self) -> Style {
         let usual = Style::default();
         let (view, pixels) = (self.view.unwrap_or(usual.view), self.width.unwrap_or(usual.pixels));
-        Style { view, pixels, overlay: self.overlay, full: self.full, ..usual }
+        Style { view, pixels, overlay: self.overlay, full: self.full, full_switch: "“All rows”", ..usual }
     }
 }
 

@@ -54,7 +54,7 @@ onBothHosts({
   async "death saves follow the ticks"(visit) {
     await visit.open();
     await visit.tab("Death saves");
-    await visit.shows("4761/8000", "canonical form");
+    await visit.shows("4761/8000", "canonical form", "fundamental matrix");
     assert.equal(await visit.answer.locator(".diagram svg").count(), 1);
     await visit.control("Halfling luck").check();
     await visit.shows("4344166869/6400000000");
@@ -65,12 +65,12 @@ onBothHosts({
     await visit.tab("Damage");
     await visit.control("Fractions").check();
     await visit.shows("21.45", "429/20", "179391/8000");
-    assert.equal(await visit.answer.locator("figure", { hasText: /\bby ac\b/ }).count(), 1);
+    assert.equal(await visit.answer.locator("figure", { hasText: /by AC/i }).count(), 1);
   },
 
   async "a build file is loaded"(visit) {
     await visit.open({ tab: "damage", damage: { routines: [] } });
-    await visit.page.locator("[type=file]").setInputFiles(join(ROOT, "examples/builds/flurry.toml"));
+    await visit.page.locator("[type=file]").setInputFiles(join(ROOT, "tests/acceptance/builds/tiger.toml"));
     await visit.answer.getByText("21.45").first().waitFor();
   },
 
@@ -78,7 +78,7 @@ onBothHosts({
     await visit.open({ tab: "ladder", ladder: { question: "climb" } });
     await visit.shows("1384.7");
     await visit.control("Win rate").fill("55%");
-    await visit.shows("463.8");
+    await visit.shows("463.783");
   },
 
   async "the code for 3-D is loaded with the first surface, which sliders move and keys turn"(visit) {

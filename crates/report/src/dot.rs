@@ -21,7 +21,7 @@ pub fn render(report: &Report, style: &Style) -> Result<String> {
     }
     let mut out = String::from("digraph {\n  rankdir=LR\n  node [shape=box, style=rounded]\n");
     for (nth, (title, diagram)) in diagrams.into_iter().enumerate() {
-        let wording = Wording::new(style.full);
+        let wording = Wording::new(style);
         out += &format!("  subgraph cluster{nth} {{\n");
         for (index, state) in diagram.states.iter().enumerate() {
             let label = quoted([&state.name].into_iter().chain(&state.details));

@@ -11,7 +11,7 @@ const MOST_ARROWS: usize = 500;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut parts = Vec::new();
-    let wording = &Wording::new(style.full);
+    let wording = &Wording::new(style);
     document::walk(report, style, wording, |_, block| {
         parts.push(match block {
             Block::Heading(text) => format!("## {}\n", escaped(&text)),

@@ -6,6 +6,8 @@ pub struct Style {
     pub view: View,
     /// Show every row and every digit.
     pub full: bool,
+    /// What the reader knows that wish as.
+    pub full_switch: &'static str,
     /// The columns of text that fit on a line.
     pub width: usize,
     pub color: bool,
@@ -17,7 +19,15 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { view: View::Exactly, full: false, width: 80, color: false, overlay: false, pixels: 800 }
+        Self {
+            view: View::Exactly,
+            full: false,
+            full_switch: "--full",
+            width: 80,
+            color: false,
+            overlay: false,
+            pixels: 800,
+        }
     }
 }
 

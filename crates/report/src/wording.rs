@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::derived::{Interval, Row, mean_interval, wilson};
 use crate::figures::{self, Detail, Figure, Mark};
-use crate::{Odds, shortened, visible};
+use crate::{Odds, Style, shortened, visible};
 
 /// An abridged fraction takes 34 columns itself, so abridging one this short would gain little or nothing.
 const LONGEST_NUMBER: usize = 41;
@@ -19,13 +19,21 @@ pub(crate) const NOTHING: &str = "-";
 pub(crate) struct Wording {
     pub full: bool,
     fraction_columns: bool,
+    full_switch: &'static str,
     rounded: Cell<bool>,
     abridged: Cell<bool>,
 }
 
 impl Wording {
-    pub fn new(full: bool) -> Self {
-        Self { full, fraction_columns: true, rounded: Cell::new(false), abridged: Cell::new(false) }
+    pub fn new(style: &Style) -> Self {
+        let Style { full, full_switch, .. } = *style;
+        Self {
+            full,
+            full_switch,
+            fraction_columns: true,
+            rounded: Cell::new(false),
+            abridged: Cell::new(false),
+        }
     }
 
     /// For a format that sets each fraction under its figure.
@@ -36,10 +44,10 @@ impl Wording {
     /// What must be explained about all that was worded so far.
     pub fn footnotes(&self) -> Vec<String> {
         let notes = [
-            self.rounded.get().then_some("~ marks an exact number, rounded for display."),
-            self.abridged.get().then_some("--full shows every outcome and every digit."),
+            self.rounded.get().then(|| "~ marks an exact number, rounded for display.".into()),
+            self.abridged.get().then(|| format!("{} shows every outcome and every digit.", self.full_switch)),
         ];
-        notes.into_iter().flatten().map(String::from).collect()
+        notes.into_iter().flatten().collect()
     }
 
     /// Notes that something was left out which `--full` would show.

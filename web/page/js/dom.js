@@ -10,9 +10,9 @@
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
   fill(element, ...children);
-  return element;
+  return Object.assign(element, properties);
 }
 
 /**

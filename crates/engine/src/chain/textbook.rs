@@ -58,7 +58,7 @@ impl Chain {
             (0..ends).map(|end| dot(row, r.iter().map(|chances| &chances[end]))).collect()
         };
         let (nr, t): (Matrix, Matrix) = n.iter().map(|row| (times_r(row), vec![row.iter().sum()])).unzip();
-        let canonical = "Each row gives the chances of where one pass leads. The ends come first, which splits P into four blocks: \
+        let canonical = "Each row gives the chances of where one pass leads. In this canonical form the ends come first, which splits P into four blocks: \
                          I (an end stays as it is), 0 (an end leads to no state), R and Q.";
         steps.extend([
             matrix("P", canonical, &all, &all, &p, Shape::Canonical(ends)),

@@ -10,6 +10,7 @@ mod lexer;
 mod mistakes;
 mod outputs;
 mod parser;
+mod pasted;
 pub(crate) mod reading;
 mod statements;
 #[cfg(test)]

@@ -12,8 +12,8 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// A whole program, with the warnings about its spelling.
 pub fn parse_program(text: &str) -> Result<(Block, Vec<Diagnostic>)> {
-    let mut parser = Parser::new(text, None)?;
-    Ok((parser.program()?, parser.warnings))
+    let parsed = Parser::new(text, None).and_then(|mut parser| Ok((parser.program()?, parser.warnings)));
+    parsed.map_err(|error| super::pasted::explained(error, text))
 }
 
 /// A lone expression. With a `place`, that is the span of every node, so that it can join another text's tree.

@@ -35,7 +35,7 @@ pub struct Piece {
 
 /// In reading order, but for the kinds to go `without`. Warnings are left to the caller.
 pub fn pieces(report: &Report, style: &Style, without: &[Kind]) -> Vec<Piece> {
-    let wording = Wording::new(style.full).without_fraction_columns();
+    let wording = Wording::new(style).without_fraction_columns();
     let mut pieces = headlines::all(report, &wording);
     pieces.extend(pictures(report, style, without));
     let mut diagrams = report.working.iter().filter(|working| working.diagram.is_some());

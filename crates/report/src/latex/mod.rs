@@ -19,7 +19,7 @@ const WIDEST: usize = 50;
 
 pub fn render(report: &Report, style: &Style) -> String {
     let mut body = String::new();
-    let wording = &Wording::new(style.full);
+    let wording = &Wording::new(style);
     document::walk(report, style, wording, |_, block| {
         body += &match block {
             Block::Heading(text) => format!("\\section*{{{}}}\n", words(&text)),

@@ -18,6 +18,7 @@ pub(super) fn bars(canvas: &mut Canvas, chart: &Chart, series: &[Series]) {
     let x = Scale::over(xs.iter().flat_map(|x| [x - 0.6 * gap, *x, x + 0.6 * gap]));
     let y = Scale::over(all().map(|point| point.1).chain([0.0])).rounded(8);
     let outlines = series.len() > 1 && xs.len() * series.len() > MOST_BARS && chart.x.ticks.is_empty();
+    let is_thinned = series.iter().any(|series| series.points.len() > 300);
     legend(canvas, series, outlines);
     let frame = Frame::draw(canvas, chart, (x, whole(xs)), (y, false), 0.0);
     let slot = gap / (x.high - x.low) * (frame.right - frame.left);
@@ -26,6 +27,8 @@ pub(super) fn bars(canvas: &mut Canvas, chart: &Chart, series: &[Series]) {
     for (index, series) in series.iter().enumerate() {
         let fill = format!(r#"fill="{}""#, palette::series(index));
         if outlines {
+            // The points of a long series are a choice, so a gap between them says nothing.
+            let series = &if !is_thinned { grounded(series, gap) } else { series.clone() };
             let tops: Vec<_> = series.finite().map(|point| frame.at(point)).collect();
             let feet = [tops.last(), tops.first()].into_iter().flatten().map(|top| (top.0, zero));
             let area = points(tops.iter().copied().chain(feet));
@@ -41,6 +44,18 @@ pub(super) fn bars(canvas: &mut Canvas, chart: &Chart, series: &[Series]) {
             );
         }
     }
+}
+
+/// An outline comes down to 0 over values that cannot happen, which lie in steps of `gap` between the others.
+fn grounded(series: &Series, gap: f64) -> Series {
+    let step = |pair: &[(f64, f64)]| {
+        let feet = [(pair[0].0 + gap, 0.0), (pair[1].0 - gap, 0.0)];
+        feet.into_iter().take(if pair[1].0 - pair[0].0 > 1.5 * gap { 2 } else { 0 }).chain([pair[1]])
+    };
+    Series::new(
+        &series.name,
+        series.points.first().copied().into_iter().chain(series.points.windows(2).flat_map(step)),
+    )
 }
 
 pub(super) fn lines(canvas: &mut Canvas, chart: &Chart, series: &[Series], marks: &[Mark]) {

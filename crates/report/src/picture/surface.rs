@@ -14,29 +14,49 @@ const TALL: f64 = 0.6;
 /// A place in the box, which runs from -1 to 1 across and from `-TALL` to `TALL` upwards.
 type Place = [f64; 3];
 
-fn depth([x, y, _]: Place) -> f64 {
-    x * YAW.sin() + y * YAW.cos()
-}
-
 /// Where the box stands in the picture.
 #[derive(Clone, Copy)]
 struct Camera {
     middle: Point,
     /// Pixels from the middle of the box to a wall.
     size: f64,
+    yaw: f64,
 }
 
 impl Camera {
     /// A narrow picture has no colour bar, since the height says the same.
-    fn of(canvas: &Canvas) -> Self {
-        let (across, size) = if canvas.is_narrow() { (0.53, 0.235) } else { (0.45, 0.215) };
+    fn of(canvas: &Canvas, yaw: f64) -> Self {
+        let (across, size) =
+            if canvas.is_narrow() { (0.5 + 0.03 * yaw.signum(), 0.235) } else { (0.45, 0.215) };
         let size = (canvas.width * size).min(172.0);
-        Self { middle: ((canvas.width * across).round(), (canvas.height + 1.255 * size).round()), size }
+        Self { middle: ((canvas.width * across).round(), (canvas.height + 1.255 * size).round()), size, yaw }
+    }
+
+    fn depth(self, [x, y, _]: Place) -> f64 {
+        x * self.yaw.sin() + y * self.yaw.cos()
     }
 
     fn project(self, place @ [x, y, z]: Place) -> Point {
-        let up = z * PITCH.cos() + depth(place) * PITCH.sin();
-        (self.middle.0 + self.size * (x * YAW.cos() - y * YAW.sin()), self.middle.1 - self.size * up)
+        let (across, up) =
+            (x * self.yaw.cos() - y * self.yaw.sin(), z * PITCH.cos() + self.depth(place) * PITCH.sin());
+        (self.middle.0 + self.size * across, self.middle.1 - self.size * up)
+    }
+
+    fn mirrored(self, [x, y, z]: Place, mirror: &str) -> Point {
+        self.project([if mirror.contains('x') { x * self.yaw.signum() } else { x }, y, z])
+    }
+
+    fn line(self, canvas: &mut Canvas, places: &[Place], mirror: &str, paint: &str) {
+        canvas.line(
+            places.iter().map(|&place| self.mirrored(place, mirror)),
+            &format!("{paint} {}", data(places, mirror)),
+        );
+    }
+
+    fn text(self, canvas: &mut Canvas, place: Place, mirror: &str, text: &str, paint: &str) {
+        let size = if paint == INK { 13.0 } else { 11.0 };
+        let paint = format!("{paint} {}", data(&[place], mirror));
+        canvas.text(self.mirrored(place, mirror), &fitted(text, size, 150.0), size, "middle", &paint);
     }
 }
 
@@ -45,20 +65,6 @@ fn data(places: &[Place], mirror: &str) -> String {
     let numbers: Vec<_> = places.iter().flatten().map(|number| format!("{number:.3}")).collect();
     let mirror = if mirror.is_empty() { String::new() } else { format!(r#" data-mirror="{mirror}""#) };
     format!(r#"data-at="{}"{mirror}"#, numbers.join(" "))
-}
-
-fn line(canvas: &mut Canvas, places: &[Place], mirror: &str, paint: &str) {
-    let camera = Camera::of(canvas);
-    canvas.line(
-        places.iter().map(|&place| camera.project(place)),
-        &format!("{paint} {}", data(places, mirror)),
-    );
-}
-
-fn text(canvas: &mut Canvas, place: Place, mirror: &str, text: &str, paint: &str) {
-    let size = if paint == INK { 13.0 } else { 11.0 };
-    let paint = format!("{paint} {}", data(&[place], mirror));
-    canvas.text(Camera::of(canvas).project(place), &fitted(text, size, 150.0), size, "middle", &paint);
 }
 
 /// Ticks from -1 to 1, far enough apart to read, and how far out of the box their middles belong.
@@ -73,27 +79,32 @@ fn ticks(scale: Scale, axis: &Axis, whole: bool, size: f64) -> (Vec<(f64, String
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
     let (x, y, z) = (Scale::over(grid.xs.clone()), Scale::over(grid.ys.clone()), grid.scale());
-    let camera @ Camera { middle, size } = Camera::of(canvas);
-    canvas.add(format!(r#"<g data-view="{} {} {size} {YAW} {PITCH}">"#, middle.0, middle.1));
+    // Seen from its lower side, a surface hides less of itself.
+    let lean = grid.rows.iter().flat_map(|row| row.iter().zip(&grid.xs));
+    let lean = lean
+        .filter(|(height, _)| height.is_finite())
+        .map(|(&height, &at)| z.share(height) * (x.share(at) - 0.5));
+    let camera @ Camera { middle, size, yaw } = Camera::of(canvas, YAW.copysign(lean.sum()));
+    canvas.add(format!(r#"<g data-view="{} {} {size} {yaw} {PITCH}">"#, middle.0, middle.1));
     let (along, out) = ticks(x, &chart.x, whole(grid.xs.clone()), size);
     for (at, name) in along {
-        line(canvas, &[[at, -1.0, -TALL], [at, 1.0, -TALL], [at, 1.0, TALL]], "y", RULE);
-        text(canvas, [at, -out, -TALL - 0.03], "y", &name, SOFT);
+        camera.line(canvas, &[[at, -1.0, -TALL], [at, 1.0, -TALL], [at, 1.0, TALL]], "y", RULE);
+        camera.text(canvas, [at, -out, -TALL - 0.03], "y", &name, SOFT);
     }
-    text(canvas, [0.0, -out - 0.36, -TALL - 0.08], "y", &chart.x.label, INK);
+    camera.text(canvas, [0.0, -out - 0.36, -TALL - 0.08], "y", &chart.x.label, INK);
     let (along, out) = ticks(y, &chart.y, whole(grid.ys.clone()), size);
     for (at, name) in along {
-        line(canvas, &[[-1.0, at, -TALL], [1.0, at, -TALL], [1.0, at, TALL]], "x", RULE);
-        text(canvas, [-out, at, -TALL - 0.03], "x", &name, SOFT);
+        camera.line(canvas, &[[-1.0, at, -TALL], [1.0, at, -TALL], [1.0, at, TALL]], "x", RULE);
+        camera.text(canvas, [-out, at, -TALL - 0.03], "x", &name, SOFT);
     }
-    text(canvas, [-out - 0.4, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
+    camera.text(canvas, [-out - 0.4, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
     let (along, out) = ticks(z, &grid.z, false, size);
     for (at, name) in along {
         let at = at * TALL;
-        line(canvas, &[[-1.0, 1.0, at], [1.0, 1.0, at], [1.0, -1.0, at]], "xy", RULE);
-        text(canvas, [0.04 - out, out - 0.04, at + 0.02], "xy", &name, SOFT);
+        camera.line(canvas, &[[-1.0, 1.0, at], [1.0, 1.0, at], [1.0, -1.0, at]], "xy", RULE);
+        camera.text(canvas, [0.04 - out, out - 0.04, at + 0.02], "xy", &name, SOFT);
     }
-    line(
+    camera.line(
         canvas,
         &[[-1.0, 1.0, TALL], [-1.0, 1.0, -TALL], [-1.0, -1.0, -TALL], [1.0, -1.0, -TALL]],
         "xy",
@@ -114,7 +125,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
         }
     }
     // The far faces go first, so that near ones cover them.
-    let distance = |face: &[Place; 4]| face.iter().copied().map(depth).sum::<f64>();
+    let distance = |face: &[Place; 4]| face.iter().map(|&place| camera.depth(place)).sum::<f64>();
     faces.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
     canvas.add(r##"<g stroke="#10202c" stroke-opacity="0.3" stroke-width="0.5">"##);
     for face in faces {

@@ -54,7 +54,7 @@ fn room(page: &Page) -> usize {
 /// The rows beside their names, and under them what the x axis spans.
 fn frame(page: &mut Page, chart: &Chart, names: Vec<String>, rows: Vec<String>, x: Scale) {
     page.heading(&chart.title);
-    let corner = shortened(&visible(&chart.y.label), 14);
+    let corner = shortened(&visible(&chart.y.label), 16);
     page.grid(&[Column::right(corner, names).inked(FAINT), Column::left("", rows)]);
     let [low, high] = [x.low, x.high].map(|end| name(&chart.x, x, end));
     page.prose(&format!("across: {} from {low} to {high}", chart.x.label), INDENT, FAINT);

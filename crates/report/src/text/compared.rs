@@ -9,7 +9,7 @@ use crate::{Kind, Odds, View};
 /// The longest name over a column.
 const HEADING: usize = 20;
 
-pub(super) fn draw(page: &mut Page, titles: &[&str], results: &[&Odds]) {
+pub(super) fn draw(page: &mut Page, titles: &[&str], results: &[&Odds], lists: bool) {
     let Some(first) = results.first() else { return };
     let one_name = results.iter().all(|odds| odds.name == first.name);
     let label = |(&title, odds): (&&str, &&Odds)| match &odds.subject.name {
@@ -21,6 +21,7 @@ pub(super) fn draw(page: &mut Page, titles: &[&str], results: &[&Odds]) {
     let names = Column::left("", labels.iter().map(|label| page.name(label, LONGEST)));
     match first.kind() {
         Kind::YesNo => yes_no(page, names, results),
+        Kind::Numbers if !lists => summary(page, names, results),
         Kind::Numbers => {
             summary(page, names, results);
             outcomes(page, &labels, results, page.style.view);

@@ -47,12 +47,17 @@ pub fn render(report: &Report, style: &Style) -> String {
 
 fn results(page: &mut Page, report: &Report) {
     let titles = report.titles();
+    // Its own tables and charts have shown the outcomes already.
+    let lists = page.style.full || !report.charts_its_results;
+    if !lists {
+        page.abridge();
+    }
     for group in comparisons(&report.results, false) {
         let results: Vec<&Odds> = group.iter().map(|&index| &report.results[index]).collect();
         let titles: Vec<&str> = group.iter().map(|&index| titles[index].as_str()).collect();
         match results[..] {
-            [odds] => single::draw(page, titles[0], odds),
-            _ => compared::draw(page, &titles, &results),
+            [odds] => single::draw(page, titles[0], odds, lists),
+            _ => compared::draw(page, &titles, &results, lists),
         }
     }
 }

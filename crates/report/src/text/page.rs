@@ -29,7 +29,7 @@ impl Deref for Page {
 impl Page {
     pub fn new(style: &Style) -> Self {
         let style = Style { width: style.width.clamp(30, 1000), ..*style };
-        Self { style, text: String::new(), wording: Wording::new(style.full) }
+        Self { style, text: String::new(), wording: Wording::new(&style) }
     }
 
     /// The text, with its footnotes.

@@ -8,7 +8,7 @@ use crate::derived::{Chances, Outcomes, PERCENTILES, caveats};
 use crate::figures::Detail;
 use crate::{Kind, Odds, View};
 
-pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds) {
+pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds, lists: bool) {
     page.heading(title);
     if let Some(value) = odds.certainty() {
         let decimal = value.as_number().filter(|number| !number.is_whole());
@@ -22,7 +22,9 @@ pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds) {
         yes_no(page, odds);
     } else {
         summary(page, odds);
-        outcomes(page, odds);
+        if lists {
+            outcomes(page, odds);
+        }
     }
     page.caveats(caveats(&[odds]));
 }

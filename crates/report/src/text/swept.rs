@@ -27,7 +27,7 @@ pub(super) fn draw(page: &mut Page, sweep: &Sweep, report: &Report) {
     for (title, odds) in report.titles().iter().zip(&report.results) {
         let point: Vec<_> =
             odds.swept.iter().map(|swept| format!("{} = {}", swept.name, swept.label)).collect();
-        single::draw(page, &format!("{title}, with {}", point.join(", ")), odds);
+        single::draw(page, &format!("{title}, with {}", point.join(", ")), odds, true);
     }
 }
 

@@ -101,18 +101,18 @@ export function damage({ damage: state }) {
       return [{ question, look: { view: state.view } }, ...(state.acs.trim() ? [{ question: swept }] : [])];
     },
     arrange([point = [], swept = []]) {
-      /** @param {Piece} piece */
-      const isMinor = ({ kind, name }) => ["headline", "chart"].includes(kind) && /^(hits|apr)\b/.test(name);
-      const [shown, byAc] = [point, swept].map((pieces) => pieces.filter((piece) => !isMinor(piece)));
+      const isContest = (/** @type {Piece} */ { name }) => name.startsWith("best build");
+      const isMinor = (/** @type {Piece} */ { name }) => /^(hits|apr)\b/.test(name);
       const isLead = (/** @type {Piece} */ { kind, name }) =>
         kind === "headline" || (kind === "chart" && /^damage\b/.test(name));
-      const crossings = byAc.filter(({ kind, html }) => kind === "note" && !shown.some((own) => own.html === html));
+      const shown = point.filter((piece) => !isMinor(piece) && !(swept.length > 0 && isContest(piece)));
+      // The chart of the contest has the lines of the plain one, and where they cross.
+      const byAc = swept.some(isContest) ? swept.filter(isContest) : swept.filter(isLead);
       return [
         ...shown.filter(isLead),
-        ...byAc.filter(({ kind }) => kind === "chart"),
-        ...byAc.filter(({ kind }) => kind === "table"),
-        ...shown.filter((piece) => !isLead(piece)),
-        ...crossings,
+        ...byAc,
+        ...shown.filter(({ kind }) => kind === "table"),
+        ...shown.filter((piece) => !isLead(piece) && piece.kind !== "table"),
       ];
     },
     startsOpen: ({ kind }) => kind === "table",

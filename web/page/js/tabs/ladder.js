@@ -142,7 +142,9 @@ export function ladder({ ladder: state }) {
           slider("s", state, "s", { min: 0, max: 3, step: 0.01 }),
           slider("q", state, "q", { min: 0, max: 20, step: 0.1 }),
           slider("shift", state, "shift", { min: 0, max: 300, step: 1 }),
-          hint("Past the first “shift” games, players with i games are as many as (i − shift + q) to the power −s."),
+          hint(
+            "The higher s, the fewer players play long. The first “shift” games are a warm-up, and q softens the peak after it.",
+          ),
         ),
       is("fit") &&
         group(
