@@ -7,5 +7,6 @@ pub mod dnd5e;
 pub mod ladder;
 mod part;
 pub mod pf2e;
+mod typed;
 
 pub use part::Part;

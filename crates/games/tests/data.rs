@@ -59,6 +59,7 @@ fn doubt_is_an_error_with_its_line() {
         ("rank,share\n\n\n01-May,2%", "line 4 has the date `01-May`"),
         ("rank,share\nLegend,−2%", "`-2%` on line 2 is negative"),
         ("rank,share\nLegend,0,5\n5-1,2", "line 2 has more cells"),
+        ("rank,share,note\nLegend,0,5\n5-1,2", "line 2 has more cells"),
         ("rank,share\nLegend,0.5\n5-1,2%", "line 2 has no percent sign"),
         ("rank,share\n5-1,2%\nLegend,", "line 3 has `Legend` but no amount"),
         ("rank,share\n\n5-1,2%\n\nLegend,", "line 5 has `Legend` but no amount"),

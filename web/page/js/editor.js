@@ -1,6 +1,7 @@
 // A plain text area over a coloured copy of its text, so that typing, undo and screen readers work as usual.
 
 import { fill, h } from "./dom.js";
+import { quoted } from "./pieces.js";
 import { tokens } from "./tokens.js";
 
 /** @import { Problem, Reply } from "./engine/messages.js" */
@@ -52,7 +53,7 @@ export class Editor {
     this.element.classList.toggle("warned", !error);
     this.#area.ariaInvalid = `${Boolean(error) && own.length > 0}`;
     this.#said.hidden = own.length === 0;
-    fill(this.#said, own[0] && `Line ${own[0].place?.line}: ${own[0].message}`);
+    fill(this.#said, ...(own[0] ? quoted(`Line ${own[0].place?.line}: ${own[0].message}`) : []));
     if (own.length > 0 || this.#copy.querySelector("mark")) this.#draw(own);
   }
 

@@ -92,7 +92,7 @@ export function problem({ message, notes = [], hints = [], file, place }, classN
 }
 
 /** @param {string} words */
-function quoted(words) {
+export function quoted(words) {
   return words
     .split(/`([^`]*)`/)
     .map((part, index) => (index % 2 ? (CONTROLS.get(part) ?? h("code", {}, part)) : part));

@@ -205,11 +205,12 @@ fn check_split(row: &Row, label: &Cell, amount: &Cell, header: Option<&Row>) -> 
         .skip(1)
         .map(|(_, cell)| cell);
     let is_cut = run.clone().next().is_some_and(|next| next.kind == Kind::Text && next.starts_with_digit());
-    if is_cut
-        && run.any(|cell| {
-            cell.column != label.column && header.is_none_or(|header| header.at(cell.column).is_none())
-        })
-    {
+    let is_fraction = |cell: &Cell| cell.is_number() && amount.text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_astray = |cell: &Cell| {
+        let heading = header.and_then(|header| header.at(cell.column));
+        heading.is_none_or(|heading| words::is_note(&heading.text) && is_fraction(cell))
+    };
+    if is_cut && run.any(|cell| cell.column != label.column && is_astray(cell)) {
         return Err(unclear(row).note(format!("{} may be only the start of its number", amount.quoted())));
     }
     Ok(())

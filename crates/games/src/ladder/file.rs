@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::rules::{Amount, Band, Ladder, plain};
+use crate::typed::plain_toml;
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../ladders/", $name, ".toml")))),*] };
@@ -95,13 +96,8 @@ fn small(number: Option<&Spanned<i64>>, least: u8, most: u8) -> Result<u8> {
 
 impl Ladder {
     pub fn parse(source: &Arc<Source>, budget: &Budget) -> Result<Self> {
-        if source.text.len() > 1 << 20 {
-            return Err(Diagnostic::limit("a ladder file may be at most 1 MB long").within(source));
-        }
-        // Typed quotes and spaces become plain ones of the same length in bytes, so that spans still fit.
-        let text = source.text.replace('\u{a0}', "  ").replace('\u{feff}', "   ").replace('−', "  -");
-        let text = if text.contains('"') { text } else { text.replace('“', "  \"").replace('”', "\"  ") };
-        toml::from_str(&text)
+        let source = &plain_toml(source, "ladder")?;
+        toml::from_str(&source.text)
             .map_err(misread)
             .and_then(|file| Self::of(file, &source.name, budget))
             .map_err(|error| error.within(source))
@@ -296,6 +292,9 @@ fn misread(cause: toml::de::Error) -> Diagnostic {
         }
         [key] if cause.message().starts_with("missing field") => {
             Diagnostic::error(format!("the key `{key}` is missing"))
+        }
+        _ if cause.message().ends_with("expected i64") => {
+            Diagnostic::error("this must be a whole number, with no quotes")
         }
         _ => Diagnostic::error(cause.message()),
     };

@@ -26,15 +26,30 @@ fn axis(ladder: &Ladder) -> Axis {
 
 pub(super) fn curves(ladder: &Ladder, title: &str, measure: &str, named: &[(String, Standing)]) -> Chart {
     const MOST_CURVES: usize = 8;
-    let curve = |(name, standing): &(String, Standing)| {
+    let shown = named.iter().enumerate().filter(|(at, _)| at + 1 < MOST_CURVES || at + 1 == named.len());
+    let curve = |(_, (name, standing)): (usize, &(String, Standing))| {
         Series::new(name, positions(ladder).into_iter().zip(standing.iter().map(|share| share.to_f64())))
     };
-    let shown = named
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| at + 1 < MOST_CURVES || at + 1 == named.len())
-        .map(|(_, named)| curve(named));
-    Chart::new(title, axis(ladder), Axis::percent(measure), Plot::Lines(shown.collect(), Vec::new()))
+    let mut curves: Vec<Series> = shown.map(curve).collect();
+    let highest = |is_top: bool| {
+        let points = curves.iter().flat_map(|curve| &curve.points);
+        points
+            .filter(|point| (point.0 == ladder.top as f64) == is_top)
+            .map(|point| point.1)
+            .fold(0.0, f64::max)
+    };
+    let mut caption = Vec::new();
+    // Nobody leaves the top, so it grows into a spike that would flatten all else.
+    if highest(true) > 2.0 * highest(false) && highest(false) > 1e-4 {
+        let take =
+            |curve: &mut Series| Some(format!("{:.1}% ({})", 100.0 * curve.points.pop()?.1, curve.name));
+        let tops: Vec<_> = curves.iter_mut().filter_map(take).collect();
+        caption.push(format!("The top is not drawn. It holds about {}.", tops.join(", ")));
+    }
+    Chart {
+        caption,
+        ..Chart::new(title, axis(ladder), Axis::percent(measure), Plot::Lines(curves, Vec::new()))
+    }
 }
 
 /// A heat map and a surface of standings by a number of games.

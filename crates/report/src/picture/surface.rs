@@ -26,8 +26,7 @@ struct Camera {
 impl Camera {
     /// A narrow picture has no colour bar, since the height says the same.
     fn of(canvas: &Canvas, yaw: f64) -> Self {
-        let (across, size) =
-            if canvas.is_narrow() { (0.5 + 0.03 * yaw.signum(), 0.235) } else { (0.45, 0.215) };
+        let (across, size) = if canvas.is_narrow() { (0.52, 0.22) } else { (0.45, 0.215) };
         let size = (canvas.width * size).min(172.0);
         Self { middle: ((canvas.width * across).round(), (canvas.height + 1.255 * size).round()), size, yaw }
     }
@@ -91,13 +90,13 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
         camera.line(canvas, &[[at, -1.0, -TALL], [at, 1.0, -TALL], [at, 1.0, TALL]], "y", RULE);
         camera.text(canvas, [at, -out, -TALL - 0.03], "y", &name, SOFT);
     }
-    camera.text(canvas, [0.0, -out - 0.36, -TALL - 0.08], "y", &chart.x.label, INK);
+    camera.text(canvas, [0.0, -out - 62.0 / size, -TALL - 0.08], "y", &chart.x.label, INK);
     let (along, out) = ticks(y, &chart.y, whole(grid.ys.clone()), size);
     for (at, name) in along {
         camera.line(canvas, &[[-1.0, at, -TALL], [1.0, at, -TALL], [1.0, at, TALL]], "x", RULE);
         camera.text(canvas, [-out, at, -TALL - 0.03], "x", &name, SOFT);
     }
-    camera.text(canvas, [-out - 0.4, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
+    camera.text(canvas, [-out - 69.0 / size, 0.0, -TALL - 0.08], "x", &chart.y.label, INK);
     let (along, out) = ticks(z, &grid.z, false, size);
     for (at, name) in along {
         let at = at * TALL;
@@ -137,6 +136,6 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
     if !canvas.is_narrow() {
         heat::bar(canvas, grid, middle.1 - canvas.plot_height() / 2.0 - 13.0);
     }
-    canvas.height = middle.1 + 0.98 * size + 68.0;
+    canvas.height = middle.1 + 0.98 * size + 72.0;
     heat::caption(canvas, grid, MOST_CELLS);
 }

@@ -40,7 +40,7 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
     loop {
         let count = number(&mut rest);
         let has_sides = |after: &&str| after.starts_with(|c: char| c.is_ascii_digit());
-        if let Some(after) = rest.strip_prefix('d').filter(has_sides) {
+        if let Some(after) = rest.strip_prefix(['d', 'к', 'д', 'w']).filter(has_sides) {
             rest = after;
             let (count, sides) = (count.unwrap_or(1), number(&mut rest).unwrap_or(0));
             if !(1..=MOST_DICE).contains(&count) || !(1..=MOST_SIDES).contains(&sides) {

@@ -10,13 +10,13 @@ mod typical;
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Diagnostic, Result, Source, Value};
+use oddsmith_engine::{Result, Source, Value};
 
 use super::build::{Activity, Build, MOST_DEFINED, System};
+use crate::typed::plain_toml;
 pub use names::folded;
 use node::{Data, LARGEST, Node};
 
-const LONGEST_FILE: usize = 1 << 20;
 const MOST_STRIKES: usize = 50;
 
 /// A build as it is written, before options and a level settle its numbers.
@@ -29,9 +29,7 @@ pub struct BuildFile {
 
 impl BuildFile {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
-        if source.text.len() > LONGEST_FILE {
-            return Err(Diagnostic::limit("a build file may be at most 1 MB long").within(source));
-        }
+        let source = &plain_toml(source, "build")?;
         let root = Node::parse(&source.text).map_err(|error| error.within(source))?;
         let name = root.optional("name", Node::text).map_err(|error| error.within(source))?;
         Ok(Self { name: name.unwrap_or(&source.name).into(), source: Some(source.clone()), root })

@@ -98,6 +98,9 @@ impl Node {
     pub fn within(&self, range: RangeInclusive<i64>) -> Result<i64> {
         match self.data {
             Data::Whole(whole) if range.contains(&whole) => Ok(whole),
+            Data::Text(ref text) if self.span.is_some() && text.trim().parse::<i64>().is_ok() => {
+                Err(self.must_be("a number, with no quotes"))
+            }
             _ => Err(self.must_be(&format!("a whole number from {} to {}", range.start(), range.end()))),
         }
     }

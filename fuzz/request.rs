@@ -1,8 +1,8 @@
-//! `docs/development.md` says how to run this.
+//! The target that `run.sh` builds.
 
 #![no_main]
 
-#[path = "../../tests/fuzzed/input.rs"]
+#[path = "../tests/fuzzed/input.rs"]
 mod input;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
