@@ -24,6 +24,13 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// For the `oddsmith` command alone.
+    #[cfg(feature = "cli")]
+    #[doc(hidden)]
+    pub fn of(cause: Diagnostic) -> Self {
+        Self(cause)
+    }
+
     /// What kind of refusal this is.
     pub fn kind(&self) -> ErrorKind {
         match self.0.severity {

@@ -17,7 +17,7 @@ pub enum LadderQuestion {
     /// The `position` of all the players, given how much they play.
     Population,
     /// The activity that best matches this table of ranks and their shares.
-    Fit(Table),
+    Fit(TableFile),
     /// The `position` of all the players after each season, and its `limit`.
     Seasons,
 }
@@ -46,12 +46,12 @@ impl Ladder {
 
 /// Observations in two columns, as CSV, xlsx or ods.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct TableFile {
     pub(crate) name: String,
     pub(crate) bytes: Arc<Vec<u8>>,
 }
 
-impl Table {
+impl TableFile {
     /// The content of a file. Errors are labelled with the name.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: Arc::new(bytes.into()) }

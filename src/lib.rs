@@ -38,7 +38,7 @@ pub mod page;
 
 pub use budget::Budget;
 pub use error::{Error, ErrorKind};
-pub use ladder::{Ladder, LadderQuestion, Table};
+pub use ladder::{Ladder, LadderQuestion, TableFile};
 pub use odds::{Number, Odds};
 pub use report::{Format, Report};
 pub use request::Request;

@@ -13,7 +13,12 @@ impl<'a> Odds<'a> {
         &self.0.name
     }
 
-    /// The value that a param had for this result.
+    /// The program, build or ladder that it is of, where several are compared.
+    pub fn subject(&self) -> Option<&'a str> {
+        self.0.subject.name.as_deref()
+    }
+
+    /// The value that a param had for this result. The options of a built-in game are here only if they were set.
     pub fn param(&self, name: &str) -> Option<String> {
         self.0.params.iter().find(|(param, _)| param == name).map(|(_, value)| value.to_string())
     }
@@ -23,6 +28,11 @@ impl<'a> Odds<'a> {
         self.0.distribution.mean.clone().map(Number)
     }
 
+    /// The variance over the runs that end. `None` where there is no mean, and when only that was asked for.
+    pub fn variance(&self) -> Option<Number> {
+        self.0.variance().cloned().map(Number)
+    }
+
     /// The listed values with their chances, rising. With [`Self::unlisted`] and [`Self::never_ends`] they
     /// add up to 1. Empty when only the mean was asked for.
     pub fn outcomes(&self) -> impl ExactSizeIterator<Item = (String, Number)> + use<'a> {
@@ -30,10 +40,18 @@ impl<'a> Odds<'a> {
         outcomes.map(|(value, chance)| (value.to_string(), Number(chance.clone())))
     }
 
-    /// The chance of one value. `None` if that is no constant, or if only the mean was asked for.
+    /// The chance of one value; a bare word is text. `None` if the result has no values of that kind, or if only
+    /// the mean was asked for and does not tell.
     pub fn chance(&self, value: &str) -> Option<Number> {
-        let value: Value = crate::work::with_deep_stack(|| oddsmith_lang::constant(value)).ok()?;
-        self.0.chance_of(&value).map(Number)
+        let is_word = value.starts_with(char::is_alphabetic) && !["true", "false"].contains(&value);
+        let read = || crate::work::with_deep_stack(|| oddsmith_lang::constant(value)).ok();
+        let value: Value = if is_word { value.into() } else { read()? };
+        let is_of_its_kind = match self.0.kind() {
+            report::Kind::YesNo => matches!(value, Value::Bool(_)),
+            report::Kind::Numbers => matches!(value, Value::Number(_)),
+            report::Kind::Labels => true,
+        };
+        self.0.chance_of(&value).filter(|_| is_of_its_kind).map(Number)
     }
 
     /// The chance of the runs that never end.
@@ -68,7 +86,7 @@ impl Number {
             engine::Number::Exact(_) => Some(0.0),
             // A bound too small for a double must not come out as 0.
             engine::Number::Approximate(ball) => {
-                ball.error().map(|error| error.to_f64().max(f64::MIN_POSITIVE))
+                report::figures::precise::error(ball).map(|error| error.to_f64().max(f64::MIN_POSITIVE))
             }
         }
     }

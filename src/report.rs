@@ -13,7 +13,7 @@ use crate::{Error, Odds, Style};
 #[derive(Debug)]
 pub struct Report {
     pub(crate) content: report::Report,
-    pub(crate) _memory: Hold,
+    pub(crate) memory: Hold,
 }
 
 /// A way to write a [`Report`].
@@ -59,11 +59,19 @@ impl Report {
         self.content.warnings.iter().map(|warning| diagnostic::render(warning, &style.0)).collect()
     }
 
-    /// Writes the report. It fails if `out` does, or if the format cannot hold this report. The error then
-    /// wraps an [`Error`], and nothing has been written.
+    /// Writes the report. It fails if `out` does, or if the format cannot hold this report within its
+    /// budget. The error then wraps an [`Error`], and nothing has been written.
     pub fn write(&self, format: Format, style: &Style, mut out: impl io::Write) -> io::Result<()> {
         let (content, style) = (&self.content, &style.0);
         let refused = |cause| io::Error::other(Error(cause));
+        let has_every_row = match format {
+            Format::Xlsx => true,
+            Format::Text | Format::Markdown | Format::Latex | Format::Html => style.full,
+            Format::Json | Format::Csv | Format::Dot | Format::Svg | Format::Png => false,
+        };
+        if has_every_row {
+            content.foresee_writing(self.memory.budget()).map_err(refused)?;
+        }
         match format {
             Format::Text => out.write_all(text::render(content, style).as_bytes()),
             Format::Json => json::write(content, &mut out),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use oddsmith_engine::{Arithmetic, Source};
 
 use crate::work::{self, Options, Question};
-use crate::{Budget, Error, Ladder, LadderQuestion, Report, Table};
+use crate::{Budget, Error, Ladder, LadderQuestion, Report, TableFile};
 
 /// A question to answer. Building one never fails: [`Request::run`] reports what is wrong with it.
 #[derive(Clone, Debug)]
@@ -51,7 +51,8 @@ impl Request {
         Self::new(Question::Damage(sources(builds)))
     }
 
-    /// A question about ranked ladders, side by side. The options of `oddsmith ladder` are its params.
+    /// A question about ranked ladders, side by side. The options of `oddsmith ladder` are its params,
+    /// but a table of activity is given with [`Request::activity`].
     ///
     /// ```
     /// use oddsmith::{Ladder, LadderQuestion, Request};
@@ -83,7 +84,7 @@ impl Request {
     }
 
     /// Gives a ladder question the observed games per player, in place of the param `activity`.
-    pub fn activity(mut self, table: Table) -> Self {
+    pub fn activity(mut self, table: TableFile) -> Self {
         self.options.activity = Some(table);
         self
     }
@@ -137,8 +138,8 @@ impl Request {
 
     /// Answers within `budget`.
     pub fn run_within(&self, budget: &Budget) -> Result<Report, Error> {
-        let (content, _memory) = work::answer(&self.question, &self.options, &budget.0).map_err(Error)?;
-        Ok(Report { content, _memory })
+        let (content, memory) = work::answer(&self.question, &self.options, &budget.0).map_err(Error)?;
+        Ok(Report { content, memory })
     }
 }
 

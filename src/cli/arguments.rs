@@ -184,6 +184,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn wants_only_text(&self) -> bool {
+        matches!(self.format, Format::Text) && self.output.is_empty()
+    }
+
     /// The request with the options that bear on its answer.
     pub fn apply(&self, mut request: Request) -> Request {
         for (name, value) in &self.set {

@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_engine::{Diagnostic, Result, Source};
 
-const LONGEST: u64 = 1 << 20;
-const LONGEST_TABLE: u64 = 50 << 20;
+const LONGEST: u64 = Source::LONGEST as u64;
+const LONGEST_TABLE: u64 = oddsmith_games::data::LARGEST as u64;
 
 fn is_input(path: &Path) -> bool {
     path == Path::new("-")

@@ -1,14 +1,15 @@
 //! The arguments of `ladder`. The library reads and checks the values of its options.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Arg, Args, Subcommand};
-use oddsmith::{Ladder, LadderQuestion, Request, Table};
-use oddsmith_engine::Diagnostic;
+use oddsmith::{Ladder, LadderQuestion, Request, TableFile};
+use oddsmith_engine::{Budget, Diagnostic, Source};
 use oddsmith_games::ladder::{BUILT_IN, Question as Kind, built_in, names};
 
 use super::arguments::Options;
-use super::combat::{Flag, flags};
+use super::flags::{Flag, flags};
 use super::stop::Failure;
 use super::{ask, files, say};
 
@@ -121,8 +122,10 @@ flags!(Flags {
 pub fn run(question: Option<Question>) -> Result<(), Failure> {
     let plain = |question, asked: Asked| ask(&asked.options, || asked.request(question, &asked.ladders));
     match question {
-        None => say(&list()),
-        Some(Question::Show(asked)) if asked.ladders.is_empty() => say(&list()),
+        None => say(&list()?),
+        Some(Question::Show(asked)) if asked.ladders.is_empty() && asked.options.wants_only_text() => {
+            say(&list()?)
+        }
         Some(Question::File { name }) => say(built_in(&name)?),
         Some(Question::Show(asked)) => plain(LadderQuestion::Show, asked),
         Some(Question::Climb(asked)) => plain(LadderQuestion::Climb, asked),
@@ -163,24 +166,28 @@ fn ladder(word: &Path) -> Result<Ladder, Failure> {
     Ok(Ladder::built_in(name))
 }
 
-fn table(path: &Path) -> Result<Table, Failure> {
-    Ok(Table::new(files::name(path), files::read_table(path)?))
+fn table(path: &Path) -> Result<TableFile, Failure> {
+    Ok(TableFile::new(files::name(path), files::read_table(path)?))
 }
 
 /// Each built-in ladder with the first sentence of its `about`.
-fn list() -> String {
+fn list() -> Result<String, Diagnostic> {
     let width = BUILT_IN.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let row = |(name, text): (&str, &str)| {
-        let about = text.lines().skip_while(|line| !line.starts_with("about")).nth(1).unwrap_or_default();
-        format!("{name:width$}  {}\n", about.split(". ").next().unwrap_or_default())
+        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        let about = oddsmith_games::ladder::Ladder::parse(&source, &Budget::default())?.about;
+        Ok(format!(
+            "{name:width$}  {}\n",
+            about.lines().next().and_then(|line| line.split(". ").next()).unwrap_or_default()
+        ))
     };
-    BUILT_IN.map(row).concat()
+    Ok(BUILT_IN.into_iter().map(row).collect::<Result<String, Diagnostic>>()?
         + "
 Its rules:     oddsmith ladder show hearthstone-2014
 The climb:     oddsmith ladder climb hearthstone-2014 --win-rate 55%
 Copy one:      oddsmith ladder file hearthstone-2014 > mine.toml
 Write one:     oddsmith examples ladders/league
-"
+")
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod combat;
 mod files;
+mod flags;
 mod ladder;
 mod limits;
 mod manual;

@@ -61,11 +61,6 @@ impl Output {
     }
 
     fn failure(&self, cause: io::Error) -> Failure {
-        match cause.downcast::<oddsmith::Error>() {
-            Ok(refusal) => refusal.into(),
-            Err(cause) => {
-                Diagnostic::error(format!("cannot write `{}`: {cause}", self.path.display())).into()
-            }
-        }
+        Failure::of_writing(&format!("`{}`", self.path.display()), cause)
     }
 }

@@ -6,7 +6,6 @@ use std::{io, process, thread};
 
 use oddsmith::{Budget, ErrorKind};
 use oddsmith_engine::{Diagnostic, Severity};
-use oddsmith_report::{Style, diagnostic};
 
 use super::{progress, replace, terminal};
 
@@ -23,30 +22,33 @@ pub struct Failure {
     status: i32,
 }
 
-const BAD_INPUT: i32 = 2;
-const OVER_A_LIMIT: i32 = 3;
-const INTERRUPTED: i32 = 130;
+fn status(kind: ErrorKind) -> i32 {
+    match kind {
+        ErrorKind::Limit => 3,
+        ErrorKind::Interrupted => 130,
+        _ => 2,
+    }
+}
 
 impl From<oddsmith::Error> for Failure {
     fn from(error: oddsmith::Error) -> Self {
-        let status = match error.kind() {
-            ErrorKind::Limit => OVER_A_LIMIT,
-            ErrorKind::Interrupted => INTERRUPTED,
-            _ => BAD_INPUT,
-        };
-        Self { message: error.render(&terminal::style(&io::stderr())), status }
+        Self { message: error.render(&terminal::style(&io::stderr())), status: status(error.kind()) }
     }
 }
 
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Self {
-        let status = match error.severity {
-            Severity::Limit => OVER_A_LIMIT,
-            Severity::Interrupted => INTERRUPTED,
-            Severity::Error | Severity::Warning => BAD_INPUT,
-        };
-        let (width, color) = terminal::fit(&io::stderr());
-        Self { message: diagnostic::render(&error, &Style { width, color, ..Style::default() }), status }
+        oddsmith::Error::of(error).into()
+    }
+}
+
+impl Failure {
+    /// A report's refusal of a format comes wrapped as a failure to write.
+    pub fn of_writing(what: &str, cause: io::Error) -> Self {
+        match cause.downcast::<oddsmith::Error>() {
+            Ok(refusal) => refusal.into(),
+            Err(cause) => Diagnostic::error(format!("cannot write {what}: {cause}")).into(),
+        }
     }
 }
 
@@ -61,7 +63,8 @@ pub fn watch(budget: &Budget, timeout: Option<Duration>) -> Result<(), Failure> 
     let timer = thread::Builder::new().spawn(move || {
         thread::sleep(timeout);
         let message = format!("no answer within the time limit of {}", humantime::format_duration(timeout));
-        let hint = "raise `--timeout`, or ask for less: `--float`, `--mean` or `--simulate 100000`";
+        let hint =
+            "raise `--timeout`, keep counts in place of lists, or try `--float` or `--simulate 100000`";
         cancel(&watched, Diagnostic::limit(message).hint(hint));
     });
     timer.map(drop).map_err(|cause| Diagnostic::limit(format!("cannot start a timer: {cause}")).into())

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use oddsmith::Style;
-use oddsmith_engine::Diagnostic;
 
 use super::stop::Failure;
 
@@ -28,7 +27,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     let mut out = AutoStream::always(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error(format!("cannot write the answer: {cause}")).into())
+            Err(Failure::of_writing("the answer", cause))
         }
         _ => Ok(()),
     }

@@ -7,7 +7,7 @@ use oddsmith_report::html::Kind;
 use oddsmith_report::{Style, View};
 use serde::Deserialize;
 
-use crate::{Ladder, LadderQuestion, Request, Table};
+use crate::{Ladder, LadderQuestion, Request, TableFile};
 
 const SIMULATED_RUNS: u64 = 100_000;
 
@@ -164,10 +164,10 @@ impl File {
 }
 
 impl Upload {
-    fn read(&self) -> Result<Table> {
+    fn read(&self) -> Result<TableFile> {
         let bytes = BASE64_STANDARD.decode(&self.base64);
         let bytes =
             bytes.map_err(|cause| Diagnostic::error(format!("`{}` is not in base64: {cause}", self.name)));
-        Ok(Table::new(&self.name, bytes?))
+        Ok(TableFile::new(&self.name, bytes?))
     }
 }

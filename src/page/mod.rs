@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use oddsmith_engine::{Diagnostic, Result};
-use oddsmith_report::Odds;
 
 use crate::{Budget, Report};
 use asked::{Asked, Question};
@@ -39,7 +38,7 @@ impl Desk {
             return Reply::of(&report.content, &look, &budget.0);
         }
         let report = Arc::new(request.run_within(budget).map_err(|error| error.0)?);
-        if report.content.results.iter().map(Odds::bytes).sum::<usize>() <= LARGEST_KEPT {
+        if report.content.bytes() <= LARGEST_KEPT {
             let mut recent = recent();
             recent.push_front((question, report.clone()));
             recent.truncate(MOST_KEPT);

@@ -5,7 +5,7 @@ use std::io;
 use oddsmith_engine::{Budget, Diagnostic, Result, Span};
 use oddsmith_games::ladder::BUILT_IN;
 use oddsmith_report::html::{self, Piece};
-use oddsmith_report::{Odds, Report, csv, json, shortened, visible};
+use oddsmith_report::{Report, csv, json, shortened, visible};
 use serde::Serialize;
 
 use super::asked::{Format, Look};
@@ -13,8 +13,6 @@ use crate::examples;
 
 /// A browser that is given more stops responding.
 const MOST_MARKUP: usize = 12 << 20;
-/// Written out, a report takes several times its own memory.
-const SWELLING: f64 = 12.0;
 
 type Writer = fn(&Report, &mut dyn io::Write) -> io::Result<()>;
 
@@ -71,8 +69,7 @@ impl Reply {
             Format::Json => Some(json::write),
         };
         if write.is_some() || style.full {
-            let bytes = report.results.iter().map(Odds::bytes).sum::<usize>();
-            budget.foresee("the written answer", SWELLING * bytes as f64)?;
+            report.foresee_writing(budget)?;
         }
         if let Some(write) = write {
             let mut bytes = Vec::new();

@@ -7,7 +7,7 @@ use oddsmith_games::combat::analysis;
 use oddsmith_games::combat::file::BuildFile;
 use oddsmith_games::{Part, dnd5e, pf2e};
 
-use super::model::{Given, Kind, Model};
+use super::model::{Given, Kind, Model, tell_apart};
 
 const MOST_ROUNDS: i64 = 100;
 
@@ -67,13 +67,7 @@ pub struct Damage(Vec<BuildFile>);
 impl Damage {
     pub fn new(sources: &[Arc<Source>]) -> Result<Self> {
         let mut files = sources.iter().map(BuildFile::parse).collect::<Result<Vec<_>>>()?;
-        // A copy of a file, made to try a change, usually still has the old name.
-        let names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
-        for (file, source) in files.iter_mut().zip(sources) {
-            if names.iter().filter(|&name| *name == file.name).count() > 1 {
-                file.name = format!("{} ({})", file.name, source.name);
-            }
-        }
+        tell_apart(files.iter_mut().map(|file| &mut file.name).collect(), sources);
         files.extend(sources.is_empty().then(BuildFile::blank));
         Ok(Self(files))
     }

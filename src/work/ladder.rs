@@ -7,9 +7,9 @@ use oddsmith_games::ladder::{self, Data, Ladder, Question};
 use oddsmith_games::{Part, data};
 
 use super::Options;
-use super::model::{Given, Kind, Model};
+use super::model::{Given, Kind, Model, tell_apart};
 use crate::ladder::Origin;
-use crate::{LadderQuestion, Table};
+use crate::{LadderQuestion, TableFile};
 
 #[derive(Clone, Debug)]
 pub struct Asked {
@@ -37,7 +37,7 @@ impl Ladders {
             return Err(Diagnostic::error("this question takes no table of activity"));
         }
         let ladders = parse(&asked.ladders, budget)?;
-        let read = |table: Option<&Table>| {
+        let read = |table: Option<&TableFile>| {
             table.map(|table| data::read(&table.name, &table.bytes, budget)).transpose()
         };
         Ok(Self {
@@ -61,13 +61,7 @@ fn parse(given: &[crate::Ladder], budget: &Budget) -> Result<Vec<Ladder>> {
     let sources = given.iter().map(source).collect::<Result<Vec<_>>>()?;
     let mut ladders =
         sources.iter().map(|source| Ladder::parse(source, budget)).collect::<Result<Vec<_>>>()?;
-    // A copy of a file, made to try a change, usually still has the old name.
-    let names: Vec<String> = ladders.iter().map(|ladder| ladder.name.clone()).collect();
-    for (ladder, source) in ladders.iter_mut().zip(&sources) {
-        if names.iter().filter(|&name| *name == ladder.name).count() > 1 {
-            ladder.name = source.name.to_string();
-        }
-    }
+    tell_apart(ladders.iter_mut().map(|ladder| &mut ladder.name).collect(), &sources);
     Ok(ladders)
 }
 

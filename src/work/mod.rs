@@ -10,7 +10,7 @@ mod threads;
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Settings, Source};
+use oddsmith_engine::{Arithmetic, Budget, Diagnostic, Hold, Result, Settings, Source};
 use oddsmith_report::Report;
 
 pub use ladder::Asked;
@@ -41,7 +41,7 @@ pub struct Options {
     pub runs: Option<u64>,
     pub seed: u64,
     /// Observed games per player, for a ladder.
-    pub activity: Option<crate::Table>,
+    pub activity: Option<crate::TableFile>,
 }
 
 /// The report, and the memory that it takes from the budget.
@@ -49,6 +49,12 @@ pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result
     budget.check()?;
     if options.runs == Some(0) {
         return Err(Diagnostic::error("a simulation needs at least one run"));
+    }
+    if options.runs.is_some() && options.settings.explain {
+        return Err(Diagnostic::error("a simulation has no working to show").hint("ask for one or the other"));
+    }
+    if options.runs.is_some() && options.settings.arithmetic != Arithmetic::Auto {
+        return Err(Diagnostic::error("a simulation is neither in fractions nor in floating point"));
     }
     if let Some((name, _)) =
         options.sweeps.iter().find(|swept| options.sets.iter().any(|set| set.0 == swept.0))

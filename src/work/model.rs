@@ -1,8 +1,9 @@
 //! Answers a built-in model, whose options are set and swept like the params of a program.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use oddsmith_engine::{Budget, Diagnostic, Hold, Rational, Result, Settings, Severity, Value};
+use oddsmith_engine::{Budget, Diagnostic, Hold, Rational, Result, Settings, Severity, Source, Value};
 use oddsmith_games::Part;
 use oddsmith_games::combat::file::folded;
 use oddsmith_report::{Report, Subject};
@@ -80,6 +81,16 @@ impl Given {
     }
 }
 
+/// Adds the file to each name that another has too, as a copy that was made to try a change usually does.
+pub fn tell_apart(mut names: Vec<&mut String>, sources: &[Arc<Source>]) {
+    let given: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+    for (name, source) in names.iter_mut().zip(sources) {
+        if given.iter().filter(|own| own == name).count() > 1 {
+            **name = format!("{name} ({})", source.name);
+        }
+    }
+}
+
 fn option(model: &impl Model, typed: &str) -> Result<(&'static str, Kind)> {
     let options = model.options();
     let all =
@@ -129,6 +140,10 @@ pub fn answer<M: Model>(
         return Err(Diagnostic::error("only programs can be simulated, and this command always solves")
             .hint("leave out `--simulate`; `oddsmith examples` has such rules as programs"));
     }
+    if options.settings.strategy {
+        return Err(Diagnostic::error("only a program with `choose` has a strategy to show")
+            .hint("leave out `--strategy`"));
+    }
     let mut set = Given::default();
     options.sets.iter().try_for_each(|(name, text)| set.add(model, name, text))?;
     let mut swept = Vec::new();
@@ -141,12 +156,12 @@ pub fn answer<M: Model>(
         }
         swept.push(name);
     }
-    let answered = points::each(grid, 1, budget, |point, _| {
+    let answered = points::each(grid, 1, budget, |point, _, budget| {
         let mut given = set.clone();
         point.iter().try_for_each(|setting| given.add(model, setting.name, &setting.text))?;
         let part = model.at_point(&given, point.is_empty(), options.settings, budget)?;
         let mut memory = budget.hold(THE_REPORT);
-        memory.set(part.results.iter().map(|(_, _, odds)| odds.bytes()).sum())?;
+        memory.set(part.bytes())?;
         let place = swept.first().and_then(|name| given.number(name)).unwrap_or_else(|| 0.into());
         Ok(((place, part), (given, memory)))
     })?;
@@ -162,14 +177,20 @@ pub fn answer<M: Model>(
         model.charts_its_results() && parts.iter().any(|(_, part)| !part.charts.is_empty());
     let leads_with_tables = model.leads_with_tables() && swept.is_empty();
     let piece = |part: Part, given: Given, point: &[Setting]| {
-        let Part { results, subjects, warnings, tables, notes, working, charts } = part;
+        let Part { results, subjects, settings, warnings, tables, notes, working, charts } = part;
         let names = if subjects.is_empty() { model.subjects() } else { subjects };
         let subject = |index: usize| Subject {
             index,
             name: names.get(index).filter(|_| names.len() > 1).map(|name| name.as_str().into()),
         };
         let results = results.into_iter().map(|(index, name, odds)| (subject(index), name, odds));
-        let results = points::results(results, given.values, point, options);
+        let mut results = points::results(results, given.values, point, options);
+        for odds in &mut results {
+            let Ok(at) = settings.binary_search_by_key(&odds.subject.index, |own| own.0) else { continue };
+            let (_, name, value) = settings[at];
+            let others = odds.params.iter().filter(|(own, _)| own != name).cloned();
+            odds.params = others.chain([(name.into(), value.into())]).collect();
+        }
         Piece::new(
             Report { results, warnings, tables, notes, working, charts, ..Report::default() },
             None,

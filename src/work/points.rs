@@ -21,7 +21,7 @@ impl Piece {
     /// Its tables and working get the `owner` and the point in their titles.
     pub fn new(mut content: Report, owner: Option<&str>, point: &[Setting], budget: &Budget) -> Result<Self> {
         let mut memory = budget.hold(THE_REPORT);
-        memory.set(content.results.iter().map(Odds::bytes).sum())?;
+        memory.set(content.bytes())?;
         let owner: Vec<String> = owner.map(String::from).into_iter().chain(spelled(point)).collect();
         let tables = content.tables.iter_mut().map(|table| &mut table.name);
         let titles = tables.chain(content.working.iter_mut().map(|working| &mut working.title));
@@ -37,14 +37,14 @@ pub fn each<T: Send>(
     grid: &Grid,
     per_point: usize,
     budget: &Budget,
-    job: impl Fn(&[Setting], usize) -> Result<T> + Sync,
+    job: impl Fn(&[Setting], usize, &Budget) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let jobs = grid.points().saturating_mul(per_point);
     budget.foresee(THE_REPORT, jobs as f64 * (size_of::<Odds>() + size_of::<T>()) as f64)?;
-    threads::in_order(jobs, |index| {
+    threads::in_order(jobs, budget, |index, budget| {
         budget.check()?;
         let point = grid.point(index / per_point);
-        job(&point, index % per_point).map_err(|error| at_point(error, &point))
+        job(&point, index % per_point, budget).map_err(|error| at_point(error, &point))
     })
 }
 
@@ -74,7 +74,7 @@ pub fn gather(
     for piece in pieces {
         let Piece { content, memory: own } = piece?;
         drop(own);
-        memory.grow(content.results.iter().map(Odds::bytes).sum())?;
+        memory.grow(content.bytes())?;
         report.results.extend(content.results);
         report.tables.extend(content.tables);
         report.charts.extend(content.charts);

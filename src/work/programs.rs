@@ -4,14 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use oddsmith_engine::{Budget, Diagnostic, Hold, Result, Source};
-use oddsmith_lang::{Answer, Program};
+use oddsmith_lang::{Answer, Program, no_such_param};
 use oddsmith_report::{Reading, Report, Subject};
 
 use super::points::{self, Piece};
 use super::sweep::{Grid, Setting};
 use super::{Options, UNNAMED};
-
-const LONGEST_PROGRAM: usize = 1 << 20;
 
 /// A program with its settings applied.
 struct Ready<'a> {
@@ -27,7 +25,7 @@ pub fn answer(
     budget: &Budget,
 ) -> Result<(Report, Hold)> {
     let programs = prepare(sources, grid, options)?;
-    let pieces = points::each(grid, programs.len(), budget, |point, program| {
+    let pieces = points::each(grid, programs.len(), budget, |point, program, budget| {
         programs[program].answer(point, options, budget)
     })?;
     let mut report = Report { readings: readings(&programs), ..Report::default() };
@@ -45,9 +43,6 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
     }
     let mut programs = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        if source.text.len() > LONGEST_PROGRAM {
-            return Err(Diagnostic::limit("a program may be at most 1 MB long").within(source));
-        }
         let program = Program::parse(&source.text).map_err(|error| placed(error, source))?;
         let name = (sources.len() > 1).then(|| source.name.as_str().into());
         programs.push(Ready { source, subject: Subject { index, name }, program });
@@ -56,13 +51,10 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
     let mut names = options.sets.iter().map(|(name, _)| name.as_str()).chain(grid.names());
     if let Some(name) = names.find(|name| !known.contains(name)) {
         // A lone program can say more, such as that the name is declared with `let`.
-        let own = |ready: &Ready| ready.program.clone().set_value(name, false.into()).err();
-        let own = if let [ready] = &programs[..] {
-            own(ready).map(|error| placed(error, ready.source))
-        } else {
-            None
-        };
-        return Err(own.unwrap_or_else(|| unknown(name, &known)));
+        return Err(match &programs[..] {
+            [ready] => placed(ready.program.not_settable(name), ready.source),
+            _ => no_such_param(name, &Vec::from_iter(known)),
+        });
     }
     for Ready { program, source, .. } in &mut programs {
         for (name, text) in &options.sets {
@@ -77,15 +69,6 @@ fn prepare<'a>(sources: &'a [Arc<Source>], grid: &Grid, options: &Options) -> Re
 /// Names the program that a diagnostic is about, unless there is neither a place nor a name to give.
 fn placed(diagnostic: Diagnostic, source: &Arc<Source>) -> Diagnostic {
     if diagnostic.span.is_none() && source.name == UNNAMED { diagnostic } else { diagnostic.within(source) }
-}
-
-fn unknown(name: &str, known: &BTreeSet<&str>) -> Diagnostic {
-    let error = Diagnostic::error(format!("there is no param named `{name}`"));
-    if known.is_empty() {
-        return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
-    }
-    let listed: Vec<_> = known.iter().map(|name| format!("`{name}`")).collect();
-    error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, known.iter().copied())
 }
 
 /// The terms whose meaning tabletops might dispute, and any term that is a whole program.
@@ -134,7 +117,7 @@ impl Ready<'_> {
             }
         }
         match options.runs {
-            Some(runs) => program.simulate_with(runs, options.seed, options.settings.strategy, budget),
+            Some(runs) => program.simulate(runs, options.seed, options.settings.strategy, budget),
             None => program.solve(options.settings, budget),
         }
     }

@@ -113,6 +113,15 @@ impl Item {
     fn parse(text: &str) -> Result<(Self, usize)> {
         let (start, rest) = match split(text, "..")[..] {
             [""] => return Err(with_examples("a value is missing")),
+            [digits]
+                if digits.len() > 1
+                    && digits.starts_with('0')
+                    && digits.bytes().all(|own| own.is_ascii_digit()) =>
+            {
+                return Err(with_examples(format!(
+                    "`{digits}` looks like the rest of a number, but a comma separates values"
+                )));
+            }
             [_] => return Ok((Item::Text(text.into()), 1)),
             [start, rest] => (start, rest),
             _ => return Err(with_examples(format!("`{text}` is not a range"))),

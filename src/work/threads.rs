@@ -1,13 +1,22 @@
 //! Runs work on threads with deep stacks, with the same outcome whatever their number.
 
-use oddsmith_engine::{Result, Severity};
+use oddsmith_engine::{Budget, Diagnostic, Result, Severity};
 
 pub use platform::with_deep_stack;
 
 /// `job(0)` to `job(count - 1)` in order, or the error of the first that fails.
-pub fn in_order<T: Send>(count: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+pub fn in_order<T: Send>(
+    count: usize,
+    budget: &Budget,
+    job: impl Fn(usize, &Budget) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let beside_others = |index| {
+        let own = budget.for_job();
+        let outcome = job(index, &own);
+        if own.was_refused() { Err(Diagnostic::limit("out of memory")) } else { outcome }
+    };
     let mut done = Vec::with_capacity(count);
-    for outcome in platform::at_once(count, &job) {
+    for outcome in platform::at_once(count, &beside_others) {
         match outcome {
             Some(Ok(result)) => done.push(result),
             Some(Err(error)) if error.severity != Severity::Limit => return Err(error),
@@ -16,7 +25,7 @@ pub fn in_order<T: Send>(count: usize, job: impl Fn(usize) -> Result<T> + Sync) 
         }
     }
     for index in done.len()..count {
-        done.push(job(index)?);
+        done.push(job(index, &budget.for_job())?);
     }
     Ok(done)
 }
@@ -89,25 +98,24 @@ mod platform {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith_engine::{Budget, Diagnostic};
-
     use super::*;
 
     #[test]
     fn the_first_failure_is_the_one_reported() {
-        let job = |index| if index % 100 == 37 { Err(Diagnostic::error(format!("{index}"))) } else { Ok(()) };
-        assert_eq!(in_order(1000, job).unwrap_err().message, "37");
+        let job = |index, _: &Budget| {
+            if index % 100 == 37 { Err(Diagnostic::error(format!("{index}"))) } else { Ok(()) }
+        };
+        assert_eq!(in_order(1000, &Budget::default(), job).unwrap_err().message, "37");
     }
 
     #[test]
-    fn jobs_that_fit_one_at_a_time_succeed() {
-        let budget = Budget::new(100);
-        let job = |index| {
+    fn no_job_makes_do_with_less_because_of_another() {
+        let job = |_, budget: &Budget| {
             let mut hold = budget.hold("the job");
-            hold.set(80)?;
+            let fits = hold.set(80).is_ok();
             std::thread::sleep(std::time::Duration::from_millis(5));
-            Ok(index)
+            Ok(fits)
         };
-        assert_eq!(in_order(6, job).unwrap(), [0, 1, 2, 3, 4, 5]);
+        assert_eq!(in_order(6, &Budget::new(100), job).unwrap(), [true; 6]);
     }
 }

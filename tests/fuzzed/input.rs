@@ -7,7 +7,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 use std::{io, thread};
 
-use oddsmith::{Budget, ErrorKind, Format, Ladder, LadderQuestion, Request, Style, Table};
+use oddsmith::{Budget, ErrorKind, Format, Ladder, LadderQuestion, Request, Style, TableFile};
 
 fn request(bytes: &[u8]) -> (Request, Format) {
     let (first, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap_or(bytes.len()));
@@ -16,7 +16,7 @@ fn request(bytes: &[u8]) -> (Request, Format) {
     let usual = || Ladder::built_in("hearthstone-2014");
     let ladder =
         |question| Request::ladder(question, [file.map_or_else(usual, |_| Ladder::file("file", &*text))]);
-    let table = || Table::new("table", rest.get(1..).unwrap_or_default());
+    let table = || TableFile::new("table", rest.get(1..).unwrap_or_default());
     let mut words = first.split('|');
     let request = match words.next().unwrap_or_default() {
         "death-saves" => Request::death_saves(),
@@ -41,6 +41,10 @@ fn request(bytes: &[u8]) -> (Request, Format) {
         ("json", _) => (request, Format::Json),
         ("csv", _) => (request, Format::Csv),
         ("latex", _) => (request, Format::Latex),
+        ("markdown", _) => (request, Format::Markdown),
+        ("xlsx", _) => (request, Format::Xlsx),
+        ("dot", _) => (request, Format::Dot),
+        ("png", _) => (request, Format::Png),
         ("html", _) => (request, Format::Html),
         (_, Some((name, values))) if name.starts_with('~') => (request.sweep(&name[1..], values), format),
         (_, Some((name, value))) => (request.set(name, value), format),
@@ -64,6 +68,6 @@ pub fn answer(bytes: &[u8], time: Duration) -> Result<(), ErrorKind> {
     })?;
     drop(done);
     report.warnings(&style);
-    report.write(format, &style, io::sink()).expect("these formats hold any report");
-    Ok(())
+    let refusal = |cause: io::Error| cause.downcast::<oddsmith::Error>().expect("a sink never fails").kind();
+    report.write(format, &style, io::sink()).map_err(refusal)
 }

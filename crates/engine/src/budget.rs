@@ -15,6 +15,14 @@ pub struct Budget {
     used: Arc<AtomicUsize>,
     cancelled: Arc<AtomicBool>,
     listener: Option<Arc<Listener>>,
+    job: Arc<Job>,
+}
+
+/// What one of several jobs that run at once has done with the memory.
+#[derive(Default)]
+struct Job {
+    used: AtomicUsize,
+    was_refused: AtomicBool,
 }
 
 impl Default for Budget {
@@ -28,7 +36,13 @@ impl Budget {
     pub const DEFAULT_MEMORY: usize = if usize::BITS > 32 { 4_000_000_000 } else { 1_500_000_000 };
 
     pub fn new(max_memory: usize) -> Self {
-        Self { max_memory, used: Arc::default(), cancelled: Arc::default(), listener: None }
+        Self {
+            max_memory,
+            used: Arc::default(),
+            cancelled: Arc::default(),
+            listener: None,
+            job: Arc::default(),
+        }
     }
 
     /// Calls `listener` now and then with what is being counted ("states explored") and how many so far.
@@ -41,9 +55,19 @@ impl Budget {
         self.max_memory
     }
 
-    /// The bytes that may still be taken.
-    pub fn room(&self) -> usize {
-        self.max_memory.saturating_sub(self.used.load(Relaxed))
+    /// The same budget, for one of several jobs that run at once.
+    pub fn for_job(&self) -> Self {
+        Self { job: Arc::default(), ..self.clone() }
+    }
+
+    /// The bytes that this job holds. No answer may depend on what other jobs hold.
+    pub(crate) fn taken(&self) -> usize {
+        self.job.used.load(Relaxed)
+    }
+
+    /// Whether this job was ever refused memory, even if it then made do with less.
+    pub fn was_refused(&self) -> bool {
+        self.job.was_refused.load(Relaxed)
     }
 
     /// Makes all work under this budget stop soon. Any thread may call it.
@@ -75,7 +99,11 @@ impl Budget {
 
     /// Refuses at once what would not fit. `bytes` is a float because a foreseen size may be astronomical.
     pub fn foresee(&self, what: &str, bytes: f64) -> Result<()> {
-        if bytes > self.room() as f64 { Err(self.exceeded(what)) } else { Ok(()) }
+        if bytes <= self.max_memory.saturating_sub(self.used.load(Relaxed)) as f64 {
+            return Ok(());
+        }
+        self.job.was_refused.store(true, Relaxed);
+        Err(self.exceeded(what))
     }
 
     fn exceeded(&self, what: &str) -> Diagnostic {
@@ -108,12 +136,20 @@ impl Hold {
     pub fn set(&mut self, bytes: usize) -> Result<()> {
         if bytes > self.bytes {
             self.budget.foresee(self.what, (bytes - self.bytes) as f64)?;
-            self.budget.used.fetch_add(bytes - self.bytes, Relaxed);
-        } else {
-            self.budget.used.fetch_sub(self.bytes - bytes, Relaxed);
         }
-        self.bytes = bytes;
+        self.record(bytes);
         self.budget.check()
+    }
+
+    fn record(&mut self, bytes: usize) {
+        // Wrapping, so that adding also takes away.
+        let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
+        self.budget.used.fetch_add(change, Relaxed);
+        self.budget.job.used.fetch_add(change, Relaxed);
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// Records that the thing grew by `bytes`.
@@ -124,6 +160,6 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        self.budget.used.fetch_sub(self.bytes, Relaxed);
+        self.record(0);
     }
 }

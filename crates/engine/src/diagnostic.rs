@@ -32,6 +32,11 @@ pub struct Source {
     pub text: String,
 }
 
+impl Source {
+    /// The most bytes in a program, a build or a ladder.
+    pub const LONGEST: usize = 1 << 20;
+}
+
 /// What a diagnostic means for the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

@@ -127,8 +127,10 @@ impl Distribution {
 
     /// The memory that the distribution takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum::<usize>()
+        let outcomes: usize =
+            self.outcomes.iter().map(|(value, chance)| value.bytes() + chance.bytes()).sum();
+        // An allocator rounds sizes up, and leaves gaps between what outlives the work on it.
+        size_of::<Self>() + outcomes + outcomes / 3
     }
 }
 

@@ -20,4 +20,5 @@ pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
 pub use settings::{Arithmetic, Settings};
 pub use table::{Cell, Table};
 pub use value::{List, MAX_NESTING, Value};
-pub use work::{NEGLIGIBLE, Work};
+pub(crate) use work::NEGLIGIBLE;
+pub use work::Work;

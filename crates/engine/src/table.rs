@@ -10,6 +10,20 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
 }
 
+impl Table {
+    /// The memory that the table takes.
+    pub fn bytes(&self) -> usize {
+        let cell = |cell: &Cell| match cell {
+            Cell::Empty => 0,
+            Cell::Text(text) => text.len() + 16,
+            Cell::Value(value) => value.bytes(),
+            Cell::Number(number) | Cell::Chance(number) => number.bytes() - size_of::<Number>(),
+        };
+        let row = |row: &Vec<Cell>| row.capacity() * size_of::<Cell>() + row.iter().map(cell).sum::<usize>();
+        64 * (self.columns.len() + self.rows.len()) + self.rows.iter().map(row).sum::<usize>()
+    }
+}
+
 /// One entry of a [`Table`].
 #[derive(Clone, Debug)]
 pub enum Cell {

@@ -11,6 +11,8 @@ pub struct Part {
     pub results: Vec<(usize, String, Distribution)>,
     /// What the positions in `results` are called, where they are not simply the builds.
     pub subjects: Vec<String>,
+    /// For a subject, an option that listed several values, with the one that this subject is for.
+    pub settings: Vec<(usize, &'static str, i64)>,
     pub warnings: Vec<Diagnostic>,
     pub tables: Vec<Table>,
     pub notes: Vec<String>,
@@ -19,6 +21,12 @@ pub struct Part {
 }
 
 impl Part {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let results: usize = self.results.iter().map(|(.., odds)| odds.bytes()).sum();
+        results + oddsmith_report::bytes_of(&self.tables, &self.working, &self.charts)
+    }
+
     /// The results of the only subject.
     pub(crate) fn of(names: &[&str], results: Vec<Distribution>) -> Self {
         Self {
@@ -44,6 +52,9 @@ impl Part {
         self.results.extend(
             part.results.into_iter().map(|(subject, name, odds)| (self.subjects.len() + subject, name, odds)),
         );
+        let settings = part.settings.into_iter();
+        self.settings
+            .extend(settings.map(|(subject, name, value)| (self.subjects.len() + subject, name, value)));
         self.subjects.extend(part.subjects);
         self.warnings.extend(part.warnings);
         self.tables.extend(part.tables);

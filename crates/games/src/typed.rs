@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use oddsmith_engine::{Diagnostic, Result, Source};
 
-const LONGEST: usize = 1 << 20;
-
 /// Each character becomes one character, so that lines and columns stay as the user sees them.
 pub(crate) fn plain_toml(source: &Arc<Source>, kind: &str) -> Result<Arc<Source>> {
-    if source.text.len() > LONGEST {
+    if source.text.len() > Source::LONGEST {
         return Err(Diagnostic::limit(format!("a {kind} file may be at most 1 MB long")).within(source));
     }
     Ok(Arc::new(Source { name: source.name.clone(), text: plain(&source.text) }))

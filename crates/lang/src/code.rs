@@ -168,7 +168,18 @@ pub enum View {
     Map(RoutineId, usize),
 }
 
+impl RollKind {
+    pub fn explodes(&self) -> bool {
+        let Self::Dice { modifiers, .. } = self else { return false };
+        modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..)))
+    }
+}
+
 impl Roll {
+    pub fn explodes(&self) -> bool {
+        self.kind.explodes() || self.parts.iter().any(Roll::explodes)
+    }
+
     pub fn new(kind: RollKind, args: Vec<Operand>, span: Span) -> Self {
         Self { kind, args, parts: Vec::new(), span }
     }

@@ -14,8 +14,8 @@ mod run;
 mod sample;
 mod solve;
 mod strategy;
-pub mod syntax;
+mod syntax;
 
 pub use answer::Answer;
 pub use constant::constant;
-pub use program::Program;
+pub use program::{Program, no_such_param};

@@ -114,8 +114,8 @@ impl Program {
         found.map(|(index, _)| index).ok_or_else(|| self.not_settable(name))
     }
 
-    fn not_settable(&self, name: &str) -> Diagnostic {
-        const MOST_LISTED: usize = 20;
+    /// The error for a name that is not among [`Self::settable`].
+    pub fn not_settable(&self, name: &str) -> Diagnostic {
         let error = Diagnostic::error(format!("the program has no param `{name}`"));
         for statement in &self.tree.statements {
             match &statement.kind {
@@ -130,15 +130,7 @@ impl Program {
                 _ => {}
             }
         }
-        let names = self.settable();
-        if names.is_empty() {
-            return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
-        }
-        let mut listed: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
-        if names.len() > MOST_LISTED {
-            listed.push("…".into());
-        }
-        error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, names)
+        no_such_param(name, &self.settable())
     }
 
     fn replace(&mut self, index: usize, new: Expr) {
@@ -154,6 +146,17 @@ impl Program {
             _ => {}
         }
     }
+}
+
+pub fn no_such_param(name: &str, known: &[&str]) -> Diagnostic {
+    const MOST_LISTED: usize = 20;
+    let error = Diagnostic::error(format!("there is no param `{name}`"));
+    if known.is_empty() {
+        return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
+    }
+    let mut listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    listed.extend((known.len() > MOST_LISTED).then(|| "…".into()));
+    error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, known.iter().copied())
 }
 
 fn setting_name(statement: &Statement) -> Option<&str> {

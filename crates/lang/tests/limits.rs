@@ -6,7 +6,7 @@ use oddsmith_lang::Program;
 /// The mean of one run, on the 1 MB of stack that WebAssembly and Windows give.
 fn mean(text: String) -> Result<f64> {
     let work = move || {
-        let answer = Program::parse(&text)?.clone().simulate(1, 1, &Budget::default())?;
+        let answer = Program::parse(&text)?.clone().simulate(1, 1, false, &Budget::default())?;
         Ok(answer.outputs[0].1.mean.as_ref().map_or(f64::NAN, |mean| mean.to_f64()))
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()

@@ -7,7 +7,7 @@ const TEXT: &str = "param win = 1/2; param stance = \"tiger\"; param twice = win
 fn weapon() { 2d1 }; fn attack(n) { n }; let bonus = 1; attack(weapon() + bonus)";
 
 fn params(program: &Program) -> Vec<String> {
-    let answer = program.simulate(1, 1, &Budget::default()).unwrap();
+    let answer = program.simulate(1, 1, false, &Budget::default()).unwrap();
     answer.params.iter().map(|(_, value)| value.to_string()).collect()
 }
 
@@ -32,7 +32,7 @@ fn a_function_takes_dice_with_their_readings_and_warnings() {
     program.set("weapon", "5d1 + bonus").unwrap();
     assert_eq!(program.warnings(), []);
     assert_eq!(program.readings(), [("5d1".into(), "5 dice with 1 side".into())]);
-    let answer = program.simulate(1, 1, &Budget::default()).unwrap();
+    let answer = program.simulate(1, 1, false, &Budget::default()).unwrap();
     assert_eq!(answer.outputs[0].1.outcomes[0].0, 7.into());
 }
 

@@ -1,11 +1,11 @@
 //! The [`Report`] that every command yields, and the formats that render it.
 //!
-//! [`figures`] writes numbers for people and [`derived`] works out what is worth showing. Neither knows a
+//! [`figures`] writes numbers for people and `derived` works out what is worth showing. Neither knows a
 //! format, so that all formats say the same thing.
 
 pub mod chart;
 pub mod csv;
-pub mod derived;
+mod derived;
 pub mod diagnostic;
 mod document;
 pub mod dot;
@@ -26,6 +26,6 @@ pub mod xlsx;
 
 pub use odds::{Kind, Odds, Subject, Swept};
 pub use oddsmith_engine::{Cell, Table};
-pub use report::{Reading, Report};
+pub use report::{Reading, Report, bytes_of};
 pub use style::{Style, View};
 pub use visible::{shortened, visible};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use oddsmith_engine::working::Working;
-use oddsmith_engine::{Diagnostic, Table};
+use oddsmith_engine::{Budget, Diagnostic, Result, Table};
 
 use crate::Odds;
 use crate::chart::Chart;
@@ -27,7 +27,35 @@ pub struct Report {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The memory that these parts of a report take.
+pub fn bytes_of(tables: &[Table], working: &[Working], charts: &[Chart]) -> usize {
+    let steps = working.iter().flat_map(|working| &working.steps);
+    let tables = tables.iter().chain(steps.clone().filter_map(|step| step.table.as_ref()));
+    let diagrams = working.iter().filter_map(|working| working.diagram.as_ref());
+    tables.map(Table::bytes).sum::<usize>()
+        + 400 * steps.count()
+        + diagrams.map(|diagram| 200 * (diagram.states.len() + diagram.arrows.len())).sum::<usize>()
+        + charts.iter().map(Chart::bytes).sum::<usize>()
+}
+
 impl Report {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.results.iter().map(Odds::bytes).sum::<usize>()
+            + bytes_of(&self.tables, &self.working, &self.charts)
+    }
+
+    /// Refuses to write every row in a format that is built in memory, if that would not fit.
+    pub fn foresee_writing(&self, budget: &Budget) -> Result<()> {
+        // Measured on xlsx and HTML, which take the most.
+        const BYTES_PER_OUTCOME: usize = 2000;
+        let outcomes: usize = self.results.iter().map(|odds| odds.distribution.outcomes.len()).sum();
+        let bytes = (BYTES_PER_OUTCOME * outcomes) as f64 + 6.0 * self.bytes() as f64;
+        budget
+            .foresee("writing every row", bytes)
+            .map_err(|refusal| refusal.hint("as JSON or CSV, the command line writes it row by row"))
+    }
+
     /// Each result's name, with its program or build where the name alone would not tell it from another.
     pub fn titles(&self) -> Vec<String> {
         let mut owners = HashMap::new();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::ending::{Sources, keep_to_endings, reachable};
 use super::flow::Weights;
-use super::graph::{CUT_OFF, Edge, Graph};
+use super::graph::{Edge, Graph};
 use super::policy::Iteration;
 use super::states::Node;
 use super::{Model, Place, Word, explore};
@@ -38,12 +38,8 @@ pub struct Decision {
 type Ties = Vec<(Node, Edge)>;
 
 pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy> {
-    let start = model.start();
-    let mut graph = explore::completely(model, &start, &|place| matches!(place, Place::Output(_)), work)?;
-    if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
-        return Err(Diagnostic::error("`choose` needs every variable to take finitely many values")
-            .hint("cap each exploding roll, as in `min(d6!, 30)`"));
-    }
+    let stops = |place| matches!(place, Place::Output(_));
+    let mut graph = explore::completely(model, &stops, ("`choose`", 1 << 17), work)?;
     let places = model.places();
     let is_choice: Vec<bool> =
         graph.nodes().map(|node| graph.place(node, places) == Some(Place::Choice)).collect();

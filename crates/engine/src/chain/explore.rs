@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::Components;
 use super::flow::{Flow, Weights};
-use super::graph::{FIRST, Graph};
+use super::graph::{CUT_OFF, FIRST, Graph};
 use super::states::Node;
 use super::{Model, Place, Word};
-use crate::{Amount, Arithmetic, Ball, Diagnostic, Result, Severity, Work};
+use crate::{Amount, Arithmetic, Ball, Diagnostic, Result, Severity, Value, Work};
 
 /// A state to start from, with the chance of being there.
 pub(super) type Start<'a> = (&'a [Word], Ball);
@@ -17,11 +17,30 @@ pub(super) type Start<'a> = (&'a [Word], Ball);
 /// Which places exploration stops at.
 pub(super) type Stops<'a> = &'a dyn Fn(Place) -> bool;
 
-/// Explores every state up to the stops, or fails.
-pub(super) fn completely(model: &mut dyn Model, start: &[Word], stops: Stops, work: &Work) -> Result<Graph> {
-    let mut graph = Graph::new([start], work);
-    let done = breadth_first(&mut graph, model, stops, work, |_, _, _| true);
-    done.map_err(|refusal| with_growth(refusal, &graph, model))?;
+/// Explores every state up to the stops, for a feature that cannot cut any off.
+///
+/// The states of a loop with no bound are taken to be endless once new ones lie over `deepest` steps from the start.
+pub(super) fn completely(
+    model: &mut dyn Model,
+    stops: Stops,
+    (feature, deepest): (&str, usize),
+    work: &Work,
+) -> Result<Graph> {
+    let deepest = if work.settings.arithmetic == Arithmetic::Exact { 8 * deepest } else { deepest };
+    let (mut graph, has_loops) =
+        (Graph::new([&model.start()[..]], work), model.places().contains(&Place::Loop));
+    let done =
+        breadth_first(&mut graph, model, stops, work, |graph, _, _| !has_loops || graph.depth < deepest);
+    let endless =
+        || Diagnostic::error(format!("{feature} needs every variable to take finitely many values"));
+    if !done.map_err(|refusal| with_growth(refusal, &graph, model))? {
+        let error = endless().note(format!("there were still new states after {deepest} steps"));
+        let name = fastest_growing(&graph, model).map_or("x".into(), |(name, _)| name);
+        return Err(error.hint(format!("cap what grows, as in `{name} = min({name}, 1000)`")));
+    }
+    if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
+        return Err(endless().hint("cap each exploding roll, as in `min(d6!, 30)`"));
+    }
     Ok(graph)
 }
 
@@ -32,9 +51,9 @@ pub(super) fn up_to(
     most: usize,
     work: &Work,
 ) -> Result<(Graph, bool)> {
-    let (mut graph, room) = (Graph::new([start], work), work.budget.room());
+    let (mut graph, before) = (Graph::new([start], work), work.budget.taken());
     let go_on = |graph: &Graph, _: &mut dyn Model, _| {
-        graph.len() < most && room.saturating_sub(work.budget.room()) < 1000 * most
+        graph.len() < most && work.budget.taken().saturating_sub(before) < 1000 * most
     };
     match breadth_first(&mut graph, model, &|place| place == Place::End, work, go_on) {
         Err(refusal) if refusal.severity == Severity::Limit => Ok((graph, false)),
@@ -48,10 +67,10 @@ pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) ->
     let patience = if work.settings.arithmetic == Arithmetic::Exact { 1 << 20 } else { 1 << 17 };
     const HEAVY_BYTES: usize = 1 << 26;
     let has_loops = model.places().contains(&Place::Loop);
-    let (room, mut unlikely_since, mut checkpoint) = (work.budget.room(), None, 1 << 12);
+    let (before, mut unlikely_since, mut checkpoint) = (work.budget.taken(), None, 1 << 12);
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
     let done = breadth_first(&mut graph, model, &Place::pauses, work, |graph, model, explored| {
-        let heavy = room.saturating_sub(work.budget.room())
+        let heavy = work.budget.taken().saturating_sub(before)
             > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
         if has_loops && explored >= checkpoint {
             checkpoint *= 2;
@@ -83,7 +102,11 @@ fn breadth_first(
     const STEPS_PER_CHECK: usize = 1 << 12;
     let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
     let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
+    let mut next_level = graph.len();
     while (node as usize) < graph.len() {
+        if node as usize >= next_level {
+            (graph.depth, next_level) = (graph.depth + 1, graph.len());
+        }
         let next = (node + 32).min(graph.len() as Node);
         batch.clear();
         batch.extend(
@@ -208,26 +231,23 @@ fn likeliest_first(
 
 /// Adds to a refusal which variable takes the most values.
 fn with_growth(refusal: Diagnostic, graph: &Graph, model: &dyn Model) -> Diagnostic {
+    let growing = (refusal.severity == Severity::Limit).then(|| fastest_growing(graph, model)).flatten();
+    let Some((name, [least, most])) = growing else { return refusal };
+    refusal
+        .note(format!("`{name}` grows the most: it took values from {} to {}", least.brief(), most.brief()))
+        .hint(format!("keep `{name}` within a limit, or estimate the answer with `--simulate 100000`"))
+}
+
+/// The variable that takes the most values, with its least and its greatest.
+fn fastest_growing(graph: &Graph, model: &dyn Model) -> Option<(String, [Value; 2])> {
     const SAMPLE: usize = 2000;
-    if refusal.severity != Severity::Limit {
-        return refusal;
-    }
     let mut values: FxHashMap<String, FxHashSet<_>> = FxHashMap::default();
     for node in (FIRST..graph.len() as Node).step_by(graph.len() / SAMPLE + 1) {
         for (name, value) in model.variables(graph.states.get(node)) {
             values.entry(name).or_default().insert(value);
         }
     }
-    let widest = values
-        .iter()
-        .filter(|(_, values)| values.len() > 2)
-        .max_by_key(|&(name, values)| (values.len(), name));
-    let Some((name, Some((least, most)))) =
-        widest.map(|(name, values)| (name, values.iter().min().zip(values.iter().max())))
-    else {
-        return refusal;
-    };
-    refusal
-        .note(format!("`{name}` grows the most: it took values from {} to {}", least.brief(), most.brief()))
-        .hint(format!("keep `{name}` within a limit, or estimate the answer with `--simulate 100000`"))
+    let varied = values.iter().filter(|(_, values)| values.len() > 2);
+    let (name, values) = varied.max_by_key(|&(name, values)| (values.len(), name))?;
+    Some((name.clone(), [values.iter().min()?.clone(), values.iter().max()?.clone()]))
 }

@@ -32,6 +32,8 @@ pub(crate) struct Graph {
     pub(super) starts: Range<Node>,
     /// Whether exploration left states unexplored.
     pub(super) is_cut: bool,
+    /// About how many steps from the start a search by distance has come.
+    pub(super) depth: usize,
     ways: Ways,
     hold: Hold,
 }
@@ -53,6 +55,7 @@ impl Graph {
             edges: Vec::new(),
             starts,
             is_cut: false,
+            depth: 0,
             ways: Ways::default(),
             hold: work.budget.hold("the states of this rule"),
         }

@@ -41,6 +41,9 @@ pub(super) struct Outcome<W> {
     pub has_traps: bool,
     pub gave_up: bool,
     pub steps: f64,
+    /// The work and the memory so far.
+    spent: f64,
+    bytes: usize,
 }
 
 /// A step with one definite gain. States are known by their position in the order of work.
@@ -200,38 +203,20 @@ impl<'a, W: Scalar> Levels<'a, W> {
             has_traps: self.has_traps,
             gave_up: false,
             steps: 0.0,
+            spent: 0.0,
+            bytes: 0,
         };
         let mut hold = work.budget.hold("the outcomes of this result");
-        let (mut spent, mut listed_bytes, mut unchecked) = (0.0, 0, 0.0);
-        let mut lockstep = self.lockstep();
+        let (mut lockstep, mut unchecked) = (self.lockstep(), 0.0);
         while let Some((key, mut here)) = pending.next(self.direction == Direction::Both) {
             // It takes every step at every total, which pays once the runs have spread.
-            let has_spread = spent > 1e5
-                && pending.size() == 0
-                && 2 * here.high.saturating_sub(here.low) >= self.nodes.len();
-            if let Some(lockstep) = lockstep.take_if(|_| has_spread) {
-                let each = (self.level.len() + self.gaining[0].1.len() + 40) as f64;
-                let fitting = work.budget.room() / (2 * LISTED_BYTES * self.sinks.len().max(1));
-                let most = fitting.min(((PATIENCE - spent) / (STEP_COST * each)) as usize);
-                let start: Vec<Ball> = here.chances.iter().map(W::to_ball).collect();
-                if let Some(stretch) =
-                    lockstep.run(&start, &self.sinks, enough.to_f64(), most, &work.budget)?
-                {
-                    let key_after =
-                        |totals: usize| &key + &(&self.gaining[0].0 * &Rational::from(totals as i64));
-                    let scalar = |ball: Ball| W::from_number(&ball.into_number());
-                    listed_bytes += LISTED_BYTES * stretch.listed.len();
-                    for (totals, sink, chance) in stretch.listed {
-                        let listed = outcome.listed.entry(self.nodes[sink as usize]).or_default();
-                        listed.push((self.direction.key(&key_after(totals)), scalar(chance)));
-                    }
-                    let there = pending.level(key_after(stretch.totals));
-                    (0..).zip(stretch.rest).for_each(|(at, chance)| there.add(at, &scalar(chance), &W::ONE));
-                    let steps = each * stretch.totals as f64;
-                    (spent, outcome.steps, unchecked) =
-                        (spent + STEP_COST * steps, outcome.steps + steps, f64::INFINITY);
-                    continue;
-                }
+            let has_spread =
+                outcome.spent > 1e5 && 2 * here.high.saturating_sub(here.low) >= self.nodes.len();
+            if let Some(lockstep) = lockstep.take_if(|_| has_spread && pending.size() == 0)
+                && self.in_lockstep(&lockstep, (&key, &here), enough, &mut pending, &mut outcome)?
+            {
+                unchecked = f64::INFINITY;
+                continue;
             }
             let Some(steps) = self.settle(&mut here)? else { return Ok(None) };
             let steps = (steps + self.move_on(&key, &here, &mut pending, &mut outcome) + 40) as f64;
@@ -239,7 +224,7 @@ impl<'a, W: Scalar> Levels<'a, W> {
             for &sink in within(&self.sinks, |&at| at, &here) {
                 let chance = here.chances[sink as usize].take();
                 if !chance.is_zero() {
-                    listed_bytes += LISTED_BYTES + 20 * chance.words();
+                    outcome.bytes += LISTED_BYTES + 20 * chance.words();
                     outcome
                         .listed
                         .entry(self.nodes[sink as usize])
@@ -256,16 +241,18 @@ impl<'a, W: Scalar> Levels<'a, W> {
             if allowance.is_some_and(|allowance| !allowance.affords(cost)) {
                 return Ok(None);
             }
-            (spent, outcome.steps, unchecked) = (spent + cost, outcome.steps + steps, unchecked + steps);
-            let holds = hold.set(listed_bytes + pending.bytes(words));
+            outcome.spent += cost;
+            outcome.steps += steps;
+            unchecked += steps;
+            let holds = hold.set(outcome.bytes + pending.bytes(words));
             if self.direction == Direction::Finite {
                 holds?;
                 continue;
             }
             work.budget.check()?;
-            outcome.gave_up = holds.is_err() || spent > PATIENCE;
+            outcome.gave_up = holds.is_err() || outcome.spent > PATIENCE;
             // Adding up what is pending costs about as much as the steps that lead to it.
-            let due = unchecked > (8 * pending.size()) as f64 || spent < 1e5;
+            let due = unchecked > (8 * pending.size()) as f64 || outcome.spent < 1e5;
             if outcome.gave_up || (due && pending.total().log10() <= enough.log10()) {
                 break;
             }
@@ -284,6 +271,37 @@ impl<'a, W: Scalar> Levels<'a, W> {
         let has_no_bound = matches!(self.direction, Direction::Up | Direction::Down);
         let fits = is_rounded && has_no_bound && self.knots.is_empty() && self.beyond.is_empty();
         fits.then(|| Lockstep::new(self.nodes.len(), &self.level, gaining)).flatten()
+    }
+
+    /// Works through many totals from this one on, and leaves the runs pending. `false` if doubles will not do.
+    fn in_lockstep(
+        &self,
+        lockstep: &Lockstep,
+        (key, here): (&Rational, &Level<W>),
+        enough: Ball,
+        pending: &mut Pending<W>,
+        outcome: &mut Outcome<W>,
+    ) -> Result<bool> {
+        let (budget, (gain, gaining)) = (&self.lister.work.budget, &self.gaining[0]);
+        let steps = (self.level.len() + gaining.len() + 40) as f64;
+        let fitting = budget.max_memory() / (4 * LISTED_BYTES * self.sinks.len().max(1));
+        let most = fitting.min(((PATIENCE - outcome.spent) / (STEP_COST * steps)) as usize);
+        let start: Vec<Ball> = here.chances.iter().map(W::to_ball).collect();
+        let Some(stretch) = lockstep.run(&start, &self.sinks, enough.to_f64(), most, budget)? else {
+            return Ok(false);
+        };
+        let key_after = |totals: usize| key + &(gain * &Rational::from(totals as i64));
+        let scalar = |ball: Ball| W::from_number(&ball.into_number());
+        outcome.bytes += LISTED_BYTES * stretch.listed.len();
+        outcome.steps += steps * stretch.totals as f64;
+        outcome.spent += STEP_COST * steps * stretch.totals as f64;
+        for (totals, sink, chance) in stretch.listed {
+            let listed = outcome.listed.entry(self.nodes[sink as usize]).or_default();
+            listed.push((self.direction.key(&key_after(totals)), scalar(chance)));
+        }
+        let there = pending.level(key_after(stretch.totals));
+        (0..).zip(stretch.rest).for_each(|(at, chance)| there.add(at, &scalar(chance), &W::ONE));
+        Ok(true)
     }
 
     /// Follows the steps that gain nothing, and gives how many there were.

@@ -2,11 +2,11 @@
 
 use super::components::{Component, Components};
 use super::flow::{Flow, Weights};
-use super::graph::{CUT_OFF, Graph};
+use super::graph::Graph;
 use super::states::Node;
 use super::{Model, Word, explore};
 use crate::linear::{Scalar, System};
-use crate::{Amount, Ball, Diagnostic, Number, Result, Work};
+use crate::{Amount, Ball, Number, Result, Work};
 
 /// The expected share of all visits to `head` that each state there gets.
 pub struct LongRun {
@@ -17,12 +17,7 @@ pub struct LongRun {
 
 /// The long run of a model with no pauses, as seen at the place `head`.
 pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRun> {
-    let start = model.start();
-    let mut graph = explore::completely(model, &start, &|_| false, work)?;
-    if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
-        return Err(Diagnostic::error("the long run needs every variable to take finitely many values")
-            .hint("cap each exploding roll, as in `min(d6!, 30)`"));
-    }
+    let mut graph = explore::completely(model, &|_| false, ("the long run", 1 << 20), work)?;
     let components = Components::of(&graph, |_| true, work)?;
     let is_closed = |component: &Component| {
         let mut edges = component.nodes.iter().flat_map(|&node| graph.edges(node)).peekable();

@@ -104,6 +104,7 @@ pub(super) fn distribution<'a>(
     if !cut_off.is_zero() && !output.surely_ends {
         never_ends = widened(&never_ends, &cut_off);
     }
+    outcomes.shrink_to_fit();
     let mut distribution = Distribution {
         outcomes,
         mean,

@@ -340,9 +340,11 @@ impl Face {
 
 fn say_it_with_faces(mut refusal: Diagnostic) -> Diagnostic {
     if refusal.severity == crate::Severity::Limit {
-        let hint = "take the pool one face at a time, which never lists the hands:\n\
-                    `for face, count in faces(pool(n, die)) { … }`";
-        refusal.hints.insert(0, hint.into());
+        let hints = [
+            "take it one face at a time, which never lists the hands: `for face, count in faces(…) { … }`",
+            "or draw only what matters of each card, such as its suit, or estimate with `--simulate 100000`",
+        ];
+        refusal.hints.splice(0..0, hints.map(String::from));
     }
     refusal
 }

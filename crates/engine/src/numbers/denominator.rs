@@ -114,6 +114,23 @@ impl Denominator {
             + self.others().iter().map(|(base, power)| base.bit_len() as f64 * f64::from(*power)).sum::<f64>()
     }
 
+    /// Whether a product with another could overflow a power.
+    #[inline]
+    pub fn is_vast(&self) -> bool {
+        let others = self.others().iter().map(|(_, power)| power);
+        self.small.iter().chain(others).fold(0, |all, power| all | power) >= 1 << 29
+    }
+
+    /// Its size multiplied out. That is seldom done, so it counts only once it is large.
+    #[inline]
+    pub fn words(&self) -> usize {
+        const FREE_BITS: f64 = 1e6;
+        if self.other.is_none() && self.small.iter().fold(0, |all, power| all | power) < 1 << 15 {
+            return 0;
+        }
+        ((self.bits() - FREE_BITS) / 64.0) as usize
+    }
+
     pub fn to_ball(&self) -> Ball {
         let small = PRIMES.iter().zip(self.small).filter(|(_, power)| *power > 0);
         let small = small.map(|(&prime, power)| Ball::exactly(prime.into()).pow(power.into()));

@@ -60,6 +60,12 @@ impl Fraction {
         if self.top.sign() == Sign::Negative { -size } else { size }
     }
 
+    /// Whether the product with `other` can be held.
+    #[inline]
+    pub(super) fn can_multiply(&self, other: &Self) -> bool {
+        !self.bottom.is_vast() && !other.bottom.is_vast()
+    }
+
     pub(crate) fn sign(&self) -> Ordering {
         self.top.cmp(&IBig::ZERO)
     }
@@ -123,7 +129,7 @@ impl Amount for Fraction {
 
     #[inline]
     fn words(&self) -> usize {
-        self.top.bit_len() / 64
+        (self.top.bit_len() / 64).max(self.bottom.words())
     }
 
     fn to_ball(&self) -> Ball {

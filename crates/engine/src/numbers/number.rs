@@ -131,7 +131,9 @@ impl Amount for Number {
     #[inline]
     fn add_product(&mut self, a: &Self, b: &Self) {
         match (&mut *self, a, b) {
-            (Number::Exact(sum), Number::Exact(a), Number::Exact(b)) => sum.add_product(a, b),
+            (Number::Exact(sum), Number::Exact(a), Number::Exact(b)) if a.can_multiply(b) => {
+                sum.add_product(a, b)
+            }
             (Number::Approximate(sum), a, b) => sum.add_product(&a.to_ball(), &b.to_ball()),
             _ => self.add(&a.times(b)),
         }
@@ -140,7 +142,7 @@ impl Amount for Number {
     fn times(&self, other: &Self) -> Self {
         match (self, other) {
             _ if self.is_zero() || other.is_zero() => Self::ZERO,
-            (Number::Exact(a), Number::Exact(b)) => Number::Exact(a.times(b)),
+            (Number::Exact(a), Number::Exact(b)) if a.can_multiply(b) => Number::Exact(a.times(b)),
             _ => Number::Approximate(self.to_ball() * other.to_ball()),
         }
     }

@@ -11,12 +11,16 @@ use super::grid::{Grid, Kind, Row};
 const SAMPLE: usize = 65_536;
 
 pub fn read(bytes: &[u8], budget: &Budget) -> Result<Grid> {
+    // Decoding makes copies, and the reader keeps the place of each field of a row, even of an empty one.
+    let separators = bytes.iter().filter(|byte| b"\t;|,".contains(byte)).count();
+    budget.foresee("the table", (4 * bytes.len() + 40 * separators) as f64)?;
     let text = encoding(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(damaged("it is neither text nor xlsx nor ods"));
     }
     let first = text.lines().next().unwrap_or_default();
     if let [b's', b'e', b'p', b'=', separator, ..] = first.trim_matches('"').to_lowercase().as_bytes() {
+        budget.foresee("the table", (40 * text.bytes().filter(|byte| byte == separator).count()) as f64)?;
         return split(&text[first.len()..], *separator, budget).and_then(closed);
     }
     let sample = &text[..text.floor_char_boundary(SAMPLE)];

@@ -20,6 +20,9 @@ pub fn read(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
         room =
             room.checked_sub(io::copy(&mut part, &mut io::sink()).map_err(damaged)?).ok_or_else(too_large)?;
     }
+    // Strings, sheets and the cells of a row are read before they can be counted. Empty ones swell the most.
+    const SWELLING: f64 = 16.0;
+    budget.foresee("the table", SWELLING * (LARGEST as u64 - room) as f64)?;
     let Ok(mut content) = archive.by_name("content.xml") else { return xlsx(bytes, budget) };
     let mut xml = String::new();
     content.read_to_string(&mut xml).map_err(damaged)?;

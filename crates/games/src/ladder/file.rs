@@ -255,14 +255,11 @@ fn amount(entry: &Entry, budget: &Budget) -> Result<Amount> {
         Value::String(dice) => {
             let settings = Settings { arithmetic: Arithmetic::Exact, ..Settings::default() };
             let solved = Program::parse(dice).and_then(|program| program.solve(settings, budget));
-            let (_, odds) = solved
-                .map_err(|mut fault| {
-                    (fault.span, fault.label) = (Some(span(entry)), None);
-                    fault
-                })?
-                .outputs
-                .pop()
-                .ok_or_else(refused)?;
+            let solved = solved.map_err(|mut fault| {
+                (fault.span, fault.label) = (Some(span(entry)), None);
+                fault
+            })?;
+            let [(_, odds)] = <[_; 1]>::try_from(solved.outputs).map_err(|_| refused())?;
             if !odds.never_ends.is_zero() || odds.unlisted.is_some_and(|rest| !rest.is_zero()) {
                 return Err(
                     error(entry, "these dice have no highest value").hint("cap them, as in `min(d6!, 20)`")

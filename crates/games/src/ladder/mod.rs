@@ -67,7 +67,6 @@ pub fn answer(
     settings: Settings,
     budget: &Budget,
 ) -> Result<Part> {
-    options.check(question)?;
     let mut all = Part::default();
     for ladder in ladders {
         let work = Work::new(settings, budget);
@@ -95,6 +94,11 @@ pub fn answer(
             part.notes.push(format!("On {}, streaks are memoryless here, as in a spreadsheet; `--streak exact` follows true ones.", ladder.name));
         }
         part.charts.retain(|_| detailed);
+        if ladders.len() == 1 {
+            part.charts
+                .iter_mut()
+                .for_each(|chart| chart.title = format!("{}: {}", chart.title, ladder.name));
+        }
         all.include(part, (ladders.len() > 1).then_some(&ladder.name));
     }
     if ladders.len() > 1 {

@@ -30,16 +30,6 @@ pub fn names(question: Question) -> Vec<&'static str> {
 }
 
 impl Options {
-    pub(super) fn check(&self, question: Question) -> Result<()> {
-        let known = names(question);
-        match self.0.keys().find(|name| !known.contains(&name.as_str())) {
-            Some(name) => Err(Diagnostic::error(format!("this question has no option `{name}`"))
-                .note(format!("it has {}", known.join(", ")))
-                .suggest(name, known)),
-            None => Ok(()),
-        }
-    }
-
     pub(super) fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|text| text.trim())
     }
@@ -60,6 +50,11 @@ impl Options {
     /// The numbers of games, as they were listed.
     pub(super) fn games(&self, least: i64) -> Result<Vec<usize>> {
         let listed = self.text("games").into_iter().flat_map(|text| text.split(','));
+        if listed.clone().any(|text| text.len() > 1 && text.starts_with('0')) {
+            return Err(
+                Diagnostic::error("a comma separates numbers of `games`").hint("write a thousand as `1000`")
+            );
+        }
         let games = listed.map(|text| whole("games", text, least..=i64::MAX)).collect::<Result<Vec<_>>>()?;
         if games.iter().any(|&games| games > MOST_GAMES) {
             return Err(Diagnostic::limit("at most 10,000,000 games can be followed"));

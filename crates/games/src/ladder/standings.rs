@@ -93,6 +93,7 @@ pub(super) fn answer(
         if is_population { "most games, N" } else { "games" },
         followed.spaced,
     ));
+    part.settings.extend(games.iter().enumerate().map(|(subject, &games)| (subject, "games", games as i64)));
     add_standings(&mut part, play.ladder, named, options, work)?;
     Ok(part)
 }

@@ -60,6 +60,7 @@ pub fn instead_of(name: &str) -> Option<&'static str> {
         "sort" => "did you mean `sorted`?",
         "mean" | "average" | "avg" => "every output is reported with its mean",
         "append" | "push" => "to add an item to a list, write `xs + [x]`",
+        "shuffle" | "sample" | "deal" => "to take cards from a deck, write `draw(deck, n)`",
         "contains" => "write `x in xs`",
         "int" | "trunc" => "round with `floor`, `ceil` or `round`",
         _ => return None,

@@ -9,6 +9,7 @@ pub(crate) mod dice;
 mod expressions;
 mod functions;
 mod graph;
+mod mismatches;
 mod names;
 mod statements;
 
@@ -48,6 +49,7 @@ pub fn check(program: &Block) -> Result<Checked> {
             .at(last)
             .hint("end it with the value to report, such as `2d6`, or write `output x`"));
     }
+    checker.warnings.extend(mismatches::find(program, &functions));
     Ok(Checked { warnings: checker.warnings, constants })
 }
 

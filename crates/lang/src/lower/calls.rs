@@ -74,6 +74,11 @@ impl<'a> Lowering<'a> {
         {
             return Ok(folded);
         }
+        if let (Op::Sorted | Op::Unique | Op::LargestSet | Op::LongestRun, [list]) = (&op, arguments)
+            && let Some(pool) = self.unordered(list)?
+        {
+            return self.compute(op, vec![pool], span);
+        }
         if let (Op::Highest | Op::Lowest | Op::Count, [list, other]) = (&op, arguments) {
             return self.on_list(op, list, other, span);
         }
@@ -98,7 +103,8 @@ impl<'a> Lowering<'a> {
         {
             let value = self.value(other)?;
             let value = self.snapshot(value, other.span);
-            vec![self.value(list)?, value]
+            let pool = if op == Op::Index { None } else { self.unordered(list)? };
+            vec![pool.map_or_else(|| self.value(list), Ok)?, value]
         } else {
             self.values([list, other])?
         };

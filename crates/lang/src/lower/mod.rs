@@ -2,9 +2,10 @@
 
 mod builder;
 mod calls;
+mod comprehensions;
 mod expressions;
-mod lists;
 mod loops;
+mod pools;
 mod scope;
 mod statements;
 mod traits;

@@ -5,7 +5,10 @@ use oddsmith_engine::{Diagnostic, Result, Span};
 use super::expressions::operation;
 use super::{Lowering, Meaning};
 use crate::code::{Action, Op, Operand};
-use crate::syntax::tree::{Binding, Block, Expr, Name, NamePart, Operator, Output, Statement, StatementKind};
+use crate::syntax::tree::{
+    Binding, Block, Expr, ExprKind, Name, NamePart, Operator, Output, Statement, StatementKind,
+};
+use crate::syntax::walk::Node;
 
 impl<'a> Lowering<'a> {
     /// Lowers a block, and gives its value if that is `wanted`.
@@ -13,8 +16,8 @@ impl<'a> Lowering<'a> {
         self.scoped(|this| {
             let mut last = None;
             for (at, statement) in block.statements.iter().enumerate() {
-                if !this.build.is_reachable() && !crate::syntax::walk::Node::Statement(statement).has_output()
-                {
+                let is_objective = matches!(statement.kind, StatementKind::Objective { .. });
+                if !this.build.is_reachable() && !is_objective && !Node::Statement(statement).has_output() {
                     continue;
                 }
                 let later = &block.statements[at + 1..];
@@ -46,7 +49,15 @@ impl<'a> Lowering<'a> {
                 }
             }
             StatementKind::Let { binding, mutable, value } => {
-                let value = self.value(value)?;
+                let pool = match (binding, &value.kind) {
+                    (Binding::One(name), ExprKind::Comprehension(_))
+                        if !mutable && self.is_order_unseen(name, later) =>
+                    {
+                        self.unordered(value)?
+                    }
+                    _ => None,
+                };
+                let value = pool.map_or_else(|| self.value(value), Ok)?;
                 self.bind(binding, value, *mutable)?;
             }
             StatementKind::Assign { name, indices, operator, value } => {

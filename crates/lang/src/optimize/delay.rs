@@ -6,7 +6,7 @@ use oddsmith_engine::Interval;
 
 use super::Draft;
 use super::facts::{LIST, NUMERIC};
-use crate::code::{Action, Ask, BlockId, Instr, Op, Reg, Roll, RollKind, Routine};
+use crate::code::{Action, Ask, BlockId, Instr, Op, Operand, Reg, Roll, RollKind, Routine};
 
 /// A roll that is not made yet.
 struct Waiting {
@@ -98,6 +98,12 @@ fn join(
         && (rolls == 1 || args.len() == 2);
     let is_plain = *op == Op::Copy || draft.facts.0[*to as usize].kinds & LIST == 0;
     if !fits || !is_plain || !(instr.proven || matches!(op, Op::Arm(_))) {
+        return None;
+    }
+    // Left apart, an exploding roll is clamped just past the numbers that it is tested for, and so is exact.
+    let explodes = |reg: Reg| matches!(waiting.get(&reg).map(|roll| &roll.instr.action), Some(Action::Roll { roll, .. }) if roll.explodes());
+    if matches!(op, Op::Arm(_) | Op::In) && instr.proven && args.iter().filter_map(Operand::reg).any(explodes)
+    {
         return None;
     }
     let is_sum = matches!(op, Op::Add | Op::Subtract);

@@ -107,6 +107,10 @@ pub fn items(value: &Value) -> Result<&[Value]> {
 /// Where an index, which may count from the end, points in a list of this length.
 pub fn position(length: u64, index: &Value) -> Result<u64> {
     let length = length as i64;
+    if let Value::List(_) = index {
+        let hint = "take `highest(xs, 3)` or `lowest(xs, 3)`, or write `[xs[i] for i in 0..2]`";
+        return Err(Diagnostic::error("an index is one number: lists have no slices").hint(hint));
+    }
     match whole(index, "an index")?.to_i64() {
         Some(at) if (-length..length).contains(&at) => Ok(at.rem_euclid(length) as u64),
         _ => Err(Diagnostic::error(format!(

@@ -55,6 +55,10 @@ impl<'a> World<'a> {
     }
 
     pub fn compile(&mut self, routine: Routine) -> Result<Rc<Compiled>> {
+        // Measured on long chains of `else if` and of `+`.
+        const BYTES_PER_STEP: usize = 2000;
+        let steps = routine.instrs().count() + routine.blocks.len();
+        self.work.budget.foresee("this long program", (BYTES_PER_STEP * steps) as f64)?;
         let draft = optimize(routine, &mut self.inference);
         self.work.budget.check()?;
         compile::compile(&draft, &mut self.heap).map(Rc::new)

@@ -69,8 +69,8 @@ impl World<'_> {
 
     /// A dice term or a call, worked out once for each set of arguments.
     fn remembered(&mut self, kind: &RollKind, values: Vec<Value>, depth: &Depth) -> Result<Rc<Odds>> {
-        let explodes = matches!(kind, RollKind::Dice { modifiers, .. } if modifiers.iter().any(|m| matches!(m, Modifier::Explode(..))));
-        let key = (kind.clone(), values, explodes.then(|| (depth.reach.clone(), depth.tolerance.to_bits())));
+        let key =
+            (kind.clone(), values, kind.explodes().then(|| (depth.reach.clone(), depth.tolerance.to_bits())));
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }

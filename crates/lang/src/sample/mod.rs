@@ -33,22 +33,8 @@ const MAX_STEPS: u64 = 10_000_000;
 const WASTED_STEPS: u64 = 50_000_000;
 
 impl Program {
-    /// Estimates each output from `runs` runs. The same seed gives the same answer.
-    pub fn simulate(&self, runs: u64, seed: u64, budget: &Budget) -> Result<Answer> {
-        self.simulate_with(runs, seed, false, budget)
-    }
-
-    /// As [`Self::simulate`], with the tables of the strategy that is played if `show_strategy`.
-    pub fn simulate_with(
-        &self,
-        runs: u64,
-        seed: u64,
-        show_strategy: bool,
-        budget: &Budget,
-    ) -> Result<Answer> {
-        if runs == 0 {
-            return Err(Diagnostic::error("sampling needs at least one run"));
-        }
+    /// Estimates each output from `runs` runs, of which there is at least one. The same seed gives the same answer.
+    pub fn simulate(&self, runs: u64, seed: u64, show_strategy: bool, budget: &Budget) -> Result<Answer> {
         let rules = Rules::new(self, MAX_STEPS, budget)?;
         let strategy = self.strategy(budget)?;
         let mut run = Run::new(&rules, Random::new(seed), budget);

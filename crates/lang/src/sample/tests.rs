@@ -18,7 +18,9 @@ fn fraction(number: &Option<Number>) -> String {
 }
 
 fn sampled(text: &str, runs: u64) -> Answer {
-    parsed(text).simulate(runs, 1, &Budget::default()).unwrap_or_else(|error| panic!("{text}: {error:?}"))
+    parsed(text)
+        .simulate(runs, 1, false, &Budget::default())
+        .unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
 
 fn model(name: &str) -> String {
@@ -177,7 +179,11 @@ fn samples_agree_with_known_means() {
 #[test]
 fn a_seed_fixes_the_sample() {
     let mean = |seed| {
-        parsed("d1000").simulate(50, seed, &Budget::default()).unwrap().outputs[0].1.mean.clone().unwrap()
+        parsed("d1000").simulate(50, seed, false, &Budget::default()).unwrap().outputs[0]
+            .1
+            .mean
+            .clone()
+            .unwrap()
     };
     assert_eq!(mean(1).to_f64(), mean(1).to_f64());
     assert_ne!(mean(1).to_f64(), mean(2).to_f64());
@@ -219,7 +225,7 @@ fn what_is_too_large_is_refused_at_once() {
         "repeated(0, 10^15)",
     ] {
         assert_eq!(
-            parsed(text).simulate(1, 1, &Budget::default()).unwrap_err().severity,
+            parsed(text).simulate(1, 1, false, &Budget::default()).unwrap_err().severity,
             Severity::Limit,
             "{text}"
         );
@@ -234,7 +240,7 @@ fn cancelling_stops_a_long_run() {
         std::thread::sleep(std::time::Duration::from_millis(50));
         switch.cancel();
     });
-    let error = parsed("repeat 10^9 { repeat 10^9 { } }; 1").simulate(1, 1, &budget).unwrap_err();
+    let error = parsed("repeat 10^9 { repeat 10^9 { } }; 1").simulate(1, 1, false, &budget).unwrap_err();
     canceller.join().unwrap();
     assert_eq!(error.severity, Severity::Interrupted);
 }

@@ -6,7 +6,7 @@ use unicode_ident::is_xid_continue;
 
 use super::lexer::{self, MODIFIERS};
 use super::parser::Parser;
-use super::tree::{Dice, Expr, ExprKind, Sides};
+use super::tree::{Dice, Expr, ExprKind, Operator, Sides};
 
 /// Every modifier is tried on every face, so their number multiplies the work.
 const MAX_MODIFIERS: usize = 200;
@@ -56,16 +56,35 @@ impl Parser<'_> {
             _ => {
                 let faces = self.inside(start, "}", false, |parser| parser.separated(Self::face))?;
                 *at = self.token.end;
-                Ok(Sides::Faces(faces))
+                Ok(Sides::Faces(faces.concat()))
             }
         }
     }
 
-    fn face(&mut self) -> Result<(Expr, Expr)> {
+    /// A face with its weight, or each face of a range.
+    fn face(&mut self) -> Result<Vec<(Expr, Expr)>> {
+        const MOST_IN_RANGE: i64 = 100;
         let start = self.token.start;
         let face = self.expression()?;
         let weight = if self.eat(":")? { self.expression()? } else { self.whole(1, start, self.taken) };
-        Ok((face, weight))
+        let ExprKind::Chain(first, rest) = &face.kind else { return Ok(vec![(face, weight)]) };
+        let [(Operator::Range, last)] = &rest[..] else { return Ok(vec![(face, weight)]) };
+        let written =
+            |end: &Expr| if let ExprKind::Constant(end) = &end.kind { end.as_number() } else { None };
+        let whole = |end| written(end)?.to_i64();
+        match (whole(first), whole(last), written(&weight)) {
+            (Some(first), Some(last), Some(_))
+                if (0..MOST_IN_RANGE).contains(&last.saturating_sub(first)) =>
+            {
+                let one = |number: i64| Expr { kind: ExprKind::Constant(number.into()), span: face.span };
+                Ok((first..=last).map(|number| (one(number), weight.clone())).collect())
+            }
+            _ => Err(Diagnostic::error(
+                "a range of faces must be written in numbers, and have 1 to 100 of them",
+            )
+            .at(face.span)
+            .hint("for any number from `a` to `b`, write `a - 1 + d(b - a + 1)`")),
+        }
     }
 
     /// Digits or a bracketed expression, if either is next.

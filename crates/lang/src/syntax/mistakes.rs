@@ -70,6 +70,9 @@ impl Parser<'_> {
             Kind::Symbol("else") => {
                 "`else` follows the `}` of an `if`; the last arm of a `match` is `_ => …`"
             }
+            Kind::Symbol("for") if self.letters.plain(line_start, self.token.start).contains(" for ") => {
+                "a list has one `for`; for pairs, count through them: `[[c // 4, c mod 4] for c in 0..51]`"
+            }
             Kind::Symbol("{") => "a list is written `[1, 2]`, and a die with those faces `d{1, 2}`",
             Kind::Symbol(",") if self.letters.is_digit(self.token.end) => {
                 "a decimal has a point (`0.55`), and a list has brackets (`[0, 55]`)"

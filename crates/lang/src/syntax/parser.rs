@@ -2,13 +2,11 @@
 
 use std::mem::replace;
 
-use oddsmith_engine::{Diagnostic, MAX_NESTING, Result, Span};
+use oddsmith_engine::{Diagnostic, MAX_NESTING, Result, Source, Span};
 
 use super::letters::Letters;
 use super::lexer::{self, Kind, Token};
 use super::tree::{Block, Expr, ExprKind, Name};
-
-const MAX_BYTES: usize = 1 << 20;
 
 /// A whole program, with the warnings about its spelling.
 pub fn parse_program(text: &str) -> Result<(Block, Vec<Diagnostic>)> {
@@ -46,7 +44,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, place: Option<Span>) -> Result<Self> {
-        if text.len() > MAX_BYTES {
+        if text.len() > Source::LONGEST {
             return Err(Diagnostic::limit("the program is larger than 1 MB")
                 .hint("state repeated parts once, with a loop or a function"));
         }

@@ -88,7 +88,7 @@ fn outcomes(results: &[(&str, &Odds)], view: View) -> Option<Chart> {
         _ => None,
     };
     let (x, places) = match rows.iter().map(place).collect::<Option<Vec<_>>>().filter(|xs| to_scale(xs)) {
-        Some(places) => (Axis::new("value"), places),
+        Some(places) => (Axis::new(axis_name(&odds)), places),
         None => (Axis::named("", rows.iter().map(row_name)), (0..rows.len()).map(|at| at as f64).collect()),
     };
     if rows.len() > MOST_POINTS {
@@ -121,6 +121,14 @@ fn outcomes(results: &[(&str, &Odds)], view: View) -> Option<Chart> {
         false => Plot::Bars(series),
     };
     Some(captioned(Chart { caption: said, ..Chart::new(title, x, Axis::percent(y), plot) }, results))
+}
+
+/// A name that is a plain word says what the values are. One that is a formula does not.
+fn axis_name<'a>(results: &[&'a Odds]) -> &'a str {
+    let name = &results[0].name;
+    let is_word =
+        name.len() <= 20 && name.chars().all(|letter| letter.is_alphabetic() || " _".contains(letter));
+    if is_word && results.iter().all(|odds| odds.name == *name) { name } else { "value" }
 }
 
 fn row_name(row: &Row) -> String {

@@ -69,6 +69,15 @@ pub struct Grid {
 }
 
 impl Chart {
+    pub(crate) fn bytes(&self) -> usize {
+        1000 + match &self.plot {
+            Plot::Bars(series) | Plot::Lines(series, _) => {
+                series.iter().map(|own| 16 * own.points.len()).sum()
+            }
+            Plot::Heat(grid) | Plot::Surface(grid) => 8 * grid.xs.len() * grid.ys.len(),
+        }
+    }
+
     pub fn new(title: impl Into<String>, x: Axis, y: Axis, plot: Plot) -> Self {
         Self { title: title.into(), x, y, plot, caption: Vec::new() }
     }

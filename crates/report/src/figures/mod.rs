@@ -1,7 +1,7 @@
 //! Numbers as people read them. Each figure knows how it stands to the true number.
 
 mod decimal;
-pub(crate) mod precise;
+pub mod precise;
 
 use std::cmp::Ordering;
 use std::fmt;

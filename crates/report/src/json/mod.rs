@@ -103,6 +103,9 @@ impl Serialize for Json<'_, Odds> {
             &result.variance().map(|variance| moment(variance, variance_interval)),
         )?;
         map.serialize_entry("median", &result.distribution.median().as_ref().map(Plain))?;
+        if !odds.outcomes.iter().all(|(_, chance)| chance.is_exact() && odds.samples.is_none()) {
+            map.serialize_entry("median_approximate", &true)?;
+        }
         map.serialize_entry("never_ends", &chance(&odds.never_ends))?;
         map.serialize_entry("unlisted", &odds.unlisted.as_ref().map(chance))?;
         if let Some(cut_off) = &odds.cut_off {

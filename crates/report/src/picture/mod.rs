@@ -13,6 +13,7 @@ use oddsmith_engine::working::Working;
 use oddsmith_engine::{Diagnostic, Result};
 
 use crate::chart::{Chart, Plot, charts};
+use crate::derived::steady_params;
 use crate::{Report, Style};
 pub(crate) use canvas::{Canvas, escape};
 
@@ -33,6 +34,10 @@ pub fn svg(report: &Report, style: &Style) -> Result<String> {
             .note("a picture needs a result with outcomes or a mean, or a state diagram of at most 40 states")
             .hint("write the report as text or HTML instead"));
     };
+    // A picture is passed on without the command that made it.
+    last.caption(
+        steady_params(&report.results).into_iter().map(|items| format!("With {}.", items.join(", "))),
+    );
     last.caption(left_out(charts.len()));
     last.caption(is_diagram_missing.then(|| NO_DIAGRAM.into()));
     Ok(Canvas::stacked(panels).finish() + "\n")

@@ -4,7 +4,7 @@ use oddsmith_engine::Value;
 
 use super::grid::{self, Column, FAINT, INDENT, PLAIN, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
-use crate::derived::{Chances, Outcomes, PERCENTILES, caveats};
+use crate::derived::{Chances, Outcomes, PERCENTILES, Row, caveats};
 use crate::figures::Detail;
 use crate::{Kind, Odds, View};
 
@@ -84,7 +84,9 @@ fn outcomes(page: &mut Page, odds: &Odds) {
     let behind = behind(page, odds, rows);
     let fits = grid::room(&columns, page.style.width) >= behind.span() + SHORTEST_BAR;
     let mut trailing = None;
-    if fits || odds.distribution.samples.is_some() {
+    // Beyond the two tails, the fractions of spans of values are of no use to anyone.
+    let spans = table.rows.iter().filter(|row| matches!(row, Row::Span(..))).count();
+    if (fits && spans <= 2) || odds.distribution.samples.is_some() {
         columns.insert(2, behind);
     } else if page.style.full {
         // Long fractions go last, where they push nothing else off the screen.

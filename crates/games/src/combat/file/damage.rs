@@ -20,7 +20,7 @@ pub fn read(node: &Node, system: System) -> Result<Vec<Damage>> {
         }
     }
     if parts.iter().flat_map(|part| &part.dice).map(|(count, _)| count.abs()).sum::<i64>() > MOST_DICE {
-        return Err(node.error("damage may have at most 1000 dice"));
+        return Err(placed(Diagnostic::limit("damage may have at most 1000 dice"), node.span));
     }
     if !(1..=MOST_PARTS).contains(&parts.len()) {
         return Err(node.must_be("from 1 to 16 rolls, such as `2d8+4 slashing`"));
@@ -43,8 +43,11 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
         if let Some(after) = rest.strip_prefix(['d', 'к', 'д', 'w']).filter(has_sides) {
             rest = after;
             let (count, sides) = (count.unwrap_or(1), number(&mut rest).unwrap_or(0));
-            if !(1..=MOST_DICE).contains(&count) || !(1..=MOST_SIDES).contains(&sides) {
-                return Err(bad("it takes 1 to 1000 dice, of 1 to 1000 sides"));
+            if count > MOST_DICE || sides > MOST_SIDES {
+                return Err(Diagnostic::limit("damage may have at most 1000 dice, of at most 1000 sides"));
+            }
+            if count == 0 || sides == 0 {
+                return Err(bad("it takes at least one die, with at least one side"));
             }
             part.dice.push((sign * count, sides as u32));
         } else {

@@ -93,7 +93,13 @@ pub fn folded(name: &str) -> String {
 /// The error for a name that is not among `known`.
 pub fn unknown(what: &str, typed: &str, known: &[&str]) -> Diagnostic {
     let error = Diagnostic::error(format!("there is no {what} `{typed}`"));
-    match nearest(typed, known.iter().copied()) {
+    const IDLE_TRAITS: &str = "disarm finesse grapple heavy light monk nonlethal parry reach shove thrown trip twohanded \
+        unarmed versatile";
+    let plain = folded(typed);
+    if what == "trait" && IDLE_TRAITS.split(' ').any(|idle| plain.starts_with(idle)) {
+        return error.hint("leave it out: give what it changes in `bonus` and `damage`");
+    }
+    match nearest(if plain == "flatfooted" { "off-guard" } else { typed }, known.iter().copied()) {
         Some(meant) => error.hint(format!("did you mean `{meant}`?")),
         None => error.note(format!("there are: {}", known.join(", "))),
     }

@@ -1,4 +1,4 @@
-//! Pools, the loops that walk their faces, and comprehensions.
+//! Pools, and the loops that walk their faces.
 
 use oddsmith_engine::dice::Comparison;
 use oddsmith_engine::{Result, Span, Value};
@@ -6,12 +6,18 @@ use oddsmith_engine::{Result, Span, Value};
 use super::loops::Pass;
 use super::{Lowering, Meaning, mentioned, passed};
 use crate::code::{Ask, Op, Operand, Part, Question, Reg, Roll, RollKind};
-use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Name, Statement, StatementKind};
+use crate::syntax::tree::{Binding, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::syntax::walk::Node;
+
+pub(super) fn uses(name: &Name, node: Node) -> usize {
+    let mut uses = 0;
+    node.walk(&mut |node| uses += usize::from(mentioned(node).is_some_and(|used| used.text == name.text)));
+    uses
+}
 
 impl<'a> Lowering<'a> {
     /// The arguments of `written`, if it calls the built-in function `name`.
-    fn builtin_call(&self, written: &'a Expr, name: &str) -> Option<&'a [Expr]> {
+    pub(super) fn builtin_call(&self, written: &'a Expr, name: &str) -> Option<&'a [Expr]> {
         match &written.kind {
             ExprKind::Call(called, arguments)
                 if called.text == name && self.functions.get(name).is_none() =>
@@ -47,21 +53,26 @@ impl<'a> Lowering<'a> {
     }
 
     fn described(&mut self, name: &str, first: &'a Expr, second: &'a Expr, span: Span) -> Result<Roll> {
+        if name == "draw" {
+            let args = self.values([first, second])?.into_iter().rev().collect();
+            return Ok(self.whole_pool(args, Vec::new(), span));
+        }
+        let size = self.value(first)?;
+        let die = self.die(second)?;
+        Ok(self.whole_pool(vec![size], vec![die], span))
+    }
+
+    pub(super) fn whole_pool(&mut self, args: Vec<Operand>, parts: Vec<Roll>, span: Span) -> Roll {
         let whole = RollKind::Pool(Ask::Queries(vec![Question { views: Vec::new(), end: None, span }]));
-        let mut pool = if name == "draw" {
-            Roll::new(whole, self.values([first, second])?.into_iter().rev().collect(), span)
-        } else {
-            let size = self.value(first)?;
-            Roll { parts: vec![self.die(second)?], ..Roll::new(whole, vec![size], span) }
-        };
+        let mut pool = Roll { parts, ..Roll::new(whole, args, span) };
         for arg in pool.args.iter_mut().chain(pool.parts.iter_mut().flat_map(|die| &mut die.args)) {
             *arg = self.snapshot(arg.clone(), span);
         }
-        Ok(pool)
+        pool
     }
 
     /// An expression that is evaluated for each die of a pool.
-    fn die(&mut self, written: &'a Expr) -> Result<Roll> {
+    pub(super) fn die(&mut self, written: &'a Expr) -> Result<Roll> {
         let traits = self.functions.of_nodes([Node::Expr(written)]);
         if let (ExprKind::Dice(dice), 1) = (&written.kind, traits.rolls) {
             return self.dice(dice, written.span);
@@ -101,7 +112,7 @@ impl<'a> Lowering<'a> {
         Ok(Operand::Reg(hand))
     }
 
-    fn appended(&mut self, list: Reg, item: Operand, span: Span) -> Result<Operand> {
+    pub(super) fn appended(&mut self, list: Reg, item: Operand, span: Span) -> Result<Operand> {
         let item = self.compute(Op::List, vec![item], span)?;
         self.compute(Op::Add, vec![Operand::Reg(list), item], span)
     }
@@ -117,13 +128,8 @@ impl<'a> Lowering<'a> {
         if self.chooses || !self.is_pool(value) {
             return false;
         }
-        let mut uses = 0;
-        for statement in later {
-            statement.walk(&mut |node| {
-                uses += usize::from(mentioned(node).is_some_and(|used| used.text == name.text))
-            });
-        }
-        uses == 1 && later.iter().any(|statement| self.loops_over(name, Node::Statement(statement)))
+        later.iter().map(|statement| uses(name, Node::Statement(statement))).sum::<usize>() == 1
+            && later.iter().any(|statement| self.loops_over(name, Node::Statement(statement)))
     }
 
     /// Whether a loop in `node`, itself in no loop, runs over `name` or its faces.
@@ -235,102 +241,5 @@ impl<'a> Lowering<'a> {
         });
         let (all, own) = (self.functions.of_nodes([whole]), self.functions.of_nodes([Node::Expr(list)]));
         matches!(whole, Node::Statement(_)) && !leaves && !all.entangled && all.rolls == own.rolls
-    }
-
-    /// Whether a comprehension must run as a loop, because it rolls or walks faces.
-    fn is_looped(&mut self, each: &'a Comprehension) -> bool {
-        let body = [&each.item].into_iter().chain(&each.filter).map(Node::Expr);
-        !self.functions.of_nodes(body).is_plain()
-            || (self.builtin_call(&each.list, "faces").is_some() && self.is_walked(&each.list))
-    }
-
-    /// A choice within a comprehension sees the items so far, and not only their total.
-    fn chooses_in(&mut self, each: &'a Comprehension) -> bool {
-        self.functions
-            .of_nodes([&each.item, &each.list].into_iter().chain(&each.filter).map(Node::Expr))
-            .chooses
-    }
-
-    /// Runs a comprehension as a loop that folds each item into one register.
-    fn accumulate(
-        &mut self,
-        each: &'a Comprehension,
-        start: Value,
-        span: Span,
-        fold: impl Fn(&mut Self, Reg, Operand) -> Result<Operand>,
-    ) -> Result<Operand> {
-        let total = self.build.compute(Op::Copy, vec![Operand::Const(start)], span);
-        self.build.describe(&Operand::Reg(total), Part::Built);
-        each.filter.iter().for_each(|filter| self.forget_assigned(Node::Expr(filter)));
-        self.each(&each.binding, &each.list, Node::Expr(&each.item), &mut |this, (), next, _| {
-            each.filter.iter().try_for_each(|filter| this.require(filter, next))?;
-            let item = this.value(&each.item)?;
-            let folded = fold(this, total, item)?;
-            this.build.assign(total, folded, span);
-            Ok(())
-        })?;
-        Ok(Operand::Reg(total))
-    }
-
-    pub(super) fn comprehension(&mut self, each: &'a Comprehension, span: Span) -> Result<Operand> {
-        let empty = Value::list(Vec::new())?;
-        if self.is_looped(each) {
-            return self.accumulate(each, empty, span, |this, list, item| this.appended(list, item, span));
-        }
-        // Captured first, so that these are known when a pool in the list is rolled.
-        let mut captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
-        let list_assigns = self.functions.of_nodes([Node::Expr(&each.list)]).assigns;
-        captured.iter_mut().for_each(|(name, value)| *value = self.snapshot(value.clone(), name.span));
-        let list = self.value(&each.list)?;
-        if list_assigns {
-            captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
-        }
-        let routine = self.apart(false, span, |this| {
-            let source = this.parameter(each.list.span);
-            this.receive(&captured, |_| false);
-            this.bind(&each.binding, source, false)?;
-            let (kept, after) =
-                (this.build.compute(Op::Copy, vec![Operand::Const(empty)], span), this.build.label());
-            each.filter.iter().try_for_each(|filter| this.require(filter, after))?;
-            let item = this.value(&each.item)?;
-            let item = this.compute(Op::List, vec![item], span)?;
-            this.build.assign(kept, item, span);
-            this.build.place(after);
-            Ok(Operand::Reg(kept))
-        })?;
-        Ok(self.build.roll(Roll::new(RollKind::Map(routine), [vec![list], passed(&captured)].concat(), span)))
-    }
-
-    /// `op` of a comprehension that rolls, without ever building the list. `None` if that is not how it is done.
-    pub(super) fn folded(&mut self, op: &Op, each: &'a Comprehension, span: Span) -> Result<Option<Operand>> {
-        if !matches!(op, Op::Sum | Op::Len | Op::Any | Op::All | Op::Min | Op::Max)
-            || !self.is_looped(each)
-            || self.chooses_in(each)
-        {
-            return Ok(None);
-        }
-        let (start, summary) = match op {
-            Op::Min => (Value::list(Vec::new())?, Op::Least),
-            Op::Max => (Value::list(Vec::new())?, Op::Greatest),
-            Op::Any | Op::All => ((*op == Op::All).into(), Op::Copy),
-            _ => (0.into(), Op::Copy),
-        };
-        let total = self.accumulate(each, start, span, |this, total, item| match op {
-            Op::Sum => this.compute(Op::Add, vec![Operand::Reg(total), item], span),
-            Op::Len => this.compute(Op::Add, vec![Operand::Reg(total), Operand::whole(1)], span),
-            Op::Any | Op::All => {
-                let both = this.compute(Op::List, vec![Operand::Reg(total), item], span)?;
-                this.compute(op.clone(), vec![both], span)
-            }
-            _ => {
-                let both = this.appended(total, item, span)?;
-                this.compute(
-                    if *op == Op::Max { Op::Highest } else { Op::Lowest },
-                    vec![both, Operand::whole(1)],
-                    span,
-                )
-            }
-        })?;
-        self.compute(summary, vec![total], span).map(Some)
     }
 }
