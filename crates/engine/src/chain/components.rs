@@ -50,7 +50,9 @@ impl Components {
         let mut low = vec![UNSEEN; size];
         let (mut nodes, mut starts) = (vec![0; size], vec![size as u32]);
         let (mut path, mut open, mut visited, mut placed) = (Vec::new(), Vec::<Node>::new(), 0, size);
-        for root in 0..size as Node {
+        // Most edges lead to later nodes, so from the last one back the search stays shallow, and the components
+        // come out nearly in the order of memory.
+        for root in (0..size as Node).rev() {
             if low[root as usize] != UNSEEN {
                 continue;
             }

@@ -119,6 +119,10 @@ impl<'a> Stages<'a> {
         let mut arrived = None;
         if exact && work.fractions.covers(least_cost) {
             self.weights.0.extend(self.model.labels(), true);
+            if let Some(arrived) = self.by_listing_alone(&graph, &components, &counters, &entering, &sinks)? {
+                self.settle(&graph, &sinks, arrived);
+                return Ok(());
+            }
             arrived = self.push(&graph, &components, &self.weights.0, &counters, &entering, &sinks)?;
         }
         let exact = arrived.is_some();
@@ -143,6 +147,42 @@ impl<'a> Stages<'a> {
         }
         self.settle(&graph, &sinks, arrived);
         Ok(())
+    }
+
+    /// What arrives at each sink, read off the whole listing of the one counter. That saves the push, which pays
+    /// where many edges lead to few sinks. `None` where it does not, or if the listing is not whole and exact.
+    fn by_listing_alone(
+        &mut self,
+        graph: &Graph,
+        components: &Components,
+        counters: &[usize],
+        entering: &[Runs],
+        sinks: &[Node],
+    ) -> Result<Option<Vec<Runs>>> {
+        let (&[counter], true) = (counters, self.lists) else { return Ok(None) };
+        let listings = || entering.iter().filter_map(|runs| Some(&runs.tally(counter)?.listing));
+        let longest = listings().map(|listing| listing.listed.0.len()).max().unwrap_or(0);
+        let goes_on = |node: Node| graph.edges(node).iter().all(|edge| edge.to >= FIRST && edge.to != node);
+        if graph.edge_count() < (8 + longest) * sinks.len()
+            || components.len() < graph.len()
+            || !graph.nodes().all(goes_on)
+            || !listings().all(Listing::is_whole)
+        {
+            return Ok(None);
+        }
+        let lister = Lister::new(graph, components, self.model.labels(), counter, self.work)?;
+        if !lister.effects.values().all(Listing::is_whole) {
+            return Ok(None);
+        }
+        let mut listed = lister.list(listings().cloned().collect(), &self.weights, true)?.sinks;
+        let arrive = |node| {
+            let listing = Some(listed.remove(node).unwrap_or_default()).filter(Listing::is_whole)?;
+            let mut runs = Runs::new(listing.listed.total());
+            runs.tallies.resize(counter, None);
+            runs.tallies.push(Some(Tally { moments: listing.listed.moments(), listing }));
+            Some(runs)
+        };
+        Ok(sinks.iter().map(arrive).collect())
     }
 
     /// The counters that have gained something and that a later output reads.

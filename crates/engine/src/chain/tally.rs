@@ -35,6 +35,11 @@ impl Default for Listing {
 }
 
 impl Listing {
+    /// Whether it has every total, with its exact chance.
+    pub fn is_whole(&self) -> bool {
+        self.lost_range.is_none() && self.listed.0.iter().all(|(_, chance)| chance.is_exact())
+    }
+
     pub fn lose(&mut self, chance: &Number, range: &Interval) {
         if !chance.is_zero() {
             self.lost.add(chance);

@@ -76,7 +76,8 @@ impl Fraction {
         if self.is_zero() {
             *self = Self { top: a * b, bottom };
         } else if self.bottom == bottom {
-            self.top += a * b;
+            // Many steps are certain, or have one way in so many.
+            if b.is_one() { self.top += a } else { self.top += a * b }
         } else {
             let common = self.bottom.common(&bottom);
             if common != self.bottom {

@@ -13,7 +13,10 @@ pub fn steady_params(results: &[Odds]) -> Vec<Vec<String>> {
     let items = |first: &Odds| {
         let own = || results.iter().filter(|odds| odds.subject.index == first.subject.index);
         let steady = |&(index, param): &(usize, &(String, Value))| {
-            first.swept.iter().all(|swept| swept.name != param.0)
+            // A subject such as `300 games` has said it already.
+            let said = format!("{} {}", figures::setting(&param.1), param.0);
+            first.subject.name.as_ref().is_none_or(|subject| !subject.ends_with(&said))
+                && first.swept.iter().all(|swept| swept.name != param.0)
                 && own().all(|odds| odds.params.get(index) == Some(param))
         };
         let params = first.params.iter().enumerate().filter(steady);
