@@ -153,3 +153,18 @@ fn mistakes_in_a_file_point_at_their_line() {
         assert_eq!(text[..error.span.unwrap().start].split('\n').count(), line, "{words}");
     }
 }
+
+#[test]
+fn seasons_that_cycle_or_split_say_so() {
+    let said = |low: i64, high: i64| {
+        let ladder = format!(
+            "bottom = 0\nstart = 2\ntop = 9\n[[bands]]\nfrom = 0\nto = 8\nwin = 1\nloss = 1\n[ranks]\nLow = 0\nHigh = 3\n\
+             [reset]\nLow = {{ start = {low} }}\nHigh = {{ start = {high} }}"
+        );
+        ask(Seasons, &ladder, &[("games", "1"), ("activity", "zipf")]).notes.concat()
+    };
+    // A season is one game, which cannot lead from 0 to High, nor from 5 to Low.
+    assert!(said(5, 0).contains("in a cycle"));
+    assert!(said(0, 5).contains("several closed classes"));
+    assert!(said(2, 2).contains("unique: "));
+}

@@ -50,7 +50,12 @@ export function playground({ playground: state }) {
       params.update();
       if (!state.program.trim()) return [];
       const files = [{ name: "program", text: state.program }];
-      const options = { method: state.method, explain: state.working && state.method !== "simulate", strategy: params.chooses, ...params.asked };
+      const options = {
+        method: state.method,
+        explain: state.working && state.method !== "simulate",
+        strategy: params.chooses,
+        ...params.asked,
+      };
       return [
         { question: { command: "programs", files, ...options }, look: { view: state.view, overlay: state.overlay } },
       ];
