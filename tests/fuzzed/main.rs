@@ -5,7 +5,7 @@ mod input;
 use std::fs;
 use std::time::Duration;
 
-use oddsmith::ErrorKind;
+use oddsmith::{Budget, ErrorKind, Ladder, LadderQuestion, Request};
 
 /// A file's name starts with what must become of it.
 #[test]
@@ -24,5 +24,29 @@ fn each_input_is_answered_or_refused() {
         };
         println!("{name}");
         assert_eq!(input::answer(&fs::read(&path).unwrap(), Duration::from_millis(time)), expected, "{name}");
+    }
+}
+
+/// Memory may run out at any step, and each must leave things in order.
+#[test]
+fn any_budget_is_answered_within_or_refused() {
+    let ladder = Request::ladder(LadderQuestion::Climb, [Ladder::built_in("mtg-arena-2019-limited")]);
+    let requests = [
+        Request::death_saves().explain(),
+        Request::program(include_str!("../../examples/craps.odds")).explain(),
+        Request::program(include_str!("../../examples/pig.odds")).set("goal", "12").strategy().explain(),
+        Request::program(include_str!("../../examples/risk.odds")),
+        Request::program("output max(d8!, d6!); output largest_set(pool(6, d6))"),
+        Request::damage([("smite", include_str!("../../examples/builds/smite.toml"))]).explain(),
+        ladder.set("to", "4").explain(),
+    ];
+    for request in requests {
+        let budgets = std::iter::successors(Some(500), |bytes| Some(bytes + bytes / 20));
+        let answer =
+            |bytes| request.run_within(&Budget::with_max_memory(bytes)).map_err(|error| error.kind());
+        let refusals: Vec<_> =
+            budgets.map_while(|bytes| answer(bytes).err().filter(|_| bytes < 1 << 30)).collect();
+        assert!((10..290).contains(&refusals.len()), "{request:?}");
+        assert!(refusals.iter().all(|&kind| kind == ErrorKind::Limit), "{request:?}");
     }
 }

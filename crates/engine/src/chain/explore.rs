@@ -56,7 +56,10 @@ pub(super) fn up_to(
         graph.len() < most && work.budget.taken().saturating_sub(before) < 1000 * most
     };
     match breadth_first(&mut graph, model, &|place| place == Place::End, work, go_on) {
-        Err(refusal) if refusal.severity == Severity::Limit => Ok((graph, false)),
+        // A number that grows past its limit says that the model is large. A lack of memory does not.
+        Err(refusal) if refusal.severity == Severity::Limit && !work.budget.was_refused() => {
+            Ok((graph, false))
+        }
         done => done.map(|is_complete| (graph, is_complete)),
     }
 }

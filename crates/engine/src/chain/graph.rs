@@ -102,7 +102,11 @@ impl Graph {
             self.ways.words.clear();
             let mut count = 0;
             while let Some(&node) = waiting.get(count).filter(|_| self.ways.found.len() < MANY_WAYS) {
-                model.step(self.states.get(node), &mut self.ways)?;
+                if let Err(fault) = model.step(self.states.get(node), &mut self.ways) {
+                    // The caller may go on with what was found before, so no row may be left half made.
+                    waiting[..count].iter().for_each(|&node| self.rows[node as usize] = [0; 2]);
+                    return Err(fault);
+                }
                 self.rows[node as usize][1] = self.ways.found.len() as u32;
                 count += 1;
             }

@@ -221,17 +221,18 @@ impl<'a> Lowering<'a> {
     /// Lowers code that only some runs get to.
     fn doubtfully<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.frame.doubt += 1;
-        let lowered = lower(self);
+        let lowered = lower(self)?;
         self.frame.doubt -= 1;
-        lowered
+        Ok(lowered)
     }
 
     /// Lowers code with its own names.
     fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mark = self.frame.scope.mark();
-        let lowered = lower(self);
+        // An error ends all lowering, and may leave the frame of a function in place of this one.
+        let lowered = lower(self)?;
         self.frame.scope.leave(mark);
-        lowered
+        Ok(lowered)
     }
 
     /// Lowers a routine of its own, whose result is what `lower` gives.
