@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_games::ladder::Question as About;
 use oddsmith_report::html::Kind;
 use oddsmith_report::{Style, View};
 use serde::Deserialize;
@@ -42,18 +43,6 @@ enum Command {
     Dpr,
     Ladder,
     Catalog,
-}
-
-#[derive(Default, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum About {
-    #[default]
-    Show,
-    Climb,
-    Ranks,
-    Population,
-    Fit,
-    Seasons,
 }
 
 #[derive(Default, Deserialize, PartialEq)]

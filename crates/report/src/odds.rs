@@ -75,6 +75,11 @@ impl Odds {
         self.distribution.variance.as_ref().filter(|_| !self.is_mean_only())
     }
 
+    /// Whether each listed chance is a fraction. If not, a near tie may put the median one outcome off.
+    pub(crate) fn has_exact_chances(&self) -> bool {
+        self.distribution.outcomes.iter().all(|(_, chance)| chance.is_exact())
+    }
+
     /// The value that every run has, if there is one for certain.
     pub fn certainty(&self) -> Option<&Value> {
         match &self.distribution.outcomes[..] {

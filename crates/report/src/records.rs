@@ -103,9 +103,8 @@ pub(crate) fn statistics(odds: &Odds) -> [Option<Datum>; 6] {
     let all = &odds.distribution;
     let median =
         all.median().filter(|value| matches!(value, Value::Number(_))).and_then(|value| value.as_number());
-    let median = median.map(|median| match all.outcomes.iter().all(|(_, chance)| chance.is_exact()) {
+    let median = median.map(|median| match odds.has_exact_chances() {
         true => Number::from(&median),
-        // In a near tie it may be one outcome off.
         false => Number::Approximate(Number::from(&median).to_ball().unbounded()),
     });
     let chance = |chance: Option<&Number>| chance.map(|chance| Datum::chance(odds, chance));

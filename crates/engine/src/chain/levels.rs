@@ -207,12 +207,15 @@ impl<'a, W: Scalar> Levels<'a, W> {
             bytes: 0,
         };
         let mut hold = work.budget.hold("the outcomes of this result");
-        let (mut lockstep, mut unchecked) = (self.lockstep(), 0.0);
+        let (mut has_tried_lockstep, mut unchecked) = (false, 0.0);
         while let Some((key, mut here)) = pending.next(self.direction == Direction::Both) {
             // It takes every step at every total, which pays once the runs have spread.
             let has_spread =
                 outcome.spent > 1e5 && 2 * here.high.saturating_sub(here.low) >= self.nodes.len();
-            if let Some(lockstep) = lockstep.take_if(|_| has_spread && pending.size() == 0)
+            if has_spread
+                && pending.size() == 0
+                && !std::mem::replace(&mut has_tried_lockstep, true)
+                && let Some(lockstep) = self.lockstep()
                 && self.in_lockstep(&lockstep, (&key, &here), enough, &mut pending, &mut outcome)?
             {
                 unchecked = f64::INFINITY;

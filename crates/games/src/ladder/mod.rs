@@ -21,8 +21,10 @@ pub use rules::Ladder;
 
 use crate::Part;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Question {
+    #[default]
     Show,
     Climb,
     Ranks,

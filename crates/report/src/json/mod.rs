@@ -103,7 +103,7 @@ impl Serialize for Json<'_, Odds> {
             &result.variance().map(|variance| moment(variance, variance_interval)),
         )?;
         map.serialize_entry("median", &result.distribution.median().as_ref().map(Plain))?;
-        if !odds.outcomes.iter().all(|(_, chance)| chance.is_exact() && odds.samples.is_none()) {
+        if !result.has_exact_chances() || (odds.samples.is_some() && !odds.outcomes.is_empty()) {
             map.serialize_entry("median_approximate", &true)?;
         }
         map.serialize_entry("never_ends", &chance(&odds.never_ends))?;
