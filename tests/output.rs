@@ -82,3 +82,45 @@ fn a_closed_pipe_is_quiet() {
         assert!(output.status.success() && output.stderr.is_empty(), "{format}: {output:?}");
     }
 }
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs = [("rule.txt", "2d6"), ("games.csv", "games,players\n1-5,10\n")];
+    inputs.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    fs::hard_link(folder.path().join("rule.txt"), folder.path().join("same.txt")).unwrap();
+    for line in [
+        "run rule.txt -o ./rule.txt",
+        "run rule.txt -o same.txt",
+        "ladder population hearthstone-2014 --activity games.csv -o games.csv",
+    ] {
+        let (status, message) = run(folder.path(), &line.split(' ').collect::<Vec<_>>());
+        assert!(status == Some(2) && message.contains("is an input"), "{line}: {message}");
+    }
+    let piped = fs::File::open(folder.path().join("rule.txt")).unwrap();
+    assert_eq!(
+        command(folder.path(), &["run", "-", "-o", "rule.txt"]).stdin(piped).output().unwrap().status.code(),
+        Some(2)
+    );
+    inputs
+        .iter()
+        .for_each(|(name, text)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminated_command_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = command(folder.path(), &["2000d6", "--exact", "-o", "big.csv"])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let files = || fs::read_dir(folder.path()).unwrap().flatten();
+    while !files().any(|file| file.metadata().is_ok_and(|file| file.len() > 0)) {
+        assert_eq!(child.try_wait().unwrap(), None);
+    }
+    Command::new("kill").arg(child.id().to_string()).status().unwrap();
+    assert_eq!((child.wait().unwrap().signal(), files().count()), (Some(15), 0));
+}

@@ -117,3 +117,27 @@ fn work_stops_when_its_client_leaves() {
     }
     assert!(server.ask(program("2d6 == 7")).contains("1/6"));
 }
+
+#[test]
+fn half_sent_headers_are_not_waited_for() {
+    let server = Server::start(&[]);
+    let mut stream = TcpStream::connect(&server.host).unwrap();
+    stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    stream.write_all(b"GET / HTTP/1.1\r\nHost: loc").unwrap();
+    stream.read_to_end(&mut Vec::new()).unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_work_outlives_its_time_limit() {
+    let server = Server::start(&["--timeout", "300ms"]);
+    let workers =
+        || std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", server.process.id())).unwrap();
+    assert!(server.ask(program("d6")).contains("7/2") && !workers().is_empty());
+    assert!(server.ask(program(ENDLESS)).contains("time limit"));
+    let is_working = |id: &str| {
+        std::fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    };
+    let mut looks = (0..100).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(100)));
+    assert!(looks.any(|_| !workers().split_whitespace().any(is_working)));
+}

@@ -3,12 +3,23 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use oddsmith_engine::{Diagnostic, Result, Source};
+use same_file::Handle;
 
 const LONGEST: u64 = Source::LONGEST as u64;
 const LONGEST_TABLE: u64 = oddsmith_games::data::LARGEST as u64;
+
+/// The files that this command has read.
+static READ: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
+
+/// Whether `path` is one of this command's inputs, under whatever name.
+pub fn was_read(path: &Path) -> bool {
+    let read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    path.is_file() && Handle::from_path(path).is_ok_and(|file| read.contains(&file))
+}
 
 fn is_input(path: &Path) -> bool {
     path == Path::new("-")
@@ -45,6 +56,9 @@ pub fn read_table(path: &Path) -> Result<Vec<u8>> {
 fn first_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if is_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let handle =
+        is_input(path).then(Handle::stdin).or_else(|| path.is_file().then(|| Handle::from_path(path)));
+    READ.lock().unwrap_or_else(PoisonError::into_inner).extend(handle.and_then(io::Result::ok));
     let mut bytes = Vec::new();
     source.take(most + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

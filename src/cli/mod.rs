@@ -79,6 +79,13 @@ fn named_text(file: &Path, ending: &str) -> Result<(String, String), Failure> {
 fn ask(options: &Options, request: impl FnOnce() -> Result<Request, Failure>) -> Result<(), Failure> {
     answer(options, |budget| {
         let request = options.apply(request()?);
+        if let Some(path) = options.output.iter().find(|path| files::was_read(path)) {
+            let error = Diagnostic::error(format!(
+                "`{}` is an input of this command, and would be overwritten",
+                path.display()
+            ));
+            return Err(error.hint("write the answer to a file of another name").into());
+        }
         progress::start();
         Ok(request.run_within(budget)?)
     })
@@ -93,6 +100,10 @@ fn answer(options: &Options, work: impl FnOnce(&Budget) -> Result<Report, Failur
     let budget =
         progress::heard(Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory)));
     stop::watch(&budget, options.timeout)?;
+    #[cfg(unix)]
+    if !options.output.is_empty() {
+        stop::tidy_on_termination();
+    }
     let outputs: Vec<Output> =
         options.output.iter().map(|path| Output::checked(path)).collect::<Result<_, _>>()?;
     let report = work(&budget)?;

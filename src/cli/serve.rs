@@ -24,10 +24,18 @@ pub struct Serve {
     /// The time for each request
     #[arg(long, value_name = "TIME", value_parser = limits::time, default_value = "60s")]
     timeout: Duration,
+    /// Work for a server, which starts this process itself
+    #[arg(long, hide = true)]
+    worker: bool,
 }
 
 impl Serve {
     pub fn run(&self) -> Result<(), Failure> {
+        let memory = self.max_memory.unwrap_or_else(limits::default_memory);
+        if self.worker {
+            serve::worker::work(memory);
+            return Ok(());
+        }
         let port = self.port.unwrap_or(USUAL_PORT);
         let listener = serve::listen(port).or_else(|cause| match self.port {
             None if cause.kind() == ErrorKind::AddrInUse => serve::listen(0),
@@ -43,7 +51,6 @@ impl Serve {
             "oddsmith is at http://{}/ (Ctrl-C stops it)\n",
             listener.local_addr().map_err(failed)?
         ))?;
-        let memory = self.max_memory.unwrap_or_else(limits::default_memory);
         Ok(serve::run(listener, Limits { memory, time: self.timeout }).map_err(failed)?)
     }
 }

@@ -70,6 +70,25 @@ pub fn watch(budget: &Budget, timeout: Option<Duration>) -> Result<(), Failure> 
     timer.map(drop).map_err(|cause| Diagnostic::limit(format!("cannot start a timer: {cause}")).into())
 }
 
+/// Deletes an unfinished file when the process is told to end, and then ends it as the signal would have.
+#[cfg(unix)]
+pub fn tidy_on_termination() {
+    use std::io::IsTerminal;
+
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+    // `nohup` takes standard error off the terminal, and the hang-up that it ignores must stay ignored.
+    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGTERM])) else {
+        return;
+    };
+    let _ = thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            replace::abandon();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+}
+
 /// Ends the process even if the work does not notice, as in one huge division or a blocked read or write.
 fn cancel(budget: &Budget, cause: Diagnostic) {
     let cause = CAUSE.get_or_init(|| cause.into());

@@ -56,3 +56,8 @@ pub fn refusal(cause: &Diagnostic) -> String {
 pub fn progress(what: &str, count: u64) -> String {
     serde_json::json!({ "progress": { "what": what, "count": count } }).to_string()
 }
+
+/// Whether a line is one that [`progress`] wrote.
+pub fn is_progress(line: &str) -> bool {
+    line.starts_with(r#"{"progress""#)
+}

@@ -1,29 +1,28 @@
 //! `POST /answer`: lines of progress, and then the reply.
 
-use std::convert::Infallible;
+use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::body::{Body, Bytes, to_bytes};
-use axum::extract::State;
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
-use oddsmith::Budget;
-use oddsmith::page::{self, Desk};
+use http_body_util::channel::{Channel, Sender};
+use http_body_util::{BodyExt, Limited};
+use hyper::StatusCode;
+use hyper::body::{Bytes, Incoming};
+use oddsmith::page;
 use oddsmith_engine::Diagnostic;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::time::{sleep, timeout};
-use tokio_stream::wrappers::ReceiverStream;
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use super::PATIENCE;
+use super::worker::Worker;
 
 const LONGEST_BODY: usize = 4 << 20;
 /// The requests that are worked on at once. They share the memory evenly.
 const AT_ONCE: usize = 2;
 /// Those, and the ones that are being read or wait for a turn.
 const MOST_OPEN: usize = 16;
-/// How long a request may take to arrive, and then to get a turn.
-const PATIENCE: Duration = Duration::from_secs(10);
-const PROGRESS_EVERY: Duration = Duration::from_millis(200);
+/// How often it is checked that the client is still there.
+const PULSE: Duration = Duration::from_millis(50);
 
 pub struct Limits {
     /// For all requests together.
@@ -32,78 +31,71 @@ pub struct Limits {
     pub time: Duration,
 }
 
-pub struct Office {
-    desk: Desk,
+pub struct Answerer {
     limits: Limits,
+    /// The one that was used last is used next, since it has the latest reports.
+    idle: Mutex<Vec<Worker>>,
     open: Arc<Semaphore>,
     turns: Arc<Semaphore>,
 }
 
-impl Office {
+impl Answerer {
     pub fn new(limits: Limits) -> Self {
         let [open, turns] = [MOST_OPEN, AT_ONCE].map(|count| Arc::new(Semaphore::new(count)));
-        Self { desk: Desk::default(), limits, open, turns }
+        Self { limits, idle: Mutex::default(), open, turns }
     }
-}
 
-type Lines = mpsc::Sender<Result<String, Infallible>>;
+    pub async fn answer(
+        self: Arc<Self>,
+        body: Incoming,
+    ) -> Result<Channel<Bytes>, (StatusCode, &'static str)> {
+        const BUSY: (StatusCode, &str) =
+            (StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other questions; try again");
+        let open = self.open.clone().try_acquire_owned().map_err(|_| BUSY)?;
+        let request = timeout(PATIENCE, Limited::new(body, LONGEST_BODY).collect())
+            .await
+            .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?
+            .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "a request may be at most 4 MB long"))?;
+        let turn = timeout(PATIENCE, self.turns.clone().acquire_owned())
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .ok_or(BUSY)?;
+        let (mut lines, stream) = Channel::new(2);
+        tokio::spawn(async move {
+            let reply = match timeout(self.limits.time, self.attend(&request.to_bytes(), &mut lines)).await {
+                Ok(Ok(reply)) => reply,
+                Ok(Err(_)) => page::refusal(&Diagnostic::error(
+                    "oddsmith has a fault of its own; its terminal says more",
+                )),
+                Err(_) => page::refusal(&too_slow(self.limits.time)),
+            };
+            drop(turn);
+            let _ = timeout(PATIENCE, lines.send_data((reply + "\n").into())).await;
+            drop(open);
+        });
+        Ok(stream)
+    }
 
-pub async fn answer(
-    State(office): State<Arc<Office>>,
-    body: Body,
-) -> Result<Response, (StatusCode, &'static str)> {
-    const BUSY: (StatusCode, &str) =
-        (StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other questions; try again");
-    let open = office.open.clone().try_acquire_owned().map_err(|_| BUSY)?;
-    let request = timeout(PATIENCE, to_bytes(body, LONGEST_BODY))
-        .await
-        .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?
-        .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "a request may be at most 4 MB long"))?;
-    let turn = timeout(PATIENCE, office.turns.clone().acquire_owned())
-        .await
-        .ok()
-        .and_then(Result::ok)
-        .ok_or(BUSY)?;
-    let (lines, stream) = mpsc::channel(1);
-    tokio::spawn(async move {
-        attend(office, request, turn, lines).await;
-        drop(open);
-    });
-    Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(ReceiverStream::new(stream)))
-        .into_response())
-}
-
-/// Has the work done, and stops it if the time is up or the client has left.
-async fn attend(office: Arc<Office>, request: Bytes, turn: OwnedSemaphorePermit, lines: Lines) {
-    let time = office.limits.time;
-    let latest = Arc::new(Mutex::new(None));
-    let heard = latest.clone();
-    let budget = Budget::with_max_memory(office.limits.memory / AT_ONCE).on_progress(move |what, count| {
-        *heard.lock().unwrap_or_else(PoisonError::into_inner) = Some((what.to_owned(), count));
-    });
-    let own = budget.clone();
-    // The turn lasts until the work has really stopped.
-    let work = tokio::task::spawn_blocking(move || (office.desk.answer(&request, &own), drop(turn)).0);
-    let tell_progress = async {
+    /// Has the work done. The worker is kept only if it gets to its reply.
+    async fn attend(&self, request: &[u8], lines: &mut Sender<Bytes>) -> io::Result<String> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = idle().pop();
+        let mut worker = known.map_or_else(|| Worker::start(self.limits.memory / AT_ONCE), Ok)?;
+        worker.ask(request).await?;
         loop {
-            sleep(PROGRESS_EVERY).await;
-            if let Some((what, count)) = latest.lock().unwrap_or_else(PoisonError::into_inner).take() {
-                // A client that is slow to read only misses some progress.
-                let _ = lines.try_send(Ok(page::progress(&what, count) + "\n"));
-            }
+            let progress = match timeout(PULSE, worker.next_line()).await.ok().transpose()? {
+                Some(line) if page::is_progress(&line) => line + "\n",
+                Some(reply) => {
+                    idle().push(worker);
+                    return Ok(reply);
+                }
+                // Nothing goes out for an empty piece, but sending it fails once the client has left.
+                None => String::new(),
+            };
+            lines.send_data(progress.into()).await.map_err(io::Error::other)?;
         }
-    };
-    let reply = tokio::select! {
-        done = timeout(time, work) => match done {
-            Ok(Ok(reply)) => reply,
-            Ok(Err(_)) => page::refusal(&Diagnostic::error("oddsmith has a fault of its own; its terminal says more")),
-            Err(_) => page::refusal(&too_slow(time)),
-        },
-        () = lines.closed() => String::new(),
-        never = tell_progress => never,
-    };
-    budget.cancel();
-    let _ = timeout(PATIENCE, lines.send(Ok(reply + "\n"))).await;
+    }
 }
 
 fn too_slow(time: Duration) -> Diagnostic {

@@ -1,16 +1,10 @@
 //! Keeps other sites from using the server through the user's browser.
 
-use axum::extract::Request;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use hyper::header::{self, HeaderMap, HeaderValue};
 
-pub async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match is_own(request.headers()) {
-        true => next.run(request).await,
-        false => (StatusCode::FORBIDDEN, "oddsmith answers only its own page, at 127.0.0.1 or localhost")
-            .into_response(),
-    };
+use super::Response;
+
+pub fn with_policy(mut response: Response) -> Response {
     // The rest of the policy is in the page itself, since a static host sends no such header.
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'"),
@@ -24,7 +18,7 @@ pub async fn guard(request: Request, next: Next) -> Response {
 }
 
 /// Any port will do, as one that is forwarded has another number. Another name may have been pointed here.
-fn is_own(headers: &HeaderMap) -> bool {
+pub fn is_own(headers: &HeaderMap) -> bool {
     let hosts: Vec<_> = headers.get_all(header::HOST).iter().map(HeaderValue::to_str).collect();
     let [Ok(host)] = hosts[..] else { return false };
     let name =

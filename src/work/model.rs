@@ -177,7 +177,7 @@ pub fn answer<M: Model>(
         model.charts_its_results() && parts.iter().any(|(_, part)| !part.charts.is_empty());
     let leads_with_tables = model.leads_with_tables() && swept.is_empty();
     let piece = |part: Part, given: Given, point: &[Setting]| {
-        let Part { results, subjects, settings, warnings, tables, notes, working, charts } = part;
+        let Part { results, subjects, settings, warnings, tables, notes, readings, working, charts } = part;
         let names = if subjects.is_empty() { model.subjects() } else { subjects };
         let subject = |index: usize| Subject {
             index,
@@ -192,7 +192,7 @@ pub fn answer<M: Model>(
             odds.params = others.chain([(name.into(), value.into())]).collect();
         }
         Piece::new(
-            Report { results, warnings, tables, notes, working, charts, ..Report::default() },
+            Report { results, warnings, tables, notes, readings, working, charts, ..Report::default() },
             None,
             point,
             budget,

@@ -79,11 +79,14 @@ pub fn gather(
         report.tables.extend(content.tables);
         report.charts.extend(content.charts);
         report.notes.extend(content.notes);
+        report.readings.extend(content.readings);
         report.working.extend(content.working);
         report.warnings.extend(content.warnings);
     }
     let mut seen = HashSet::new();
     report.notes.retain(|note| seen.insert(note.clone()));
+    let mut seen = HashSet::new();
+    report.readings.retain(|reading| seen.insert(reading.clone()));
     let mut seen = HashSet::new();
     report.warnings.retain(|warning| {
         seen.insert((warning.message.clone(), warning.span, warning.source.as_ref().map(Arc::as_ptr)))

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::dice::Odds;
-use crate::{Amount, Ball, Number, Value};
+use crate::dice::series::Series;
+use crate::{Amount, Ball, Number, Rational, Value};
 
 /// The chances of an output's values, with their mean and variance.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Distribution {
     pub mean: Option<Number>,
     /// As the mean; also `None` when only the mean was asked for.
     pub variance: Option<Number>,
+    /// The lowest moment that was still growing with ever rarer outcomes, and may be infinite. It is `None` above.
+    pub divergent: Option<Moment>,
     pub never_ends: Number,
     /// The chance of the runs that end, or were cut off, and are not among the outcomes.
     /// `None` when only the mean was asked for.
@@ -28,6 +31,12 @@ pub struct Distribution {
     pub samples: Option<u64>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Mean,
+    Variance,
+}
+
 /// Where the unlisted values lie against the listed ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -40,10 +49,11 @@ impl Distribution {
     /// Numbers with chances that add up to 1, rising.
     pub fn of_numbers(outcomes: Vec<(Value, Number)>, mean_only: bool) -> Self {
         let odds = Odds::new(outcomes);
-        let [mean, square] = odds.moments();
+        let (mean, variance) = mean_and_variance(&odds.moments(), &Number::ONE, &odds.outcomes);
         Self {
             outcomes: if mean_only { Vec::new() } else { odds.outcomes },
-            variance: (!mean_only).then(|| variance(&mean, &square)),
+            variance: (!mean_only).then_some(variance),
+            divergent: None,
             mean: Some(mean),
             never_ends: Number::ZERO,
             unlisted: (!mean_only).then_some(Number::ZERO),
@@ -134,12 +144,36 @@ impl Distribution {
     }
 }
 
-pub(crate) fn variance(mean: &Number, mean_square: &Number) -> Number {
-    match mean_square.minus(&mean.times(mean)) {
-        // Rounding can take a variance of 0 below 0.
-        Number::Approximate(ball) if ball.rough_sign().is_lt() => {
-            Number::Approximate(Ball::ZERO.widened(&ball))
-        }
-        variance => variance,
-    }
+/// From the sums of chance times value and times its square, over runs of chance `total`.
+///
+/// In floating point, E[X^2] - E[X]^2 loses a small spread of large values. So where all `outcomes` are given, both
+/// are also measured from the likeliest one, and the tighter bound wins.
+pub(crate) fn mean_and_variance(
+    sums: &[Number; 2],
+    total: &Number,
+    outcomes: &[(Value, Number)],
+) -> (Number, Number) {
+    let unit = total.inverse();
+    let from = |origin: &Rational, [first, second]: &[Number; 2]| {
+        let shift = first.times(&unit).tidied();
+        let variance = match second.times(&unit).minus(&shift.times(&shift)) {
+            // Rounding can take a variance of 0 below 0.
+            Number::Approximate(ball) if ball.rough_sign().is_lt() => {
+                Number::Approximate(Ball::ZERO.widened(&ball))
+            }
+            variance => variance,
+        };
+        (shift.plus(&origin.into()), variance)
+    };
+    let plain = from(&Rational::ZERO, sums);
+    let likeliest = || {
+        outcomes.iter().max_by(|a, b| a.1.to_ball().log10().total_cmp(&b.1.to_ball().log10()))?.0.as_number()
+    };
+    let Some(origin) = (!plain.1.is_exact()).then(likeliest).flatten() else { return plain };
+    let distances =
+        outcomes.iter().filter_map(|(value, chance)| Some((&value.as_number()? - &origin, chance.rounded())));
+    let centred = from(&origin, &Series(distances.collect()).moments());
+    let width = |number: &Number| number.to_ball().error().map_or(f64::INFINITY, |error| error.log10());
+    let tighter = |a: Number, b: Number| if !a.is_exact() && width(&b) < width(&a) { b.rounded() } else { a };
+    (tighter(plain.0, centred.0), tighter(plain.1, centred.1))
 }

@@ -15,7 +15,7 @@ pub mod working;
 
 pub use budget::{Budget, Hold};
 pub use diagnostic::{Details, Diagnostic, Result, Severity, Source, Span, nearest};
-pub use distribution::{Distribution, Side};
+pub use distribution::{Distribution, Moment, Side};
 pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
 pub use settings::{Arithmetic, Settings};
 pub use table::{Cell, Table};

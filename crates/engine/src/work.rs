@@ -23,13 +23,29 @@ pub struct Work {
     pub(crate) listed_fractions: Allowance,
     /// The largest share that a result left out and a finer tolerance would not.
     shortfall: Cell<f64>,
+    /// How many times the usual work may go into fractions.
+    patience: f64,
 }
 
 impl Work {
     pub fn new(settings: Settings, budget: &Budget) -> Self {
-        let allow = |units| {
-            Allowance(Cell::new(if settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { units }))
-        };
+        Self::with_patience(settings, budget, 1.0)
+    }
+
+    /// The same question with a fresh allowance for fractions, of `factor` times the size, even under `Float`.
+    pub fn in_fractions(&self, factor: f64) -> Self {
+        let arithmetic = if self.wants_floats() { Arithmetic::Auto } else { self.settings.arithmetic };
+        let fresh = Self::with_patience(
+            Settings { arithmetic, ..self.settings },
+            &self.budget,
+            self.patience * factor,
+        );
+        Self { tolerance: self.tolerance, ..fresh }
+    }
+
+    fn with_patience(settings: Settings, budget: &Budget, patience: f64) -> Self {
+        let patience = if settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { patience };
+        let allow = |units: f64| Allowance(Cell::new(units * patience));
         Self {
             budget: budget.clone(),
             settings,
@@ -37,6 +53,7 @@ impl Work {
             fractions: allow(FRACTIONS),
             listed_fractions: allow(LISTED_FRACTIONS),
             shortfall: Cell::new(0.0),
+            patience,
         }
     }
 

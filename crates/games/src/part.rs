@@ -16,6 +16,7 @@ pub struct Part {
     pub warnings: Vec<Diagnostic>,
     pub tables: Vec<Table>,
     pub notes: Vec<String>,
+    pub readings: Vec<oddsmith_report::Reading>,
     pub working: Vec<Working>,
     pub charts: Vec<Chart>,
 }

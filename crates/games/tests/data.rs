@@ -24,6 +24,8 @@ fn shares_in_any_spelling() {
         "rank,share\nLegend,0.5%\n5-1,2%\n25-6,97.5%",
         "\u{feff}RANK;SHARE\r\nLegend;0,5\u{a0}%\r\n5–1;2 %\r\n25−6;97,5 %\r\n",
         "```csv\nrank,share\nLegend,0.5%\n5-1,2%\n25-6,97.5%\nGrand total,100%\n```",
+        "| rank | share |\n|:--|--:|\n| **Legend** | 0.5% |\n| `5-1` | 2% |\n| 25-6 | 97.5% |",
+        "rank, share\nLegend, \"0,5%\"\n5-1,  \"2%\"\n25-6, \"97,5%\"",
         "sep=;\nLegend;0,005\n5-1;2E-2\n25-6;0,975",
         "Ranks, with shares\nYear,2014\n\n,share (%),note,rank\n,0.5,few,Legend\n,,,\n,2,,5-1\n,97.5,,25-6\n,100,,Total\nSource: a blog",
         "0.5%\tLegend\r2%\t'5-1\r97.5%\t“25-6”\r100%\t",
@@ -81,6 +83,22 @@ fn xlsx_with_a_far_cell_or_a_date() {
     let date = Format::new().set_num_format("d-mmm");
     book.worksheet_from_index(0).unwrap().write_with_format(2, 0, 45413, &date).unwrap();
     assert!(rows(book.save_to_buffer().unwrap()).contains("line 3 has the date `2024-05-01`"));
+}
+
+#[test]
+fn hidden_sheets_and_formulas_without_values() {
+    let mut book = Workbook::new();
+    for (name, shares) in [("now", [0.005, 0.02, 0.975]), ("old", [0.1, 0.2, 0.7])] {
+        let sheet = book.add_worksheet().set_name(name).unwrap().set_hidden(name == "old");
+        sheet.write_column(0, 0, ["Legend", "5-1", "25-6"]).unwrap().write_column(0, 1, shares).unwrap();
+    }
+    assert_eq!(rows(book.save_to_buffer().unwrap()), SHARES);
+    book.worksheet_from_index(0).unwrap().write_formula(2, 1, "=1-B1-B2").unwrap();
+    assert_eq!(rows(book.save_to_buffer().unwrap()), "the formula `=1-B1-B2` in cell B3 has no stored value");
+    book.worksheet_from_index(0).unwrap().set_formula_result(2, 1, "0.975");
+    assert_eq!(rows(book.save_to_buffer().unwrap()), SHARES);
+    (0..3).for_each(|row| _ = book.worksheet_from_index(0).unwrap().clear_cell(row, 1));
+    assert_eq!(rows(book.save_to_buffer().unwrap()), "only the hidden sheet `old` holds a table");
 }
 
 fn ods(rows: &str) -> Vec<u8> {

@@ -19,8 +19,9 @@ pub fn explain(main: &Routine, world: &mut World) -> Result<Vec<Working>> {
     }
     let mut working = Vec::new();
     // All outputs together may need a far larger state than any one. Then the first that needs a loop is shown.
-    let slices =
-        (0..main.outputs.len().min(8)).filter(|_| main.outputs.len() > 1).map(|output| slice(&shown, output));
+    let slices = (0..main.outputs.len().min(8))
+        .filter(|_| main.outputs.len() > 1)
+        .map(|output| slice(&shown, output..output + 1));
     for routine in [shown.clone()].into_iter().chain(slices) {
         let names: Vec<String> = routine.outputs.iter().map(|output| output.name.clone()).collect();
         let title = match &names[..] {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oddsmith_engine::{Diagnostic, Result, Source, Span, Value};
 
 use crate::check::check;
-use crate::constant::{constant, with_decimal_point};
+use crate::constant::{respelled, strict_constant};
 use crate::syntax::reading::{Reading, readings};
 use crate::syntax::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::walk::Node;
@@ -61,9 +61,9 @@ impl Program {
             && matches!(value.kind, ExprKind::Constant(Value::Text(_)))
             && !text.contains(['"', '“', '„', '«'])
         {
-            return self.set_value(name, constant(text).unwrap_or_else(|_| Value::from(text)));
+            return self.set_value(name, strict_constant(text).unwrap_or_else(|_| Value::from(text)));
         }
-        let text = with_decimal_point(text).map_err(|mut error| {
+        let text = respelled(text).map_err(|mut error| {
             error.message = format!("cannot set `{name}`: {}", error.message);
             error
         })?;

@@ -1,20 +1,21 @@
 //! Solving a program: lower it, then solve its outputs together or one at a time.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use oddsmith_engine::chain::NO_RUN_LEFT;
-use oddsmith_engine::{Budget, Diagnostic, Distribution, Result, Settings, Value, Work};
+use oddsmith_engine::{Budget, Diagnostic, Distribution, Moment, Result, Settings, Value, Work};
 
 use crate::code::Routine;
 use crate::explain::explain;
 use crate::lower::{Lowered, lower};
 use crate::optimize::slice;
-use crate::run::{Compiled, World};
+use crate::run::World;
 use crate::strategy::Strategy;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::walk::Node;
 use crate::{Answer, Program};
+
+const NEAR_TIES: &str = "some choices are too close for floating point to tell which is better";
 
 impl Program {
     /// The distribution of every output.
@@ -31,6 +32,13 @@ impl Program {
                     .collect(),
                 ..Answer::default()
             };
+            for (output, (_, result)) in main.outputs.iter().zip(&answer.outputs) {
+                answer.warnings.extend((result.divergent == Some(Moment::Mean)).then(|| {
+                    Diagnostic::warning("the mean of this has no bound, and may be infinite")
+                        .at(output.span)
+                        .hint("the median and the chances still hold; for a mean, cap the value with `min`")
+                }));
+            }
             self.describe(strategy.as_ref(), settings.strategy, &mut answer);
             if settings.explain {
                 answer.working = explain(&main, &mut world)?;
@@ -39,9 +47,18 @@ impl Program {
                 );
                 answer.warnings.extend(answer.working.is_empty().then_some(warning));
             }
-            // The strategy itself is then in doubt, so nothing that follows from it is exact.
-            if strategy.is_some_and(|strategy| strategy.has_near_ties) {
-                answer.outputs.iter_mut().for_each(|(_, distribution)| distribution.round());
+            if let Some(doubt) = strategy.and_then(|strategy| strategy.doubt) {
+                for (output, (_, result)) in answer.outputs.iter_mut().enumerate() {
+                    doubt.allow_for(result, objective.is_some_and(|(own, _)| own == output));
+                }
+                // The one figure that is shown has the doubt in its bound.
+                if doubt.best.is_some()
+                    && settings.mean_only
+                    && !settings.strategy
+                    && answer.outputs.len() == 1
+                {
+                    answer.warnings.retain(|warning| warning.message != NEAR_TIES);
+                }
             }
             Ok(answer)
         })
@@ -91,12 +108,14 @@ impl Program {
         };
         answer.notes.extend(strategy.sights(&self.text));
         answer.tables.extend(if wanted { strategy.tables(&self.text) } else { Vec::new() });
-        if strategy.has_near_ties {
-            let warning =
-                Diagnostic::warning("some choices are too close for floating point to tell which is better");
-            answer
-                .warnings
-                .push(warning.note("the earliest of them is taken").hint("`--exact` settles them"));
+        if let Some(doubt) = strategy.doubt {
+            let note = match doubt.best {
+                Some(_) => {
+                    "the bound on the objective's mean covers the best play; other figures have no bound"
+                }
+                None => "another strategy may be far better, so there is no bound on any figure",
+            };
+            answer.warnings.push(Diagnostic::warning(NEAR_TIES).note(note).hint("`--exact` settles them"));
         }
     }
 }
@@ -113,26 +132,33 @@ fn best_play(
 
 /// Outputs are solved together only if they share a loop, and that loop's state is no larger for it.
 fn distributions(main: &Routine, world: &mut World) -> Result<Vec<Distribution>> {
-    // Each slice is a copy of the whole program.
-    const MOST_COPIED: usize = 2_000_000;
+    // Each slice is a copy of the whole program, and outputs that are solved together all weigh on each state. So a
+    // long list of outputs is solved in batches, which keeps both costs far below the square of its length.
+    const MOST_COPIED: usize = 200_000;
     let count = main.outputs.len();
-    if count <= 1 || count * (main.instrs().count() + main.blocks.len()) > MOST_COPIED {
+    let batch =
+        if count * (main.instrs().count() + main.blocks.len()) > MOST_COPIED { count.isqrt() } else { 1 };
+    let mut batches: Vec<_> =
+        (0..count).step_by(batch).map(|first| first..count.min(first + batch)).collect();
+    if count > 1 && batch == 1 && !main.loops.is_empty() {
         let whole = world.compile(main.clone())?;
-        return world.solve(whole);
-    }
-    let mut slices =
-        (0..count).map(|output| world.compile(slice(main, output))).collect::<Result<Vec<_>>>()?;
-    if !main.loops.is_empty() {
-        let whole = world.compile(main.clone())?;
-        let covers = |slice: &Rc<Compiled>| {
-            let own: HashSet<_> = slice.carried().into_iter().collect();
-            whole.carried().iter().all(|carried| own.contains(carried))
-        };
-        if slices.iter().any(covers) {
-            slices = vec![whole];
+        for outputs in batches.clone() {
+            let alone = world.compile(slice(main, outputs))?;
+            let own: HashSet<_> = alone.carried().into_iter().collect();
+            if whole.carried().iter().all(|carried| own.contains(carried)) {
+                batches = std::iter::once(0..count).collect();
+                break;
+            }
         }
     }
-    Ok(slices.into_iter().map(|slice| world.solve(slice)).collect::<Result<Vec<_>>>()?.concat())
+    let (mut found, mut hold) = (Vec::new(), world.work.budget.hold("the results"));
+    for outputs in batches {
+        let compiled = world.compile(slice(main, outputs))?;
+        let solved = world.solve(compiled)?;
+        hold.grow(solved.iter().map(Distribution::bytes).sum())?;
+        found.extend(solved);
+    }
+    Ok(found)
 }
 
 /// The value of a routine's last output, if every run gives the same.
@@ -143,7 +169,7 @@ pub fn only_value(
     work: &Work,
 ) -> Result<Option<Value>> {
     let mut world = World::new(routines, &program.text, work);
-    let compiled = world.compile(slice(&routine, routine.outputs.len() - 1))?;
+    let compiled = world.compile(slice(&routine, routine.outputs.len() - 1..routine.outputs.len()))?;
     let odds = world.roll(compiled)?;
     Ok(match odds.outcomes() {
         [(value, _)] if odds.unlisted().is_none() => Some(value.clone()),

@@ -5,25 +5,55 @@ use std::cmp::Ordering;
 use super::ending::{Sources, keep_to_endings, reachable};
 use super::flow::Weights;
 use super::graph::{Edge, Graph};
+use super::labels::Labels;
 use super::policy::Iteration;
+use super::regret::{Regret, regret};
 use super::states::Node;
 use super::{Model, Place, Word, explore};
 use crate::linear::Scalar;
-use crate::{Amount, Ball, Diagnostic, Number, Result, Work};
+use crate::{Amount, Ball, Diagnostic, Distribution, Number, Result, Work};
 
 /// What a strategy is judged by: the mean of a counter at the model's first output.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
     pub counter: usize,
     pub maximize: bool,
+    /// Whether nothing but that mean is wanted, so that it does not matter which of two equal options is taken.
+    pub is_all: bool,
 }
 
 /// The best way to play, among those that end with certainty.
 pub struct Strategy {
     /// Each situation that this way of playing can lead to.
     pub decisions: Vec<Decision>,
-    /// Whether some option is too near the chosen one for floating point to tell which is better.
-    pub has_near_ties: bool,
+    /// Set if some option is so near the chosen one that it is not known which is better.
+    pub doubt: Option<Doubt>,
+}
+
+/// What is known of best play where near ties are not settled.
+#[derive(Clone, Copy, Debug)]
+pub struct Doubt {
+    /// Encloses the best mean. `None` if nothing does.
+    pub best: Option<Ball>,
+}
+
+impl Doubt {
+    /// Makes the bounds of a result, which is for the strategy that was found, hold for the best one.
+    pub fn allow_for(&self, result: &mut Distribution, is_objective: bool) {
+        let gap = self.best.zip(result.mean.as_ref()).filter(|_| is_objective);
+        let gap = gap.map(|(best, mean)| mean.minus(&Number::Approximate(best)).to_ball());
+        let loosen = |number: &mut Number, gap: Option<Ball>| {
+            *number = Number::Approximate(
+                gap.map_or(number.to_ball().unbounded(), |gap| number.to_ball().widened(&gap)),
+            );
+        };
+        // Nearly equal means may come of quite different distributions, unless there are only two outcomes.
+        let other_gap = gap.filter(|_| result.yes_no);
+        result.round();
+        result.mean.iter_mut().for_each(|mean| loosen(mean, gap));
+        let chances = result.outcomes.iter_mut().map(|(_, chance)| chance);
+        chances.chain(&mut result.variance).for_each(|number| loosen(number, other_gap));
+    }
 }
 
 pub struct Decision {
@@ -60,18 +90,11 @@ pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy
     weights.extend(model.labels(), true);
     let mut rough = Iteration::new(&graph, &is_choice, &weights, policy, goal, work);
     rough.run()?;
-    let mut ties = ties_of(&rough, &graph, &is_choice).0;
-    let mut has_near_ties = ties.iter().any(|(node, option)| rough.lead(*node, option).order().is_none());
-    if has_near_ties && !work.wants_floats() {
-        let mut weights = Weights::<Number>::default();
-        weights.extend(model.labels(), true);
-        if let Some((policy, settled, doubtful)) =
-            settle(&graph, &is_choice, &weights, &rough.policy, &ties, goal, work)?
-        {
-            (rough.policy, ties, has_near_ties) = (policy, settled, doubtful);
-        }
+    let (ties, doubt) = resolve(&mut rough, &sources, model.labels())?;
+    // An option that only seems as good may be far worse, if nothing bounds what is lost by repeating it.
+    if doubt.is_none_or(|doubt| doubt.best.is_some()) {
+        prefer_early(&graph, &sources, &is_choice, &is_end, &mut rough.policy, &ties);
     }
-    prefer_early(&graph, &sources, &is_choice, &is_end, &mut rough.policy, &ties);
 
     let played = reachable(&graph, graph.starts.clone(), |node, edge| {
         !is_choice[node as usize] || *edge == rough.policy[node as usize]
@@ -79,7 +102,7 @@ pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy
     let decision = |node: Node| {
         let chosen = rough.policy[node as usize];
         let cost = |option: &Edge| {
-            let is_tied = !has_near_ties && ties_at(&ties, node).any(|tie| tie == option);
+            let is_tied = doubt.is_none() && ties_at(&ties, node).any(|tie| tie == option);
             (
                 option.label.index(),
                 if is_tied { Number::ZERO } else { rough.lead(node, option).negated().into_number() },
@@ -94,7 +117,44 @@ pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy
         .filter(|&node| is_choice[node as usize] && played[node as usize])
         .map(decision)
         .collect();
-    Ok(Strategy { decisions, has_near_ties })
+    Ok(Strategy { decisions, doubt })
+}
+
+/// Settles the near ties of a policy that floating point cannot improve, or else bounds what they may be worth.
+fn resolve(rough: &mut Iteration<Ball>, sources: &Sources, labels: &Labels) -> Result<(Ties, Option<Doubt>)> {
+    const MOST_TRIALS: usize = 8;
+    let (graph, is_choice, goal, work) = (rough.graph, rough.is_choice, rough.goal, rough.work);
+    // Fractions would only choose among options that are as good as each other, to the digits that are shown.
+    let mut may_settle = !(goal.is_all && work.wants_floats());
+    for _ in 0..MOST_TRIALS {
+        let (ties, doubtful) = ties_of(rough, graph, is_choice);
+        if !doubtful {
+            return Ok((ties, None));
+        }
+        if may_settle {
+            let mut weights = Weights::<Number>::default();
+            weights.extend(labels, true);
+            let settled =
+                settle(graph, is_choice, &weights, &rough.policy, &ties, goal, &work.in_fractions(1.0))?;
+            if let Some((policy, ties, false)) = settled {
+                rough.policy = policy;
+                return Ok((ties, None));
+            }
+        }
+        let has_improved = match regret(rough, sources)? {
+            Regret::AtMost(regret) => {
+                let best = rough.values[graph.starts.start as usize].widened(&regret);
+                return Ok((ties, Some(Doubt { best: Some(best) })));
+            }
+            // A gain too small to see in one step shows in the values, once it is taken at every step.
+            Regret::Suspect(policy) => rough.adopt_if_better(policy)?,
+            Regret::Unknown => false,
+        };
+        if !has_improved && std::mem::replace(&mut may_settle, true) {
+            break;
+        }
+    }
+    Ok((Ties::new(), Some(Doubt { best: None })))
 }
 
 /// The options, the chosen ones too, that are not certainly worse, by rising node; and whether any is in doubt.

@@ -157,7 +157,7 @@ fn summary(graph: &Graph, heads: &[Node], is_complete: bool, model: &dyn Model, 
     let meaning = format!(
         "The matrices are shown for up to {MOST_SHOWN} states; try smaller numbers to see them. The answer is still what \
          N = (I - Q)^-1 gives, worked out one group of states at a time{}.",
-        if is_complete { "" } else { ", or from the likeliest states if there is no end to them" }
+        if is_complete { "" } else { ", or from the likeliest states if there are too many" }
     );
     let table = Table { name: "A large chain".into(), columns: vec!["what".into(), "size".into()], rows };
     Ok(Step { name: table.name.clone(), meaning, table: Some(table), shape: Shape::Table })

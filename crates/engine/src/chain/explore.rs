@@ -31,15 +31,18 @@ pub(super) fn completely(
         (Graph::new([&model.start()[..]], work), model.places().contains(&Place::Loop));
     let done =
         breadth_first(&mut graph, model, stops, work, |graph, _, _| !has_loops || graph.depth < deepest);
-    let endless =
-        || Diagnostic::error(format!("{feature} needs every variable to take finitely many values"));
+
     if !done.map_err(|refusal| with_growth(refusal, &graph, model))? {
-        let error = endless().note(format!("there were still new states after {deepest} steps"));
+        let error = Diagnostic::error(format!(
+            "{feature} follows a loop for at most {deepest} steps, and this one still had new states"
+        ))
+        .note("its variables must take finitely many values, and reach them all within that limit");
         let name = fastest_growing(&graph, model).map_or("x".into(), |(name, _)| name);
         return Err(error.hint(format!("cap what grows, as in `{name} = min({name}, 1000)`")));
     }
     if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
-        return Err(endless().hint("cap each exploding roll, as in `min(d6!, 30)`"));
+        return Err(Diagnostic::error(format!("{feature} needs every roll to take finitely many values"))
+            .hint("cap each exploding roll, as in `min(d6!, 30)`"));
     }
     Ok(graph)
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Addend, Goal, Label, Labels, Model, Output, Place, Ways, Word, decide};
+use super::{Addend, Doubt, Goal, Label, Labels, Model, Output, Place, Ways, Word, decide};
 use crate::dice::Odds;
 use crate::{Amount, Hold, Interval, Number, Rational, Result, Value, Work};
 
@@ -122,13 +122,13 @@ impl<'r, R: Rules> Game<'r, R> {
         }
     }
 
-    /// From now on, every choice is the best one for `goal`.
-    pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<()> {
+    /// From now on, every choice is the best one for `goal`, but for the doubt that this gives.
+    pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<Option<Doubt>> {
         self.counters.push(goal.counter);
         let strategy = decide(self, goal, work)?;
         self.policy =
             strategy.decisions.iter().map(|decision| (decision.state[1], decision.option)).collect();
-        Ok(())
+        Ok(strategy.doubt)
     }
 
     fn words(&mut self, state: R::State) -> [Word; 2] {

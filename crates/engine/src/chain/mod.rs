@@ -17,13 +17,14 @@ mod model;
 mod pending;
 mod policy;
 mod reading;
+mod regret;
 mod solve;
 mod states;
 mod steps;
 mod tally;
 mod textbook;
 
-pub use decide::{Decision, Goal, Strategy, decide};
+pub use decide::{Decision, Doubt, Goal, Strategy, decide};
 pub use explain::explain;
 pub use game::{Gain, Game, Kind, Move, Reading, Rules};
 pub use labels::{Addend, Label, Labels};

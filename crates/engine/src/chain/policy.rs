@@ -15,12 +15,22 @@ use crate::linear::{Scalar, System};
 use crate::work::product_cost;
 use crate::{Diagnostic, Result, Work};
 
+type Counted<'a> = &'a dyn Fn(Node, &Edge) -> bool;
+
+pub(super) fn unbounded_objective() -> Diagnostic {
+    Diagnostic::error("the objective has no bound")
+        .label("some strategy can stay in a loop and gain as much as it likes")
+        .hint("limit how often the loop can run, or give each pass a risk or a cost")
+}
+
 pub(super) struct Iteration<'a, W> {
-    graph: &'a Graph,
-    is_choice: &'a [bool],
-    weights: &'a Weights<W>,
-    goal: Goal,
-    work: &'a Work,
+    pub graph: &'a Graph,
+    pub is_choice: &'a [bool],
+    pub weights: &'a Weights<W>,
+    pub goal: Goal,
+    pub work: &'a Work,
+    /// If given, the only reward is 1 for each option that passes this test.
+    is_counted: Option<Counted<'a>>,
     pub policy: Vec<Edge>,
     /// The mean of what is still to be gained from each node.
     pub values: Vec<W>,
@@ -46,9 +56,23 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             work,
             policy,
             values,
+            is_counted: None,
             changed: false,
             system: System::default(),
         }
+    }
+
+    /// From this policy, the search for the one that takes the most counted options in a part of the graph.
+    pub fn counting<'b>(&'b self, part: &'b Graph, is_counted: Counted<'b>) -> Iteration<'b, W> {
+        let goal = Goal { maximize: true, ..self.goal };
+        let fresh = Iteration::new(part, self.is_choice, self.weights, self.policy.clone(), goal, self.work);
+        Iteration { is_counted: Some(is_counted), ..fresh }
+    }
+
+    /// The reward for taking an option.
+    #[inline]
+    fn toll(&self, node: Node, option: &Edge) -> W {
+        if self.is_counted.is_some_and(|is_counted| is_counted(node, option)) { W::ONE } else { W::ZERO }
     }
 
     /// How much better `option` is than the policy's choice at `node`.
@@ -61,6 +85,10 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         let (better, worse) = if self.goal.maximize { (option.to, chosen) } else { (chosen, option.to) };
         let mut lead = self.values[worse as usize].negated();
         lead.add(&self.values[better as usize]);
+        if self.is_counted.is_some() {
+            lead.add(&self.toll(node, option));
+            lead.add(&self.toll(node, &self.policy[node as usize]).negated());
+        }
         lead
     }
 
@@ -96,6 +124,25 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             }
         }
         Ok(true)
+    }
+
+    /// Goes on from another policy, if that leads to a certainly better value somewhere and a worse one nowhere.
+    pub fn adopt_if_better(&mut self, policy: Vec<Edge>) -> Result<bool> {
+        let mut other = Self::new(self.graph, self.is_choice, self.weights, policy, self.goal, self.work);
+        other.run()?;
+        let wanted = if self.goal.maximize { Ordering::Greater } else { Ordering::Less };
+        let differs = |order| {
+            self.values.iter().zip(&other.values).any(|(old, new)| {
+                let mut gain = old.negated();
+                gain.add(new);
+                gain.order() == Some(order)
+            })
+        };
+        let is_better = differs(wanted) && !differs(wanted.reverse());
+        if is_better {
+            *self = other;
+        }
+        Ok(is_better)
     }
 
     fn iterate(&mut self, component: Component) -> Result<bool> {
@@ -147,9 +194,15 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         let mut sum = W::ZERO;
         for edge in self.steps(node) {
             if self.is_choice[node as usize] {
-                return if is_known(edge.to) { self.values[edge.to as usize].clone() } else { sum };
+                sum = self.toll(node, edge);
+                if is_known(edge.to) {
+                    sum.add(&self.values[edge.to as usize]);
+                }
+                return sum;
             }
-            if let Some([gain, _]) = self.weights.gain(edge.label, self.goal.counter) {
+            if let (Some([gain, _]), None) =
+                (self.weights.gain(edge.label, self.goal.counter), self.is_counted)
+            {
                 sum.add(gain);
             }
             if is_known(edge.to) {
@@ -192,9 +245,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             };
             system.rebuild(nodes().map(row));
             if system.is_closed() {
-                return Err(Diagnostic::error("the objective has no bound")
-                    .label("some strategy can stay in a loop and gain as much as it likes")
-                    .hint("limit how often the loop can run, or give each pass a risk or a cost"));
+                return Err(unbounded_objective());
             }
             let mut values: Vec<W> =
                 nodes().map(|node| self.gathered(node, |to| find(to).is_none())).collect();

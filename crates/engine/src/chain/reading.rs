@@ -4,8 +4,10 @@ use super::Output;
 use super::tally::{Listing, Runs, Tally};
 use crate::dice::series::{Series, merged};
 use crate::dice::{Odds, Tail};
-use crate::distribution::variance;
-use crate::{Amount, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work};
+use crate::distribution::{Moment, mean_and_variance};
+use crate::{
+    Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work,
+};
 
 /// The message for an output that every run is dropped before.
 pub const NO_RUN_LEFT: &str = "no run is left to count";
@@ -88,8 +90,13 @@ pub(super) fn distribution<'a>(
     };
     let yes_no = matches!(totals.outcomes.first(), Some((Value::Bool(_), _)));
     let moments = totals.moments.as_ref().filter(|_| !ends.is_zero());
+    let is_whole = totals.lost_range.is_none();
+    let moments = moments
+        .map(|moments| mean_and_variance(moments, &ends, if is_whole { &totals.outcomes } else { &[] }));
     let (mean, variance) =
-        moments.map(|moments| mean_and_variance(moments, &ends, &left.cut_off, &output.range)).unzip();
+        moments.map(|moments| allow_for_cut_off(moments, &left.cut_off.over(&ends), &output.range)).unzip();
+    let divergent =
+        divergence(&totals.outcomes, [&mean, &variance], totals.lost.plus(&left.cut_off).to_f64(), &ends);
 
     let unit = kept.inverse();
     let (cut_off, lost) = (left.cut_off.times(&unit), totals.lost.times(&unit));
@@ -107,8 +114,9 @@ pub(super) fn distribution<'a>(
     outcomes.shrink_to_fit();
     let mut distribution = Distribution {
         outcomes,
-        mean,
-        variance: variance.filter(|_| !work.settings.mean_only),
+        mean: mean.filter(|_| divergent != Some(Moment::Mean)),
+        variance: variance.filter(|_| !work.settings.mean_only && divergent.is_none()),
+        divergent: divergent.filter(|&moment| moment == Moment::Mean || !work.settings.mean_only),
         never_ends,
         unlisted: (!work.settings.mean_only).then_some(unlisted),
         unlisted_side,
@@ -152,15 +160,44 @@ fn widened(number: &Number, by: &Number) -> Number {
     Number::Approximate(number.to_ball().widened(&by.to_ball()))
 }
 
-fn mean_and_variance(
-    [first, second]: &[Number; 2],
+/// The lowest moment without a bound that the rarest outcomes still add to, so that no figure for it means anything.
+fn divergence(
+    outcomes: &[(Value, Number)],
+    moments: [&Option<Number>; 2],
+    missing: f64,
     ends: &Number,
+) -> Option<Moment> {
+    // The outcomes that are this many times as likely as what is missing stand for it.
+    const BAND: f64 = 1e4;
+    if missing * BAND > 1e-4 * ends.to_f64() {
+        return None;
+    }
+    let size = |(value, chance): &(Value, Number)| {
+        Some((Number::from(&value.as_number()?.abs()).to_ball(), chance.to_ball()))
+    };
+    let mut by_size: Vec<(Ball, Ball)> = outcomes.iter().filter_map(size).collect();
+    let diverges = |(power, moment): &(u64, Moment)| {
+        if moments[*moment as usize].as_ref().is_none_or(|moment| moment.to_ball().error().is_some()) {
+            return false;
+        }
+        by_size.sort_by(|a, b| b.0.log10().total_cmp(&a.0.log10()));
+        let (mut passed, mut rare, mut all) = (0.0, Ball::ZERO, Ball::ZERO);
+        for (size, chance) in &by_size {
+            all.add_product(&size.pow(*power), chance);
+            rare = if passed <= missing * BAND { all } else { rare };
+            passed += chance.to_f64();
+        }
+        // An outcome that is not rare at all may be the largest.
+        by_size.first().is_some_and(|(_, chance)| chance.to_f64() < 1e-6) && rare.log10() > all.log10() - 2.0
+    };
+    [(1, Moment::Mean), (2, Moment::Variance)].into_iter().find(diverges).map(|(_, moment)| moment)
+}
+
+fn allow_for_cut_off(
+    (mean, variance): (Number, Number),
     cut_off: &Number,
     range: &Interval,
 ) -> (Number, Number) {
-    let unit = ends.inverse();
-    let mean = first.times(&unit).tidied();
-    let variance = variance(&mean, &second.times(&unit));
     if cut_off.is_zero() {
         return (mean, variance);
     }
@@ -172,7 +209,7 @@ fn mean_and_variance(
     };
     // The runs that were cut off may end anywhere in the range.
     let width = Number::from(&(high - low));
-    let shift = width.times(&cut_off.times(&unit));
+    let shift = width.times(cut_off);
     (widened(&mean, &shift), widened(&variance, &shift.times(&width)))
 }
 

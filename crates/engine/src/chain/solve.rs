@@ -23,10 +23,20 @@ type Crowd = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
 
 /// The distribution of each of the model's outputs.
 pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
-    let mut found = Vec::new();
-    Stages::new(model, work, !work.settings.mean_only).run(|model, output, crowd, left| {
+    let found = results(model, work, !work.settings.mean_only)?;
+    // Only the outcomes can tell whether a mean with no bound on its error has one on its size.
+    let is_open =
+        |result: &Distribution| result.mean.as_ref().is_some_and(|mean| mean.to_ball().error().is_none());
+    if work.settings.mean_only && found.iter().any(is_open) { results(model, work, true) } else { Ok(found) }
+}
+
+fn results(model: &mut dyn Model, work: &Work, lists: bool) -> Result<Vec<Distribution>> {
+    let (mut found, mut hold) = (Vec::new(), work.budget.hold("the results"));
+    Stages::new(model, work, lists).run(|model, output, crowd, left| {
         let states = crowd.iter().map(|(state, runs)| (model.outcome(state), runs));
-        found.push(reading::distribution(&model.outputs()[output], states, left, work)?);
+        let result = reading::distribution(&model.outputs()[output], states, left, work)?;
+        hold.grow(result.bytes())?;
+        found.push(result);
         Ok(())
     })?;
     Ok(found)

@@ -41,7 +41,7 @@ impl Term {
             return rules.total(&Odds::from_series(throw, None), work);
         };
         let (again, stops): (Vec<_>, Vec<_>) =
-            throw.0.into_iter().partition(|(face, _)| passes(explodes, face));
+            throw.0.into_iter().partition(|(face, _)| explodes.iter().any(|test| passes(test, face)));
         if stops.is_empty() {
             return Err(Diagnostic::error("every face explodes, so this roll never ends"));
         }
@@ -83,7 +83,8 @@ struct Rules<'a> {
     die: Series,
     once: Vec<&'a Test<Rational>>,
     always: Vec<&'a Test<Rational>>,
-    explodes: Option<(Explosion, Test<Rational>)>,
+    /// A face explodes once, however many of the tests it passes.
+    explodes: Option<(Explosion, Vec<Test<Rational>>)>,
     floor: Option<&'a Rational>,
     ceiling: Option<&'a Rational>,
     picks: Vec<(Pick, u64)>,
@@ -118,7 +119,9 @@ impl<'a> Rules<'a> {
             match modifier {
                 Modifier::RerollOnce(test) => rules.once.push(test),
                 Modifier::RerollAll(test) => rules.always.push(test),
-                Modifier::Explode(kind, test) => rules.explodes = Some((*kind, or_highest(test))),
+                Modifier::Explode(kind, test) => {
+                    rules.explodes.get_or_insert((*kind, Vec::new())).1.push(or_highest(test))
+                }
                 Modifier::Min(floor) => rules.floor = rules.floor.max(Some(floor)),
                 Modifier::Max(ceiling) => {
                     rules.ceiling = Some(rules.ceiling.map_or(ceiling, |other| other.min(ceiling)))

@@ -134,10 +134,13 @@ impl Ball {
         }
     }
 
-    /// The square root of the middle, for a standard deviation. It carries no bound.
-    pub fn rough_sqrt(&self) -> Ball {
-        let middle = self.middle.max(0.0) * if self.scale % 2 == 0 { 1.0 } else { STEP_UP };
-        Self { middle: middle.sqrt(), radius: f64::INFINITY, scale: self.scale.div_euclid(2) }.normal()
+    /// The square root of a number that is known not to be negative.
+    pub fn sqrt(&self) -> Ball {
+        let factor = if self.scale % 2 == 0 { 1.0 } else { STEP_UP };
+        let (middle, radius) = ((self.middle.max(0.0) * factor).sqrt(), self.radius * factor);
+        // Two roots differ by the difference of their squares over their sum, and by no more than its root.
+        let radius = radius.sqrt().min(radius / middle) + middle * ROUNDING;
+        Self { middle, radius, scale: self.scale.div_euclid(2) }.normal()
     }
 
     /// The sign, if the error leaves no doubt of it.

@@ -36,6 +36,7 @@ pub fn at_point(
 ) -> Result<Part> {
     let (mut part, asked) = (Part::default(), Asked { rounds, settings, budget });
     for (index, build) in builds.iter().enumerate() {
+        super::reading::add(&mut part, build, builds.len() > 1);
         let first = totals(build, 1, settings, budget)?;
         let fight = (rounds > 1).then(|| totals(build, rounds, settings, budget)).transpose()?;
         let (total, total_persistent) =

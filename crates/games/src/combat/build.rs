@@ -1,6 +1,7 @@
 //! A character's routine and its target, with every number known.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// The most attacks, and the most riders, that a build may define.
 pub const MOST_DEFINED: usize = 16;
@@ -115,6 +116,17 @@ pub struct Damage {
     /// In lower case. Empty for the weapon's type, or for no type at all. `precision` is part of the weapon's type.
     pub kind: String,
     pub persistent: bool,
+}
+
+/// As a player writes it.
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dice = self.dice.iter().map(|(count, sides)| format!("{count:+}d{sides}"));
+        let flat = (self.flat != 0 || self.dice.is_empty()).then(|| format!("{:+}", self.flat));
+        f.write_str(dice.chain(flat).collect::<String>().trim_start_matches('+'))?;
+        let words = [if self.persistent { "persistent" } else { "" }, &self.kind];
+        words.iter().filter(|word| !word.is_empty()).try_for_each(|word| write!(f, " {word}"))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use oddsmith_engine::chain::{Gain, Game, Goal, Kind, Move, Reading, Rules};
+use oddsmith_engine::chain::{Doubt, Gain, Game, Goal, Kind, Move, Reading, Rules};
 use oddsmith_engine::dice::Odds;
 use oddsmith_engine::{Amount, Number, Result, Work};
 
@@ -106,17 +106,17 @@ impl<'a> Fight<'a> {
         rounds: std::ops::Range<u32>,
         carried: usize,
         counters: &[usize],
-    ) -> Result<Game<'_, Self>> {
+    ) -> Result<(Game<'_, Self>, Option<Doubt>)> {
         self.start =
             Situation { round: rounds.start, carried: self.carried[carried].clone(), ..Situation::default() };
         self.rounds = rounds.end;
         let (build, work) = (self.build, self.work);
         let mut game =
             Game::new(self, &counters.iter().copied().map(Reading::Counter).collect::<Vec<_>>(), work);
-        if build.riders.iter().any(|rider| rider.timing == Timing::Best) {
-            game.play_best(Goal { counter: DAMAGE, maximize: true }, work)?;
-        }
-        Ok(game)
+        let chooses = build.riders.iter().any(|rider| rider.timing == Timing::Best);
+        let goal = Goal { counter: DAMAGE, maximize: true, is_all: false };
+        let doubt = if chooses { game.play_best(goal, work)? } else { None };
+        Ok((game, doubt))
     }
 
     fn planned(&self, now: &Situation) -> Option<Strike> {

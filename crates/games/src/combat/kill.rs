@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{self, Label, Labels, Model, Output, Place, Ways, Word};
+use oddsmith_engine::chain::{self, Doubt, Label, Labels, Model, Output, Place, Ways, Word};
 use oddsmith_engine::{Amount, Interval, Number, Result, Value, Work};
 
 use super::build::Build;
@@ -25,6 +25,8 @@ pub struct Kill<'a> {
     labels: Labels,
     counted: Label,
     outputs: [Output; 1],
+    /// Set if the best use of riders is in doubt in some round.
+    pub doubt: Option<Doubt>,
 }
 
 impl<'a> Kill<'a> {
@@ -36,6 +38,7 @@ impl<'a> Kill<'a> {
             hp,
             has_first_turn: build.first_turn.is_some(),
             rounds: HashMap::new(),
+            doubt: None,
             counted: labels.gain(Label::CERTAIN, 0, &1.into()),
             labels,
             outputs: [Output { counter: Some(0), range: Interval::ALL, surely_ends: false, span: None }],
@@ -46,10 +49,9 @@ impl<'a> Kill<'a> {
         if let Some(known) = self.rounds.get(&(round, carried)) {
             return Ok(known.clone());
         }
-        let odds = chain::roll(
-            &mut self.fight.game(round..round + 1, carried as usize, &[TOWARDS_KILL])?,
-            self.work,
-        )?;
+        let (mut game, doubt) = self.fight.game(round..round + 1, carried as usize, &[TOWARDS_KILL])?;
+        self.doubt = self.doubt.or(doubt);
+        let odds = chain::roll(&mut game, self.work)?;
         let mut outcomes: Vec<(i64, &Number)> =
             odds.outcomes().iter().map(|(total, chance)| (amount(total), chance)).collect();
         outcomes.sort_by_key(|(total, _)| total % CARRIED_UNIT);

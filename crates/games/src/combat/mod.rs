@@ -7,6 +7,7 @@ pub(crate) mod damage;
 mod fight;
 pub mod file;
 mod kill;
+mod reading;
 pub mod round;
 mod shortcut;
 pub(crate) mod turn;

@@ -40,7 +40,13 @@ fn solve(
     budget: &Budget,
 ) -> Result<Vec<Distribution>> {
     let work = Work::new(settings, budget);
-    chain::solve(&mut Fight::new(build, &work).game(0..rounds, 0, counters)?, &work)
+    let mut fight = Fight::new(build, &work);
+    let (mut game, doubt) = fight.game(0..rounds, 0, counters)?;
+    let mut results = chain::solve(&mut game, &work)?;
+    for (result, &counter) in results.iter_mut().zip(counters) {
+        doubt.iter().for_each(|doubt| doubt.allow_for(result, counter == DAMAGE));
+    }
+    Ok(results)
 }
 
 fn means(
@@ -101,5 +107,8 @@ pub fn rounds_to_kill(build: &Build, settings: Settings, budget: &Budget) -> Res
     let Some(hp) = build.target.hp else { return Ok(None) };
     let hp = u32::try_from(hp).map_err(|_| Diagnostic::limit("the target has too many hit points"))?;
     let (rounds, work) = (Work::new(settings, budget), Work::new(settings, budget).with_rounded_listings());
-    Ok(chain::solve(&mut Kill::new(build, hp, &rounds), &work)?.pop())
+    let mut kill = Kill::new(build, hp, &rounds);
+    let mut result = chain::solve(&mut kill, &work)?.pop();
+    kill.doubt.zip(result.as_mut()).into_iter().for_each(|(doubt, result)| doubt.allow_for(result, false));
+    Ok(result)
 }

@@ -8,6 +8,8 @@ pub enum Kind {
     /// Stored as a number, so its text has a decimal point and no grouping.
     Number,
     Date,
+    /// A formula that was saved without its value. The text is the formula.
+    Formula,
 }
 
 pub struct Cell {
@@ -18,11 +20,20 @@ pub struct Cell {
 
 impl Cell {
     pub fn is_number(&self) -> bool {
-        self.kind != Kind::Date && super::number::is_number(&self.text)
+        self.kind == Kind::Formula || (self.kind != Kind::Date && super::number::is_number(&self.text))
     }
 
     pub fn starts_with_digit(&self) -> bool {
         self.text.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    /// The column as a spreadsheet names it: A to Z, then AA.
+    pub fn letters(&self) -> String {
+        let places = std::iter::successors(Some(self.column), |column| (column / 26).checked_sub(1));
+        Vec::from_iter(places.map(|column| char::from(b'A' + (column % 26) as u8)))
+            .into_iter()
+            .rev()
+            .collect()
     }
 
     /// The text, short enough for a message.
@@ -50,12 +61,13 @@ impl Row {
 
 pub struct Grid {
     pub rows: Vec<Row>,
+    pub is_hidden: bool,
     hold: Hold,
 }
 
 impl Grid {
     pub fn new(budget: &Budget) -> Self {
-        Self { rows: Vec::new(), hold: budget.hold("the table") }
+        Self { rows: Vec::new(), is_hidden: false, hold: budget.hold("the table") }
     }
 
     /// Cells come in reading order. A blank one is not kept, so a far cell costs no more than a near one.

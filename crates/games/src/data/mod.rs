@@ -35,7 +35,13 @@ fn read_any(bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
         grid.rows.iter().filter(|row| row.looks_like_data()).nth(1).is_some()
             || layout::has_header(&grid.rows)
     });
+    // What the user sees is what they mean, even if only a hidden sheet has a table.
+    let hidden: Vec<_> = sheets.extract_if(.., |(_, grid)| grid.is_hidden).collect();
     match sheets.as_slice() {
+        [] if let Some((name, _)) = hidden.first() => {
+            Err(Diagnostic::error(format!("only the hidden sheet `{name}` holds a table"))
+                .hint("show that sheet, or put the table on a visible one"))
+        }
         [] => Err(no_data()),
         [(_, grid)] => observations(&grid.rows, budget),
         [(first, _), (second, _), ..] => {
@@ -47,6 +53,18 @@ fn read_any(bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
 
 fn observations(rows: &[Row], budget: &Budget) -> Result<Vec<Observation>> {
     let table = layout::find(rows, budget)?;
+    for (line, cell) in
+        table.entries.iter().flat_map(|entry| [(entry.line, entry.label), (entry.line, entry.amount)])
+    {
+        if cell.kind == grid::Kind::Formula {
+            return Err(Diagnostic::error(format!(
+                "the formula {} in cell {}{line} has no stored value",
+                cell.quoted(),
+                cell.letters()
+            ))
+            .hint("open the file in a spreadsheet, let it recalculate, and save it again"));
+        }
+    }
     let labels = label::read(&table.entries, budget)?;
     let amounts = number::read(&table, budget)?;
     let rows = table.entries.iter().zip(labels).zip(amounts);

@@ -47,7 +47,7 @@ fn value(cell: &Cell, mark: char) -> Option<Rational> {
     match cell.kind {
         Kind::Text => parse(&cell.text, mark),
         Kind::Number => parse(&cell.text, '.'),
-        Kind::Date => None,
+        Kind::Date | Kind::Formula => None,
     }
 }
 

@@ -1,5 +1,7 @@
 //! The sheets of an OpenDocument file. calamine would fill in the whole rectangle, repeats and all.
 
+use std::collections::HashSet;
+
 use oddsmith_engine::{Budget, Result};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
@@ -13,13 +15,21 @@ pub fn read(xml: &str, budget: &Budget) -> Result<Vec<(String, Grid)>> {
     let mut sheets: Vec<(String, Grid)> = Vec::new();
     // Repeats of cells that hold something count towards the unpacked size.
     let (mut line, mut room) = (1usize, LARGEST);
+    let (mut style, mut hidden_styles) = (None, HashSet::new());
     loop {
         budget.check()?;
         match reader.read_event().map_err(damaged)? {
             Event::Eof => return Ok(sheets),
             Event::Start(tag) if tag.local_name().as_ref() == "table" => {
-                sheets.push((attribute(&tag, "name").unwrap_or_default(), Grid::new(budget)));
+                let mut grid = Grid::new(budget);
+                grid.is_hidden = hidden_styles.contains(&attribute(&tag, "style-name"));
+                sheets.push((attribute(&tag, "name").unwrap_or_default(), grid));
                 line = 1;
+            }
+            Event::Start(tag) if tag.local_name().as_ref() == "style" => style = attribute(&tag, "name"),
+            Event::Start(tag) if tag.local_name().as_ref() == "table-properties" => {
+                hidden_styles
+                    .extend((attribute(&tag, "display").as_deref() == Some("false")).then(|| style.clone()));
             }
             Event::Start(tag) if tag.local_name().as_ref() == "table-row" => {
                 let lines = line..line.saturating_add(repeats(&tag, "number-rows-repeated")?);
@@ -67,6 +77,11 @@ fn row(reader: &mut Reader<&[u8]>, budget: &Budget) -> Result<Vec<Run>> {
                     }
                     (Some("percentage"), Some(value)) => (Kind::Number, stored(100.0 * value) + "%"),
                     (Some("float" | "currency"), Some(value)) => (Kind::Number, stored(value)),
+                    (None | Some("float"), None)
+                        if let (Some(formula), "") = (attribute(&tag, "formula"), shown.trim()) =>
+                    {
+                        (Kind::Formula, formula.trim_start_matches("of:").into())
+                    }
                     _ => (Kind::Text, shown),
                 };
                 runs.extend((!text.trim().is_empty()).then_some(Run { columns, kind, text }));

@@ -13,7 +13,7 @@ const SAMPLE: usize = 65_536;
 pub fn read(bytes: &[u8], budget: &Budget) -> Result<Grid> {
     // Decoding makes copies, and the reader keeps the place of each field of a row, even of an empty one.
     let separators = bytes.iter().filter(|byte| b"\t;|,".contains(byte)).count();
-    budget.foresee("the table", (4 * bytes.len() + 40 * separators) as f64)?;
+    budget.foresee("the table", (5 * bytes.len() + 40 * separators) as f64)?;
     let text = encoding(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(damaged("it is neither text nor xlsx nor ods"));
@@ -60,6 +60,11 @@ fn encoding(bytes: &[u8]) -> &'static Encoding {
 
 /// The cells, and the line of the first quote that seems to have swallowed a row.
 fn split(text: &str, separator: u8, budget: &Budget) -> Result<(Grid, Option<usize>)> {
+    // The reader takes a quote for one only directly after the separator.
+    let fields = text.split_inclusive([char::from(separator), '\n']);
+    let text: String = fields
+        .map(|field| Some(field.trim_start_matches(' ')).filter(|own| own.starts_with('"')).unwrap_or(field))
+        .collect();
     let bytes = text.as_bytes();
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
@@ -72,7 +77,13 @@ fn split(text: &str, separator: u8, budget: &Budget) -> Result<(Grid, Option<usi
         // The reader's position is before the empty lines that it skipped.
         let (byte, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
         let line = line + bytes.iter().skip(byte).take_while(|&&byte| byte == b'\n').count();
+        // Markdown draws a rule under the header, and stresses cells with stars or backticks.
+        let is_markdown = separator == b'|';
+        if is_markdown && record.iter().flat_map(str::chars).all(|letter| "-: ".contains(letter)) {
+            continue;
+        }
         for (column, cell) in record.iter().enumerate() {
+            let cell = if is_markdown { cell.trim().trim_matches(['*', '`', '_']) } else { cell };
             open = open.or(cell.lines().skip(1).any(is_row).then_some(line));
             grid.push(line, column, Kind::Text, cell)?;
         }

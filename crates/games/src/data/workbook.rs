@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
 use oddsmith_engine::{Budget, Result};
 use zip::ZipArchive;
 
@@ -32,14 +32,29 @@ pub fn read(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
 fn xlsx(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let worksheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let worksheets: Vec<Sheet> = worksheets.cloned().collect();
     let mut sheets = Vec::new();
-    for name in names {
+    for Sheet { name, visible, .. } in worksheets {
         let mut grid = Grid::new(budget);
-        let mut cells = book.worksheet_cells_reader(&name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
+        grid.is_hidden = visible != SheetVisible::Visible;
+        // Libraries that write formulas without working them out store nothing, or 0 for each.
+        let (mut cells, mut is_computed) = (book.worksheet_cells_reader(&name).map_err(damaged)?, false);
+        while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
             budget.check()?;
-            let (kind, text) = match cell.get_value() {
+            is_computed |= cell.formula.is_some()
+                && ![DataRef::Empty, DataRef::Float(0.0), DataRef::Int(0)].contains(&cell.value);
+        }
+        drop(cells);
+        let mut cells = book.worksheet_cells_reader(&name).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
+            budget.check()?;
+            let (kind, text) = match &cell.value {
+                value
+                    if let Some(formula) =
+                        cell.formula.as_ref().filter(|_| !is_computed || *value == DataRef::Empty) =>
+                {
+                    (Kind::Formula, format!("={formula}"))
+                }
                 DataRef::Empty => continue,
                 DataRef::Int(number) => (Kind::Number, number.to_string()),
                 DataRef::Float(number) => (Kind::Number, stored(*number)),
@@ -55,7 +70,7 @@ fn xlsx(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
                 }
                 DataRef::DateTime(date) => (Kind::Date, stored(date.as_f64())),
             };
-            let (row, column) = cell.get_position();
+            let (row, column) = cell.pos;
             grid.push((row as usize).saturating_add(1), column as usize, kind, &text)?;
         }
         sheets.push((name, grid));

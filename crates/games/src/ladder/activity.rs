@@ -80,28 +80,101 @@ fn churn(a: &Rational, b: &Rational, games: usize, is_exact: bool) -> Vec<Number
 
 /// The most games that any row of a table of activity has.
 pub(super) fn keenest(table: &[Observation]) -> Result<usize> {
-    table.iter().try_fold(1, |most, row| Ok(most.max(games_of(row)?.1)))
+    table.iter().try_fold(1, |most, row| games_of(row).map(|(from, to)| most.max(to.unwrap_or(from))))
 }
 
-/// A number of games, or a range of them.
-fn games_of(row: &Observation) -> Result<(usize, usize)> {
-    let ends = super::fit::splits(&row.label).chain([(row.label.as_str(), row.label.as_str())]);
-    let number = |text: &str| text.trim().parse::<usize>().ok().filter(|&games| games <= 10_000_000);
-    ends.filter_map(|(from, to)| number(from).zip(number(to))).find(|(from, to)| from <= to).ok_or_else(|| {
+/// A number of games, or a range of them, which may have no upper end.
+fn games_of(row: &Observation) -> Result<(usize, Option<usize>)> {
+    let label = row.label.to_lowercase().replace("games", "").replace('≥', ">=").replace('≤', "<=");
+    let label = label.trim();
+    let number = |text: &str| {
+        text.trim().replace([',', ' '], "").parse::<usize>().ok().filter(|&games| games <= 10_000_000)
+    };
+    let after = |starts: &[&str]| starts.iter().find_map(|start| number(label.strip_prefix(start)?));
+    let before = |ends: &[&str]| ends.iter().find_map(|end| number(label.strip_suffix(end)?));
+    let from = after(&[">=", "at least"]).or(before(&["+", "or more", "and more", "and up", "and over"]));
+    let from = from.or(after(&[">", "over", "more than"]).map(|games| games + 1));
+    let to = after(&["<=", "up to", "at most"]).or(before(&["or less", "or fewer"]));
+    let to = to.or(after(&["<", "under", "less than", "fewer than"]).and_then(|games| games.checked_sub(1)));
+    let plain = |text: &str| number(text).filter(|_| !text.contains(','));
+    let ends = super::fit::splits(label).chain([(label, label)]);
+    let closed = ends.filter_map(|(from, to)| plain(from).zip(plain(to))).find(|(from, to)| from <= to);
+    let closed = closed.or(to.map(|to| (to.min(1), to))).map(|(from, to)| (from, Some(to)));
+    from.map(|from| (from, None)).or(closed).ok_or_else(|| {
         Diagnostic::error(format!("line {} of the activity table has `{}` where a number of games should be", row.line, row.label))
-            .hint("each row has a number of games, or a range such as `11-20`, and then how many players played that many")
+            .hint("each row has a number of games, or a range such as `11-20` or `101+`, and then how many players played that many")
     })
 }
 
-/// A range's players are spread evenly over it. Those who played no game, or more than `games`, are left out.
+/// The games that a row's players are spread over evenly. A range with no upper end stops at `games`.
+fn spread_of(row: &Observation, games: usize) -> Result<(usize, usize)> {
+    games_of(row).map(|(from, to)| (from, to.unwrap_or(games.max(from))))
+}
+
+/// Those who played no game, or more than `games`, are left out.
 fn observed(table: &[Observation], games: usize) -> Result<Vec<Number>> {
     let mut weights = vec![Number::ZERO; games];
     for row in table {
-        let (from, to) = games_of(row)?;
+        let (from, to) = spread_of(row, games)?;
         let each = Number::from(&row.amount).over(&((to - from + 1) as i64).into());
         (from.max(1)..=to.min(games)).for_each(|played| weights[played - 1].add(&each));
     }
     Ok(weights)
+}
+
+/// What a table of activity loses or counts twice, in seasons of these lengths.
+pub(super) fn doubts(table: &[Observation], lengths: &[usize]) -> Result<Vec<Diagnostic>> {
+    let longest = lengths.iter().copied().max().unwrap_or(1);
+    let mut rows = table.iter().map(|row| Ok((spread_of(row, longest)?, row))).collect::<Result<Vec<_>>>()?;
+    rows.sort_by_key(|(range, _)| *range);
+    let mut warnings = Vec::new();
+    let overlaps: Vec<_> = rows.windows(2).filter(|pair| pair[1].0.0 <= pair[0].0.1).collect();
+    if let Some([(_, first), (_, second)]) = overlaps.first() {
+        let others = (overlaps.len() > 1).then(|| format!("{} pairs of rows overlap in all", overlaps.len()));
+        let warning = Diagnostic::warning(format!(
+            "in the activity table, `{}` on line {} and `{}` on line {} overlap",
+            first.label, first.line, second.label, second.line
+        ));
+        warnings.push(
+            others
+                .into_iter()
+                .fold(warning, Diagnostic::note)
+                .note("the players of both rows are counted")
+                .hint("give each number of games one row, as in `1-10` and `11-20`"),
+        );
+    }
+    let all: f64 = table.iter().map(|row| row.amount.to_f64()).sum();
+    let left_out = |games: std::ops::RangeInclusive<usize>, why: String| {
+        let share = |&((from, to), row): &((usize, usize), &Observation)| {
+            (to.min(*games.end()) + 1).saturating_sub(from.max(*games.start())) as f64 * row.amount.to_f64()
+                / (to - from + 1) as f64
+        };
+        let lost = Some(rows.iter().map(share).sum::<f64>()).filter(|&lost| lost > 0.0)?;
+        let are_counts = table.iter().all(|row| row.amount.is_whole() && !row.is_percent);
+        let count = if are_counts { format!(" (about {lost:.0} of {all:.0})") } else { String::new() };
+        Some(Diagnostic::warning(format!(
+            "{:.1}% of the players in the activity table{count} {why}, and are left out",
+            100.0 * lost / all
+        )))
+    };
+    warnings.extend(left_out(0..=0, "played no game".into()));
+    for &games in lengths {
+        let hint = format!("to count them all, follow {} games", keenest(table)?);
+        warnings.extend(
+            left_out(games + 1..=usize::MAX, format!("played more than {games} games"))
+                .map(|warning| warning.hint(hint)),
+        );
+    }
+    for &((from, to), row) in
+        rows.iter().filter(|(range, row)| range.0 <= longest && matches!(games_of(row), Ok((_, None))))
+    {
+        let warning = Diagnostic::warning(format!(
+            "`{}` has no upper end, so its players are spread evenly from {from} to {to} games",
+            row.label
+        ));
+        warnings.push(warning.hint("to spread them otherwise, write the range with both ends"));
+    }
+    Ok(warnings)
 }
 
 pub(super) fn needs_activity() -> Diagnostic {

@@ -186,6 +186,9 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
         ))
     }));
     part.notes.push(verdict(&history, loyal));
+    if let Some(table) = &data.activity {
+        part.warnings = activity::doubts(table, &[games])?;
+    }
     if play.ladder.resets.is_empty() {
         part.warnings.push(
             Diagnostic::warning(format!(

@@ -47,6 +47,10 @@ pub(super) fn answer(
         .hint("add `--season 2`, or ask `ladder population` where all the players stand"));
     }
     let mut part = Part::default();
+    if let Some(table) = &data.activity {
+        part.warnings =
+            activity::doubts(table, if is_population { &games } else { std::slice::from_ref(&most) })?;
+    }
     let starts = match options.whole("season", 1..=seasons::MOST_SEASONS)? {
         Some(season @ 2..) => {
             part.notes.extend(weights.is_none().then(|| {

@@ -20,18 +20,24 @@ pub fn dealt(build: &Build, hits: &[Hit], precision_once: bool, work: &Work) -> 
             * multiplier(build, hit)
     };
     let precise = (0..hits.len()).max_by_key(|&at| precision(hits[at]));
-    let (mut pooled, mut apart) = (ByType::default(), ByType::default());
+    let mut pooled = ByType::default();
     for (at, hit) in hits.iter().enumerate() {
         let has_precision = (!precision_once || precise == Some(at)) && !build.target.is_immune("precision");
-        for (kind, roll) in one_hit(build, hit, has_precision, &mut apart, work)?.0 {
+        for (kind, roll) in one_hit(build, hit, has_precision, work)?.0 {
             pooled.add(kind, roll, work)?;
         }
     }
     let [weakness, resistance] = against_precision(build).map(|amount| amount.unwrap_or(0));
-    apart.change(|_, amount| if amount > 0 { (amount + weakness - resistance).max(0) } else { 0 })?;
-    apart.0.into_iter().try_for_each(|(kind, roll)| pooled.add(kind, roll, work))?;
+    pooled.change(|_, tagged| match (tagged % TAG, tagged / TAG) {
+        (total, 0) => total,
+        (total, precision) => total + (weakness - resistance).max(-precision),
+    })?;
     defended(build, pooled, work)
 }
+
+/// Precision damage that meets defences of its own is also counted in multiples of this, so that a sum of rolls keeps
+/// the joint odds of the total and its precision. Only as much is counted as those defences can tell.
+const TAG: i64 = 1 << 40;
 
 /// The target's weakness and resistance to precision damage itself.
 fn against_precision(build: &Build) -> [Option<i64>; 2] {
@@ -45,14 +51,8 @@ pub fn multiplier(build: &Build, hit: &Hit) -> i64 {
     1 + i64::from(hit.degree == Degree::Critical && doubles)
 }
 
-/// Precision damage that meets defences of its own goes to `apart`, so that pooled hits meet them once.
-fn one_hit<'b>(
-    build: &'b Build,
-    hit: &Hit,
-    has_precision: bool,
-    apart: &mut ByType<'b>,
-    work: &Work,
-) -> Result<ByType<'b>> {
+/// The damage of one hit by type, with its precision in multiples of [`TAG`].
+fn one_hit<'b>(build: &'b Build, hit: &Hit, has_precision: bool, work: &Work) -> Result<ByType<'b>> {
     let (attack, mut rolls) = (&build.attacks[hit.attack], ByType::default());
     let (weapon, is_critical) = (&attack.damage[0], hit.degree == Degree::Critical);
     let scaled = |amount: i64| {
@@ -80,9 +80,16 @@ fn one_hit<'b>(
             rolls.add(kind_of(part, weapon), roll, work)?;
         }
     }
-    rolls.change(|kind, amount| scaled(amount.max(i64::from(kind == weapon.kind))))?;
-    if hit.parts(build).any(is_apart) {
-        apart.add(&weapon.kind, changed(&precise, |amount| scaled(amount.max(0)))?, work)?;
+    let tag = |precision: i64| TAG * precision.clamp(0, against_precision(build)[1].unwrap_or(0).max(1));
+    let own = rolls.0.remove(weapon.kind.as_str()).unwrap_or(fixed(0));
+    rolls.change(|_, amount| scaled(amount.max(0)))?;
+    // The least damage of 1 is for the weapon and its precision together, and precision is what it adds to that.
+    let together = own.pairs(&precise, work, |own, precise| {
+        let [plain, total] = [amount(own), amount(own) + amount(precise)].map(|amount| scaled(amount.max(1)));
+        Ok((total + tag(total - plain)).into())
+    })?;
+    if counts(weapon) {
+        rolls.add(&weapon.kind, together, work)?;
     }
     if is_critical {
         let deadly = attack.traits.iter().filter_map(|own| {
@@ -95,8 +102,8 @@ fn one_hit<'b>(
         let after: Vec<(i64, u32)> = deadly.chain(fatal.map(|sides| (1, sides))).collect();
         rolls.add(&weapon.kind, dice(&after, 1, &[], work)?, work)?;
         for part in attack.crit_damage.iter().filter(|part| counts(part)) {
-            let into = if is_apart(part) { &mut *apart } else { &mut rolls };
-            into.add(kind_of(part, weapon), changed(&rolled(part, work)?, |amount| amount.max(0))?, work)?;
+            let added = |amount: i64| amount.max(0) + if is_apart(part) { tag(amount) } else { 0 };
+            rolls.add(kind_of(part, weapon), changed(&rolled(part, work)?, added)?, work)?;
         }
     }
     Ok(rolls)

@@ -1,7 +1,7 @@
 //! Every error that shows without running the program, so that the interpreters can trust the tree.
 //! A value of the wrong kind is not among them: that is a fault of the run that meets it.
 
-mod builtins;
+pub(crate) mod builtins;
 mod calls;
 mod constants;
 mod decisions;

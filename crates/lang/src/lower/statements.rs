@@ -10,14 +10,23 @@ use crate::syntax::tree::{
 };
 use crate::syntax::walk::Node;
 
+fn reports(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Objective { .. }) || Node::Statement(statement).has_output()
+}
+
 impl<'a> Lowering<'a> {
     /// Lowers a block, and gives its value if that is `wanted`.
     pub(super) fn block(&mut self, block: &'a Block, wanted: bool) -> Result<Option<Operand>> {
         self.scoped(|this| {
             let mut last = None;
             for (at, statement) in block.statements.iter().enumerate() {
-                let is_objective = matches!(statement.kind, StatementKind::Objective { .. });
-                if !this.build.is_reachable() && !is_objective && !Node::Statement(statement).has_output() {
+                // An output that no run reaches is still reported, and needs the names before it.
+                let is_needed = || {
+                    let declares =
+                        matches!(statement.kind, StatementKind::Let { .. } | StatementKind::Param { .. });
+                    reports(statement) || (declares && block.statements[at..].iter().any(reports))
+                };
+                if !this.build.is_reachable() && !is_needed() {
                     continue;
                 }
                 let later = &block.statements[at + 1..];

@@ -8,9 +8,11 @@ pub mod facts;
 mod pools;
 mod rules;
 
+use std::ops::Range;
+
 use oddsmith_engine::{Interval, Span};
 
-use crate::code::{Action, BlockId, Exit, Instr, Op, Operand, Reg, Routine};
+use crate::code::{Action, Block, BlockId, Exit, Instr, Op, Operand, Reg, Routine};
 use facts::{Fact, Facts, Inference, LIST, NUMBER, NUMERIC};
 
 /// A routine with the facts of its registers. An instruction's `proven` says whether it is sure not to fault.
@@ -107,17 +109,17 @@ impl Draft {
     }
 }
 
-/// The routine with one output alone.
+/// The routine with some of its outputs alone.
 ///
 /// It stops there unless that is the last. What comes before the previous output is taken as proven, because the
 /// slices are solved in order.
-pub fn slice(routine: &Routine, kept: usize) -> Routine {
-    cut_down(routine, kept, kept, kept + 1 == routine.outputs.len())
+pub fn slice(routine: &Routine, kept: Range<usize>) -> Routine {
+    cut_down(routine, kept.clone(), kept.start, kept.end == routine.outputs.len())
 }
 
 /// The routine up to its objective, with that as a number and its only output.
 pub fn objective_slice(routine: &Routine, objective: usize) -> Routine {
-    let mut sliced = cut_down(routine, objective, 0, false);
+    let mut sliced = cut_down(routine, objective..objective + 1, 0, false);
     let number = sliced.add_register(Span::default());
     for block in &mut sliced.blocks {
         if let Some(Instr { action: Action::Output { value, .. }, span, .. }) = block.code.last_mut() {
@@ -129,26 +131,37 @@ pub fn objective_slice(routine: &Routine, objective: usize) -> Routine {
     sliced
 }
 
-/// Keeps one output. The code before output number `proven` is taken not to fault.
-fn cut_down(routine: &Routine, kept: usize, proven: usize, to_the_end: bool) -> Routine {
-    let mut sliced = Routine { outputs: vec![routine.outputs[kept].clone()], ..routine.clone() };
+/// Keeps some outputs. The code before output number `proven` is taken not to fault.
+fn cut_down(routine: &Routine, kept: Range<usize>, proven: usize, to_the_end: bool) -> Routine {
     let mut passed = 0;
-    for block in &mut sliced.blocks {
-        block.code.retain_mut(|instr| {
-            let stays = passed <= kept || to_the_end;
-            instr.proven |= passed < proven && !instr.is_weighted();
-            match &mut instr.action {
-                Action::Output { output, .. } => {
-                    passed = *output + 1;
-                    std::mem::replace(output, 0) == kept
+    let mut cut_block = |block: &Block| {
+        let copy = |instr: &Instr| {
+            let stays = match instr.action {
+                Action::Output { output, .. } | Action::Skip(output, _) => kept.contains(&output),
+                _ => passed < kept.end || to_the_end,
+            };
+            let mut copy = stays.then(|| instr.clone());
+            if let Some(copy) = &mut copy {
+                copy.proven |= passed < proven && !instr.is_weighted();
+                if let Action::Output { output, .. } | Action::Skip(output, _) = &mut copy.action {
+                    *output -= kept.start;
                 }
-                Action::Skip(output, _) => std::mem::replace(output, 0) == kept,
-                _ => stays,
             }
-        });
-        if passed > kept && !to_the_end {
-            block.exit = Exit::End;
-        }
+            if let Action::Output { output, .. } = instr.action {
+                passed = output + 1;
+            }
+            copy
+        };
+        let code = block.code.iter().filter_map(copy).collect();
+        let exit = if passed >= kept.end && !to_the_end { Exit::End } else { block.exit.clone() };
+        Block { code, exit, inside: block.inside }
+    };
+    Routine {
+        blocks: routine.blocks.iter().map(&mut cut_block).collect(),
+        registers: routine.registers.clone(),
+        parameters: routine.parameters.clone(),
+        loops: routine.loops.clone(),
+        outputs: routine.outputs[kept].to_vec(),
+        ..*routine
     }
-    sliced
 }

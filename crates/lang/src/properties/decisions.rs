@@ -1,9 +1,10 @@
 //! Optimal play against trying every strategy.
 
-use oddsmith_engine::{Amount, Arithmetic, Number};
+use oddsmith_engine::{Amount, Arithmetic, Budget, Number, Settings};
 use proptest::prelude::*;
 
 use super::{assert_covers, check_all, solve};
+use crate::Program;
 
 const PLACES: usize = 3;
 
@@ -31,7 +32,7 @@ fn games() -> impl Strategy<Value = String> {
 
 #[test]
 fn no_strategy_beats_the_one_that_is_found() {
-    check_all(80, games(), |game| {
+    check_all(80, 70, games(), |game| {
         let sign = Number::from(if game.contains("maximize") { 1 } else { -1 });
         let tried = (0..27).map(|n| {
             solve(
@@ -86,5 +87,42 @@ fn fractions_settle_what_floating_point_cannot() {
         format!("1{}3/3{}", "0".repeat(29), "0".repeat(30))
     );
     assert!(found.warnings.is_empty());
-    assert!(solve(text, Arithmetic::Float).unwrap().warnings[0].message.contains("too close"));
+    assert!(solve(text, Arithmetic::Float).unwrap().warnings.is_empty());
+}
+
+/// Gains and chances far below what a double can tell, in loops that may repeat them very often.
+#[test]
+fn a_bound_covers_the_best_play() {
+    let chances = prop::sample::select(&["1/10^25", "1/10^40", "1/2", "0", "1 - 1/10^25"][..]);
+    let gains = prop::sample::select(&["0", "0", "1/10^20", "-1/10^20", "-1/10^30"][..]);
+    let moves = prop::collection::vec((gains, chances, 0..PLACES + 2, 0..PLACES + 2), 2 * PLACES);
+    let games = moves.prop_map(|moves| {
+        let arms = moves.iter().enumerate().map(|(at, (gain, odds, rare, usual))| {
+            format!("{at} => {{ gained += {gain}; place = if chance({odds}) {{ {rare} }} else {{ {usual} }} }}\n")
+        });
+        let arms: String = arms.collect();
+        format!("var place = 0; var gained = 0\nwhile place < {PLACES} {{ match 2 * place + choose([0, 1]) {{\n{arms}}} }}\nmaximize place + gained")
+    });
+    check_all(300, 180, games, |game| {
+        let settings = Settings { arithmetic: Arithmetic::Float, mean_only: true, ..Settings::default() };
+        let rough = Program::parse(game).unwrap().solve(settings, &Budget::default());
+        match (solve(game, Arithmetic::Exact), rough) {
+            (Ok(exact), Ok(rough)) => {
+                let [exact, rough] = [exact, rough].map(|answer| answer.outputs[0].1.mean.clone().unwrap());
+                let error = rough.to_ball().error().unwrap().to_f64();
+                assert!(
+                    rough.compare(&exact).is_none_or(|order| order.is_eq())
+                        && error < 1e-5 * (1.0 + exact.to_f64().abs())
+                );
+                true
+            }
+            (exact, rough) => {
+                assert_eq!(
+                    exact.err().map(|fault| fault.message.clone()),
+                    rough.err().map(|fault| fault.message.clone())
+                );
+                false
+            }
+        }
+    });
 }

@@ -6,23 +6,123 @@ use proptest::sample::select;
 
 use super::{agrees_with_enumeration, check_all, solve};
 
-fn term(explosions: &'static [&'static str]) -> impl Strategy<Value = [&'static str; 8]> {
-    let picks = &["", "", "kh1", "kh2", "kl1", "kl2", "dh1", "dl1", "kh5"][..];
-    [
-        select(&["0", "1", "2", "2", "3", "3"][..]),
-        select(&["d3", "d4", "d{1, 2, 2, 4}", "d{-1: 2, 1: 1, 3: 1}"][..]),
-        select(&["", "", "ro1", "ro<=2", "rr1", "ro>=3rr1"][..]),
-        select(explosions),
-        select(&["", "", "", "min2", "max3", "min2max5"][..]),
-        select(picks),
-        select(&picks[..4]),
-        select(&["", "", "", "cs>=3", "cs", "cs>=3df1"][..]),
-    ]
+/// Each die with its highest face.
+const DICE: &[(&str, &str)] = &[
+    ("d3", "3"),
+    ("d4", "4"),
+    ("d(2 + 2)", "4"),
+    ("dF", "1"),
+    ("d{0..3}", "3"),
+    ("d{1, 2, 2, 4}", "4"),
+    ("d{-1: 2, 1: 1, 3: 1}", "3"),
+    ("d{1/2, 2, 3: 1/2}", "3"),
+];
+const TESTS: &[&str] = &["1", "3", "=1", "(1 + 2)", "<=1", "<2", ">=3", ">2", "≥3", "<=-1"];
+
+/// A count, a die, and modifiers of any kind, in any order and any number of times: each a name and what follows it.
+#[derive(Clone, Debug)]
+struct Term(&'static str, (&'static str, &'static str), Vec<(&'static str, &'static str)>);
+
+fn term(explosions: &'static [&'static str]) -> impl Strategy<Value = Term> {
+    let or_none = || prop_oneof![1 => Just(""), 2 => select(TESTS)];
+    let modifier = prop_oneof![
+        (select(&["ro", "rr"][..]), select(TESTS)),
+        (select(&["min", "max"][..]), select(&["2", "3", "5", "(3/2)"][..])),
+        (select(&["kh", "k", "kl", "dh", "dl", "d"][..]), select(&["1", "1", "2", "0", "5", "(1 + 1)"][..])),
+        (Just("cs"), or_none()),
+    ];
+    let count = select(if explosions == [""] {
+        &["", "0", "1", "2", "3", "(d2)"][..]
+    } else {
+        &["", "0", "1", "2", "(d2)"]
+    });
+    let exploding = (select(explosions), prop::collection::vec(or_none(), 1..3));
+    let parts =
+        (prop::collection::vec(modifier, 0..4), exploding, prop::collection::vec(select(TESTS), 0..3));
+    let modifiers = parts.prop_flat_map(|(mut all, (explosion, tests), failures)| {
+        let counts = all.iter().any(|(name, _)| *name == "cs");
+        all.extend(failures.into_iter().filter(|_| counts).map(|test| ("df", test)));
+        all.extend(tests.into_iter().filter(|_| !explosion.is_empty()).map(|test| (explosion, test)));
+        Just(all).prop_shuffle()
+    });
+    // Side by side, two bare `!` are one `!!`.
+    let is_clear = |term: &Term| {
+        term.2.windows(2).all(|pair| pair[0] != ("!", "") || pair[1].0 != "!")
+            && !["!=", "x1", "x3", "x("].iter().any(|doubt| term.written().replace("max", "").contains(doubt))
+    };
+    (count, select(DICE), modifiers)
+        .prop_map(|(count, die, all)| Term(count, die, all))
+        .prop_filter("ambiguous", is_clear)
+}
+
+impl Term {
+    fn written(&self) -> String {
+        self.2.iter().fold(format!("{}{}", self.0, self.1.0), |text, (name, rest)| text + name + rest)
+    }
+
+    /// Whether `x` passes any test of the modifiers with these names.
+    fn passes(&self, names: &[&str]) -> String {
+        let tests = self.2.iter().filter(|(name, _)| names.contains(name)).map(|(_, test)| {
+            match test.chars().next() {
+                None => format!(" or x >= {}", self.1.1),
+                Some('<' | '>' | '≥') => format!(" or x {test}"),
+                _ => format!(" or x == {}", test.trim_start_matches('=')),
+            }
+        });
+        format!("(false{})", tests.collect::<String>())
+    }
+
+    /// The term as the manual describes it, from plain dice and lists. A run of too many throws gives 1000.
+    fn written_out(&self) -> String {
+        let steps = |step: fn(&str, &str) -> Option<String>| {
+            self.2.iter().filter_map(|(name, number)| step(name, number)).collect::<Vec<_>>().join("; ")
+        };
+        let add = match self.2.iter().map(|(name, _)| *name).find(|name| name.starts_with('!')) {
+            Some("!!") => "[sum(own) + x]",
+            Some("!p") => "[sum(own) + x - len(own)]",
+            _ => "sorted(own + [x])",
+        };
+        // Dice that stay apart make many more states.
+        let most = if add.starts_with("sorted") { 4 } else { 7 };
+        let floors = steps(|name, n| (name == "min").then(|| format!("xs = [max(x, {n}) for x in xs]")));
+        let ceilings = steps(|name, n| (name == "max").then(|| format!("xs = [min(x, {n}) for x in xs]")));
+        let picks = steps(|name, n| match name {
+            "kh" | "k" => Some(format!("xs = highest(xs, {n})")),
+            "kl" => Some(format!("xs = lowest(xs, {n})")),
+            "dh" => Some(format!("xs = lowest(xs, max(0, len(xs) - {n}))")),
+            "dl" | "d" => Some(format!("xs = highest(xs, max(0, len(xs) - {n}))")),
+            _ => None,
+        });
+        let counts = self.2.iter().any(|(name, _)| *name == "cs");
+        let score =
+            if counts { format!("{} - {}", self.passes(&["cs"]), self.passes(&["df"])) } else { "x".into() };
+        format!(
+            "fn allowed() {{ loop {{ let x = {}; if not {} {{ return x }} }} }}
+            var xs = []; var whole = true
+            repeat {} {{
+              var own = []
+              for throw in 1..{most} {{
+                var x = allowed(); if {} {{ x = allowed() }}
+                own = {add}
+                if not {} {{ break }}
+                if throw == {most} {{ whole = false }}
+              }}
+              xs = if whole {{ sorted(xs + own) }} else {{ [] }}
+            }}
+            {floors}\n{ceilings}\n{picks}
+            output if whole {{ sum([{score} for x in xs]) }} else {{ 1000 }}",
+            self.1.0,
+            self.passes(&["rr"]),
+            if self.0.is_empty() { "1" } else { self.0 },
+            self.passes(&["ro"]),
+            self.passes(&["!", "x", "!!", "!p"]),
+        )
+    }
 }
 
 #[test]
 fn terms_agree_with_enumeration() {
-    check_all(600, term(&[""]).prop_map(|parts| parts.concat()), agrees_with_enumeration);
+    check_all(600, 540, term(&[""]).prop_map(|term| term.written()), agrees_with_enumeration);
 }
 
 #[test]
@@ -41,71 +141,29 @@ fn independent_rolls_agree_with_enumeration() {
     let programs = (select(forms), roll(), roll(), roll());
     check_all(
         200,
+        175,
         programs.prop_map(|(form, a, b, c)| form.replace('A', a).replace('B', b).replace('C', c)),
         agrees_with_enumeration,
     );
 }
 
-/// The explosion written out as a loop of at most `DEPTH` throws, with the rest of the term applied by list functions.
-fn written_out([count, die, rerolls, explosion, bounds, first, second, counting]: [&str; 8]) -> String {
-    const DEPTH: usize = 9;
-    let highest = if die == "d3" || die.contains(':') { 3 } else { 4 };
-    let test = match explosion.trim_start_matches(['!', 'p']) {
-        "" => format!("face == {highest}"),
-        "1" => "face == 1".into(),
-        test => format!("face {test}"),
-    };
-    let add = match explosion {
-        _ if explosion.starts_with("!!") => "own = [sum(own) + face]",
-        _ if explosion.starts_with("!p") => "own = [sum(own) + face - len(own)]",
-        _ => "own = sorted(own + [face])",
-    };
-    let bounded = match bounds {
-        "min2" => "max(x, 2)",
-        "max3" => "min(x, 3)",
-        "min2max5" => "clamp(x, 2, 5)",
-        _ => "x",
-    };
-    let pick = |pick: &str| match pick.split_at_checked(2) {
-        Some(("kh", n)) => format!("xs = highest(xs, {n})"),
-        Some(("kl", n)) => format!("xs = lowest(xs, {n})"),
-        Some(("dh", n)) => format!("xs = lowest(xs, max(0, len(xs) - {n}))"),
-        Some((_, n)) => format!("xs = highest(xs, max(0, len(xs) - {n}))"),
-        None => String::new(),
-    };
-    let score = match counting {
-        "" => "x".into(),
-        "cs" => format!("x >= {highest}"),
-        "cs>=3" => "x >= 3".into(),
-        _ => "(x >= 3) - (x == 1)".to_string(),
-    };
-    format!(
-        "var xs = []; var whole = true
-        repeat {count} {{
-          var own = []
-          for throw in 1..{DEPTH} {{
-            let face = {die}{rerolls}
-            {add}
-            if not ({test}) {{ break }}
-            if throw == {DEPTH} {{ whole = false }}
-          }}
-          xs = if whole {{ sorted(xs + [{bounded} for x in own]) }} else {{ [] }}
-        }}
-        {}
-        {}
-        output if whole {{ sum([{score} for x in xs]) }} else {{ 1000 }}",
-        pick(first),
-        pick(second)
-    )
-}
-
 /// Each chance lies between that of the written-out loop, and that plus the chance that the loop stopped short.
 #[test]
 fn explosions_agree_with_written_out_loops() {
-    let terms = term(&["!", "!", "!!", "!!", "!p", "!>=3", "!!>=3", "!1", "!!1", "!<=1"]);
-    check_all(120, terms.prop_map(|parts| format!("{}\n{}", parts.concat(), written_out(parts))), |both| {
+    let terms = term(&["!", "x", "!!", "!!", "!p"])
+        .prop_map(|term| format!("{}\n{}", term.written(), term.written_out()));
+    check_all(120, 80, terms, |both| {
         let (term, written) = both.split_once('\n').unwrap();
-        let Ok(found) = solve(term, Arithmetic::Auto) else { return false };
+        let found = match solve(term, Arithmetic::Auto) {
+            Err(refusal) => {
+                assert!(
+                    refusal.message.contains("never ends") || refusal.message.starts_with("no face"),
+                    "{refusal}"
+                );
+                return false;
+            }
+            Ok(found) => found,
+        };
         let (found, mut expected) =
             (&found.outputs[0].1, solve(written, Arithmetic::Float).unwrap().outputs.remove(0).1.outcomes);
         let short =

@@ -17,12 +17,18 @@ pub fn solve(text: &str, arithmetic: Arithmetic) -> oddsmith_engine::Result<Answ
     Program::parse(text)?.solve(Settings { arithmetic, ..Settings::default() }, &Budget::default())
 }
 
-/// Checks `cases` generated texts. Each check says whether it could compare anything, and many must.
+/// Checks `cases` generated texts. Each check says whether it could compare anything, and at least `least` must.
 /// `PROPTEST_CASES` asks for a longer run.
-pub fn check_all(cases: u32, texts: impl Strategy<Value = String>, check: impl Fn(&str) -> bool) {
+pub fn check_all(cases: u32, least: u32, texts: impl Strategy<Value = String>, check: impl Fn(&str) -> bool) {
+    let share = f64::from(least) / f64::from(cases);
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
-    let config =
-        Config { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(20),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
     let compared = std::cell::Cell::new(0);
     let outcome = TestRunner::new(config).run(&texts, |text| {
         compared.set(compared.get() + u32::from(check(&text)));
@@ -31,27 +37,39 @@ pub fn check_all(cases: u32, texts: impl Strategy<Value = String>, check: impl F
     if let Err(failure) = outcome {
         panic!("{}", failure.to_string().replace("\\n", "\n"));
     }
-    assert!(compared.get() > cases / 3, "only {} of {cases} cases could be compared", compared.get());
+    assert!(
+        f64::from(compared.get()) >= (share * f64::from(cases)).floor(),
+        "only {} of {cases} cases could be compared",
+        compared.get()
+    );
 }
 
 /// Whether the oracle could answer. If it could, the solver gives the same fractions, and floats within their bounds.
 fn agrees_with_enumeration(text: &str) -> bool {
-    let Ok(program) = Program::parse(text) else { return false };
+    let program = match Program::parse(text) {
+        Ok(program) => program,
+        // Only dice may be generated wrongly, with tests that no face or every face passes.
+        Err(refusal) => {
+            assert!(
+                refusal.message.starts_with("no face") || refusal.message.contains("never ends"),
+                "{refusal}"
+            );
+            return false;
+        }
+    };
     let expected = match enumerate(&program, MOST_PATHS) {
         Ok(Some(expected)) => expected,
         Ok(None) => return false,
         Err(fault) => {
             let refusal =
                 solve(text, Arithmetic::Exact).err().unwrap_or_else(|| panic!("the solver missed: {fault}"));
-            return refusal.severity == Severity::Error;
+            assert_eq!(refusal.severity, Severity::Error, "{refusal}");
+            return true;
         }
     };
     for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
         let found = solve(text, arithmetic).unwrap_or_else(|fault| panic!("the solver refused: {fault}"));
-        // Floating point may play another strategy where two are very close.
-        if found.warnings.iter().any(|warning| warning.message.contains("too close")) {
-            continue;
-        }
+
         assert_eq!(found.outputs.len(), expected.outputs.len());
         for ((name, found), (expected_name, expected)) in found.outputs.iter().zip(&expected.outputs) {
             assert_eq!(name, expected_name);

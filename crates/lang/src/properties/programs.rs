@@ -1,10 +1,17 @@
 //! Programs with branches, loops, functions, pools and observations.
 
+use std::collections::HashSet;
+
 use oddsmith_engine::Arithmetic;
+use oddsmith_engine::chain::NO_RUN_LEFT;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{agrees_with_enumeration, assert_covers, check_all, solve};
+use crate::check::builtins::BUILTINS;
+use crate::syntax::parse_program;
+use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::walk::Node;
 
 /// Fills each `$` of one of the templates with the next part.
 fn fill(templates: &'static [&'static str], parts: Vec<BoxedStrategy<String>>) -> BoxedStrategy<String> {
@@ -63,6 +70,15 @@ fn number() -> BoxedStrategy<String> {
                 "(match $ { 0 => 1, 1..2 => $, _ => 4 })",
                 "sum([x * $ for x in 1..2])",
                 "(if $ == 1 { a += 1; 2 } else { a })",
+                "(if $ < 0 { 1 } else if $ < 2 { 2 } else { 3 })",
+                "($)^2",
+                "(ceil($ / 2) - round($ / 4))",
+                "(match $ { <= 0 | k => 2, > k => $, _ => 0 })",
+                "len([x for x in repeated($, 2) + (0..1) if x > $])",
+                "sum([x * y for x, y in [[$, 1], [2, $]]])",
+                "(0 + (d{\"hit\": 2, \"miss\": 1} == \"hit\") + ([$, 1] < [1, $]))",
+                "(d2)d(k)ro1max(k)",
+                "row[$ > $]",
             ];
             fill(templates, vec![inner.clone(), inner])
         })
@@ -99,11 +115,16 @@ fn statement() -> BoxedStrategy<String> {
         "c += 1",
         "a = b; b = $",
         "let t = $; a += t; b -= t",
+        "row[d2 - 1] += $; c += row[-1]",
+        "row = [row[1], $]",
+        "var [t, u] = [$, b]; t += u; b = t",
+        "var grid = [row, [a, $]]; grid[1][0] *= 2; row = grid[d2 - 1]",
     ];
     fill(simple, vec![number()]).prop_recursive(3, 6, 2, |inner| {
         let branching = &[
             "if $ { $ }", "if $ { $ } else { $ }", "repeat 2 { if $ { break }; $ }", "for i in 1..2 { if $ { continue }; $; c += i }",
             "observe $ or chance(1/2); $", "var n = 0; while n < 2 and $ { n += 1; $ }", "for x in [3, 1] { if $ { $ }; b += x }",
+"var n = 0; loop { n += 1; if n > 2 or $ { break }; $ }",
             "if $ { $ }; for x in pool(2, d2) { a = 2 * a + x }",
         ];
         prop_oneof![3 => fill(branching, vec![condition(), inner.clone(), inner.clone()]), 1 => fill(&["$; $", "match d3 { 1 => { $ }, _ => { $ } }"], vec![inner.clone(), inner])]
@@ -128,6 +149,7 @@ fn output() -> BoxedStrategy<String> {
             "output $; output $",
             "output $ given $",
             "for j in 1..2 { c += j; output \"{j}\": c + $; output $ }",
+            "if k > 1 { output [row, $] } else { output $ }",
         ],
         vec![number(), condition()],
     );
@@ -138,19 +160,66 @@ const PRELUDE: &str = "param k = 2
 fn two() { d2 + d2 }
 fn add(x, y) { x + y }
 fn pick(x) { if x > k { return d2 }; x * d2 }
-var a = 0; var b = 1; var c = 0
+var a = 0; var b = 1; var c = 0; var row = [0, 2]
 ";
+
+fn programs() -> impl Strategy<Value = String> {
+    // Most are short, since each roll multiplies the paths that the oracle must play.
+    let short = fill(&["$\n$"], vec![statement(), output()]);
+    let long = fill(&["$\n$\n$\n$\n$"], vec![statement(), statement(), output(), statement(), output()]);
+    prop_oneof![3 => short, 1 => long].prop_map(|text| format!("{PRELUDE}{text}"))
+}
 
 #[test]
 fn programs_agree_with_enumeration() {
-    let parts = vec![statement(), statement(), output(), statement(), output(), output()];
-    let programs = fill(&["$\n$\n$\n$\n$\n$"], parts).prop_map(|text| format!("{PRELUDE}{text}"));
-    check_all(400, programs, agrees_with_enumeration);
+    check_all(500, 320, programs(), agrees_with_enumeration);
 }
 
-/// The enumerator plays the strategy from its own variables, which checks what each choice is taken to see.
+/// A construct that no generator writes is one that no property test can find a fault in.
 #[test]
-fn a_strategy_that_is_played_gives_what_was_solved() {
+fn the_generators_write_all_of_the_language() {
+    let written = std::cell::RefCell::new(HashSet::new());
+    let texts = prop_oneof![
+        programs(),
+        games(),
+        hands(),
+        endless().prop_map(|text| text.replace("LOOP", "repeat forever").replace("break", "a = 0"))
+    ];
+    check_all(600, 600, texts, |text| {
+        let note = |kind: String| {
+            written
+                .borrow_mut()
+                .insert(kind.chars().take_while(|c| c.is_alphabetic() || *c == '_').collect::<String>())
+        };
+        parse_program(text).unwrap().0.walk(&mut |node| match node {
+            Node::Statement(statement) => _ = note(format!("{:?}", statement.kind)),
+            Node::Expr(Expr { kind: ExprKind::Call(name, _), .. }) => _ = note(name.text.clone()),
+            Node::Expr(Expr { kind: ExprKind::Chain(_, rest), .. }) => {
+                rest.iter().for_each(|(operator, _)| _ = note(format!("{operator:?}")))
+            }
+            Node::Expr(value) => _ = note(format!("{:?}", value.kind)),
+        });
+        true
+    });
+    let tree = include_str!("../syntax/tree.rs");
+    let variants = |name: &str| {
+        let body = tree.split_once(&format!("pub enum {name} {{")).unwrap().1.split_once("\n}").unwrap().0;
+        let lines = body
+            .lines()
+            .filter_map(|line| line.strip_prefix("    "))
+            .filter(|line| line.starts_with(char::is_uppercase));
+        lines.map(|line| line.split(|c: char| !c.is_alphabetic()).next().unwrap()).collect::<Vec<_>>()
+    };
+    let all = ["StatementKind", "ExprKind", "Operator"]
+        .into_iter()
+        .flat_map(variants)
+        .chain(BUILTINS.iter().map(|builtin| builtin.name));
+    let missing: Vec<_> =
+        all.filter(|kind| !["Call", "Chain"].contains(kind) && !written.borrow().contains(*kind)).collect();
+    assert_eq!(missing, [""; 0]);
+}
+
+fn games() -> impl Strategy<Value = String> {
     let choices = &[
         "a += choose([$, $])",
         "b = $ + choose([0, 1]) * $",
@@ -169,11 +238,16 @@ fn a_strategy_that_is_played_gives_what_was_solved() {
         vec![choice(), choice(), output()],
     );
     let either = "fn either(x) { let y = x + d2; if choose([true, false]) { y } else { 1 - y } }";
-    check_all(150, programs.prop_map(|text| format!("{PRELUDE}{either}\n{text}")), agrees_with_enumeration);
+    programs.prop_map(move |text| format!("{PRELUDE}{either}\n{text}"))
 }
 
+/// The enumerator plays the strategy from its own variables, which checks what each choice is taken to see.
 #[test]
-fn pools_agree_with_enumeration() {
+fn a_strategy_that_is_played_gives_what_was_solved() {
+    check_all(150, 95, games(), agrees_with_enumeration);
+}
+
+fn hands() -> impl Strategy<Value = String> {
     let pool = select(
         &[
             "pool(3, d4)",
@@ -233,16 +307,16 @@ fn pools_agree_with_enumeration() {
         "for row in faces([2, 2, 7], xs) { t += row[0] * (row[1] - row[2]) }; output t",
     ];
     let programs = (pool, fill(uses, vec![question(), question(), question()]));
-    check_all(
-        500,
-        programs.prop_map(|(pool, uses)| format!("param k = 2; var t = 0; let xs = {pool}\n{uses}")),
-        agrees_with_enumeration,
-    );
+    programs.prop_map(|(pool, uses)| format!("param k = 2; var t = 0; let xs = {pool}\n{uses}"))
 }
 
-/// An unbounded loop must agree with the same loop stopped after so many passes that the rest cannot show.
 #[test]
-fn unbounded_loops_agree_with_long_bounded_ones() {
+fn pools_agree_with_enumeration() {
+    check_all(500, 450, hands(), agrees_with_enumeration);
+}
+
+/// Programs with a `LOOP` that may be left at each pass.
+fn endless() -> impl Strategy<Value = String> {
     let step = || {
         select(
             &[
@@ -261,11 +335,22 @@ fn unbounded_loops_agree_with_long_bounded_ones() {
     };
     let output =
         select(&["c", "c + b", "2 * c - a", "a", "c >= 3", "c given a == 1", "min(c, 4)", "c mod 2"][..]);
-    let programs = (step(), step(), step(), output).prop_map(|(a, b, c, output)| {
-        format!("var a = 0; var b = 0; var c = 0; LOOP {{ {a}; {b}; if d4 > 1 {{ break }}; {c} }}; output {output}")
-    });
-    check_all(60, programs, |text| {
-        let Ok(bounded) = solve(&text.replace("LOOP", "repeat 30"), Arithmetic::Float) else { return false };
+    (step(), step(), step(), output).prop_map(|(a, b, c, output)| {
+    format!("var a = 0; var b = 0; var c = 0; LOOP {{ {a}; {b}; if d4 > 1 {{ break }}; {c} }}; output {output}")
+})
+}
+
+/// An unbounded loop must agree with the same loop stopped after so many passes that the rest cannot show.
+#[test]
+fn unbounded_loops_agree_with_long_bounded_ones() {
+    check_all(60, 50, endless(), |text| {
+        let bounded = match solve(&text.replace("LOOP", "repeat 30"), Arithmetic::Float) {
+            Ok(bounded) => bounded,
+            Err(fault) => {
+                assert_eq!(fault.message, NO_RUN_LEFT);
+                return false;
+            }
+        };
         let unbounded = solve(&text.replace("LOOP", "loop"), Arithmetic::Auto).unwrap();
         let (bounded, unbounded) = (&bounded.outputs[0].1, &unbounded.outputs[0].1);
         let close = |a: f64, b: f64| assert!((a - b).abs() < 1e-10 * (1.0 + b.abs()), "{a} against {b}");

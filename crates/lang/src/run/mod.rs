@@ -11,7 +11,7 @@ mod rolls;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{self, Decision, Goal, Place, Word};
+use oddsmith_engine::chain::{self, Decision, Doubt, Goal, Place, Word};
 use oddsmith_engine::dice::Odds;
 use oddsmith_engine::working::Working;
 use oddsmith_engine::{Distribution, Hold, Interval, Rational, Result, Span, Value, Work};
@@ -32,7 +32,7 @@ type RollKey = (RollKind, Vec<Value>, Option<(Option<Rational>, u64)>);
 
 /// What all the routines of one program share.
 pub struct World<'a> {
-    work: &'a Work,
+    pub work: &'a Work,
     text: &'a str,
     inference: Inference<'a>,
     heap: Heap,
@@ -52,6 +52,11 @@ impl<'a> World<'a> {
             known: FxHashMap::default(),
             hold: work.budget.hold("the outcomes of this program's rolls"),
         }
+    }
+
+    /// The same program, with other work and nothing remembered.
+    pub fn afresh<'b>(&'b self, work: &'b Work) -> World<'b> {
+        World::new(self.inference.routines, self.text, work)
     }
 
     pub fn compile(&mut self, routine: Routine) -> Result<Rc<Compiled>> {
@@ -84,8 +89,8 @@ impl<'a> World<'a> {
         chain::roll(&mut Machine::new(self, compiled, &[])?, work)
     }
 
-    /// The best choices of a routine whose one output is the objective, and whether there are near ties.
-    pub fn decide(&mut self, compiled: Rc<Compiled>, goal: Goal) -> Result<(Vec<Advice>, bool)> {
+    /// The best choices of a routine whose one output is the objective, and the doubt that near ties leave.
+    pub fn decide(&mut self, compiled: Rc<Compiled>, goal: Goal) -> Result<(Vec<Advice>, Option<Doubt>)> {
         let (work, mut hold) = (self.work, self.work.budget.hold("the strategy"));
         let mut machine = Machine::new(self, compiled.clone(), &[])?;
         let strategy = chain::decide(&mut machine, goal, work)?;
@@ -110,7 +115,7 @@ impl<'a> World<'a> {
                 .situations
                 .insert(values, Situation { option, choice: options[option].clone(), next_best });
         }
-        Ok((choices.into_values().map(|(advice, _)| advice).collect(), strategy.has_near_ties))
+        Ok((choices.into_values().map(|(advice, _)| advice).collect(), strategy.doubt))
     }
 
     pub fn explain(

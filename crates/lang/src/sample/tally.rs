@@ -165,6 +165,7 @@ fn distribution(
         unlisted: Some(Number::ZERO),
         unlisted_side: Side::Anywhere,
         cut_off: None,
+        divergent: None,
         yes_no,
         samples: total.to_i64().filter(|_| sampled).map(i64::unsigned_abs),
     })

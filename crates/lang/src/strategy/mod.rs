@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use oddsmith_engine::chain::Goal;
-use oddsmith_engine::{Diagnostic, Interval, Number, Result, Span, Value};
+use oddsmith_engine::chain::{Doubt, Goal};
+use oddsmith_engine::{Arithmetic, Diagnostic, Interval, Number, Result, Span, Value};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Action, Instr, Op, Operand, Reg, Register, Routine};
@@ -73,15 +73,29 @@ pub struct Strategy {
     registers: Vec<Register>,
     /// Each choice's position in `advice`, by its context and place.
     by_place: HashMap<(u64, Span), usize>,
-    pub has_near_ties: bool,
+    pub doubt: Option<Doubt>,
 }
 
 impl Strategy {
     /// Finds the best choices for output number `objective`, and writes them into `main`.
     pub fn fix(main: &mut Routine, objective: usize, maximize: bool, world: &mut World) -> Result<Self> {
-        let compiled = world.compile(objective_slice(main, objective))?;
-        let found = world.decide(compiled, Goal { counter: 0, maximize });
-        let (advice, has_near_ties) = found.map_err(|fault| fault.at(main.outputs[objective].span))?;
+        /// How many times the usual work goes into fractions, where nothing else gives a bound.
+        const LAST_RESORT: f64 = 10.0;
+        let settings = world.work.settings;
+        let is_all = settings.mean_only && !settings.strategy && main.outputs.len() == 1;
+        let decide = |world: &mut World| {
+            let compiled = world.compile(objective_slice(main, objective))?;
+            let found = world.decide(compiled, Goal { counter: 0, maximize, is_all });
+            found.map_err(|fault| fault.at(main.outputs[objective].span))
+        };
+        // Near ties can only be settled if the chances of the rolls are fractions.
+        let (mut advice, mut doubt) = match settings.arithmetic {
+            Arithmetic::Float if !is_all => decide(&mut world.afresh(&world.work.in_fractions(1.0)))?,
+            _ => decide(world)?,
+        };
+        if doubt.is_some_and(|doubt| doubt.best.is_none()) {
+            (advice, doubt) = decide(&mut world.afresh(&world.work.in_fractions(LAST_RESORT)))?;
+        }
         let advice: Vec<Rc<Advice>> = advice.into_iter().map(Rc::new).collect();
         let by_reg: HashMap<Reg, &Rc<Advice>> = advice.iter().map(|advice| (advice.chosen, advice)).collect();
         for id in 0..main.blocks.len() {
@@ -108,7 +122,7 @@ impl Strategy {
             .enumerate()
             .map(|(at, advice)| ((place(advice).context, place(advice).span), at))
             .collect();
-        Ok(Self { advice, registers: main.registers.clone(), by_place, has_near_ties })
+        Ok(Self { advice, registers: main.registers.clone(), by_place, doubt })
     }
 
     /// The option to take at the `choose` at `span`, where `look` gives the present value of what the choice sees.

@@ -1,5 +1,8 @@
 //! Dice terms in words, so that a user can see how their notation was understood.
 
+use std::mem::discriminant;
+
+use indexmap::IndexSet;
 use oddsmith_engine::dice::{Comparison, Explosion, Modifier, Pick, Test};
 use oddsmith_engine::{Span, Value};
 
@@ -72,26 +75,39 @@ impl Reader<'_> {
         };
         let mut modifiers: Vec<_> = dice.modifiers.iter().collect();
         modifiers.sort_by_key(|modifier| stage(modifier));
-        for modifier in modifiers {
+        // Tests of one kind are one rule: `ro1ro2` rerolls once, not twice.
+        let is_one_rule = |a: &&Modifier<Expr>, b: &&Modifier<Expr>| {
+            discriminant(*a) == discriminant(*b) && self.faces_of(a).is_some()
+        };
+        for rule in modifiers.chunk_by(is_one_rule) {
+            let faces: IndexSet<String> =
+                rule.iter().filter_map(|modifier| self.faces_of(modifier)).collect();
             words += ", ";
-            words += &self.modifier(modifier);
+            words += &self.modifier(rule[0], &Vec::from_iter(faces).join(" or "));
         }
         words
     }
 
-    fn modifier(&self, modifier: &Modifier<Expr>) -> String {
-        let on =
-            |test: &Option<Test<Expr>>| test.as_ref().map_or("the highest face".into(), |t| self.test(t));
+    /// The faces that a modifier tests for, if it is a test.
+    fn faces_of(&self, modifier: &Modifier<Expr>) -> Option<String> {
         match modifier {
-            Modifier::RerollOnce(test) => format!("reroll {} once", self.test(test)),
-            Modifier::RerollAll(test) => format!("reroll {} until the face is another", self.test(test)),
-            Modifier::Explode(Explosion::Joins, test) => format!("{} adds another die", on(test)),
-            Modifier::Explode(Explosion::Compounds, test) => {
-                format!("{} rolls again and adds", on(test))
+            Modifier::RerollOnce(test) | Modifier::RerollAll(test) | Modifier::Deduct(test) => {
+                Some(self.test(test))
             }
-            Modifier::Explode(Explosion::Penetrates, test) => {
-                format!("{} rolls again and adds 1 less", on(test))
+            Modifier::Explode(_, test) | Modifier::Count(test) => {
+                Some(test.as_ref().map_or("the highest face".into(), |test| self.test(test)))
             }
+            Modifier::Min(_) | Modifier::Max(_) | Modifier::Pick(..) => None,
+        }
+    }
+
+    fn modifier(&self, modifier: &Modifier<Expr>, faces: &str) -> String {
+        match modifier {
+            Modifier::RerollOnce(_) => format!("reroll {faces} once"),
+            Modifier::RerollAll(_) => format!("reroll {faces} until the face is another"),
+            Modifier::Explode(Explosion::Joins, _) => format!("{faces} adds another die"),
+            Modifier::Explode(Explosion::Compounds, _) => format!("{faces} rolls again and adds"),
+            Modifier::Explode(Explosion::Penetrates, _) => format!("{faces} rolls again and adds 1 less"),
             Modifier::Min(low) => format!("count a lower die as {}", self.number(low)),
             Modifier::Max(high) => format!("count a higher die as {}", self.number(high)),
             Modifier::Pick(pick, number) => {
@@ -106,8 +122,8 @@ impl Reader<'_> {
                     number => format!("{action} {number}"),
                 }
             }
-            Modifier::Count(test) => format!("count the dice that show {}", on(test)),
-            Modifier::Deduct(test) => format!("take 1 off for each that shows {}", self.test(test)),
+            Modifier::Count(_) => format!("count the dice that show {faces}"),
+            Modifier::Deduct(_) => format!("take 1 off for each that shows {faces}"),
         }
     }
 
@@ -127,13 +143,14 @@ impl Reader<'_> {
 /// When a modifier acts, whatever the written order.
 fn stage(modifier: &Modifier<Expr>) -> u8 {
     match modifier {
-        Modifier::RerollOnce(_) | Modifier::RerollAll(_) => 0,
-        Modifier::Explode(..) => 1,
-        Modifier::Min(_) => 2,
-        Modifier::Max(_) => 3,
-        Modifier::Pick(..) => 4,
-        Modifier::Count(_) => 5,
-        Modifier::Deduct(_) => 6,
+        Modifier::RerollAll(_) => 0,
+        Modifier::RerollOnce(_) => 1,
+        Modifier::Explode(..) => 2,
+        Modifier::Min(_) => 3,
+        Modifier::Max(_) => 4,
+        Modifier::Pick(..) => 5,
+        Modifier::Count(_) => 6,
+        Modifier::Deduct(_) => 7,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that a reader must be told before trusting a figure, in sentences.
 
-use oddsmith_engine::{Amount, Ball, Distribution, Number, Side};
+use oddsmith_engine::{Amount, Ball, Distribution, Moment, Number, Side};
 
 use crate::Odds;
 use crate::figures::{self, Detail};
@@ -27,6 +27,11 @@ pub fn caveats(results: &[&Odds]) -> Vec<String> {
     } else {
         said.extend(bounds(&all));
     }
+    for (moment, name) in [(Moment::Mean, "mean"), (Moment::Variance, "deviation")] {
+        said.extend(all.iter().any(|odds| odds.divergent == Some(moment)).then(|| {
+            format!("The {name} has no bound: ever rarer outcomes still add to it, and it may be infinite.")
+        }));
+    }
     // Where the middle is 0, the number only allows for runs that were cut off, which get their own sentence.
     let endless =
         all.iter().map(|odds| &odds.never_ends).filter(|chance| chance.to_ball().rough_sign().is_gt());
@@ -49,7 +54,9 @@ pub fn caveats(results: &[&Odds]) -> Vec<String> {
     if let Some(chance) = greatest(all.iter().filter_map(|odds| odds.cut_off.as_ref())) {
         let effect = match sampled {
             Some(_) => "took too many steps and were cut off. The figures leave them out, and may be far off",
-            None => "were cut off, because the states have no end. Any bound above allows for them",
+            None => {
+                "were cut off, because there were too many states to follow. Any bound above allows for them"
+            }
         };
         said.push(format!("{} of runs {effect}.", share(chance)));
     }

@@ -9,6 +9,8 @@ use oddsmith_engine::{Amount, Ball, Number, Rational};
 pub(super) struct Decimal {
     digits: i64,
     exponent: i64,
+    /// Whether the digits after these are unknown, so that zeros must not stand for them.
+    is_cut: bool,
 }
 
 impl Decimal {
@@ -17,6 +19,23 @@ impl Decimal {
         let (mantissa, size) = ball.scientific();
         let count = if size < PLAIN.end { significant.max(size + 1 + places) } else { significant };
         Self::scaled(mantissa, size, count, f64::round)
+    }
+
+    /// The same, but without the digits that the ball's error leaves in doubt. `None` if that is all of them.
+    pub fn supported(ball: &Ball, significant: i64, places: i64) -> Option<Self> {
+        let wanted = Self::round(ball, significant, places);
+        let Some(error) = ball.error().filter(|error| !error.is_zero()) else { return Some(wanted) };
+        // The error is at most half a unit of the last digit.
+        let last = (error.log10() + std::f64::consts::LOG10_2).ceil() as i64;
+        let (mantissa, size) = ball.scientific();
+        if mantissa == 0.0 || size < last {
+            return None;
+        }
+        Some(if last <= wanted.exponent {
+            wanted
+        } else {
+            Self { is_cut: true, ..Self::scaled(mantissa, size, size + 1 - last, f64::round) }
+        })
     }
 
     /// Two digits that are no less than the middle of `ball`, for a bound.
@@ -28,15 +47,15 @@ impl Decimal {
     fn scaled(mantissa: f64, size: i64, count: i64, round: fn(f64) -> f64) -> Self {
         let count = count.clamp(1, 15);
         let digits = round(mantissa * 10f64.powi(count as i32 - 1)) as i64;
-        Self { digits, exponent: size + 1 - count }
+        Self { digits, exponent: size + 1 - count, is_cut: false }
     }
 
     /// The same number without zeros at the end of its digits.
     pub fn trimmed(mut self) -> Self {
         while self.digits != 0 && self.digits % 10 == 0 {
-            self = Self { digits: self.digits / 10, exponent: self.exponent + 1 };
+            self = Self { digits: self.digits / 10, exponent: self.exponent + 1, ..self };
         }
-        if self.digits == 0 { Self { digits: 0, exponent: 0 } } else { self }
+        if self.digits == 0 { Self { exponent: 0, ..self } } else { self }
     }
 
     pub fn percent(self) -> Self {
@@ -63,7 +82,7 @@ impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.digits < 0 { "-" } else { "" };
         let (digits, size) = (self.digits.unsigned_abs().to_string(), self.size());
-        if self.digits != 0 && !PLAIN.contains(&size) {
+        if self.digits != 0 && (!PLAIN.contains(&size) || (self.is_cut && self.exponent > 0)) {
             let (first, rest) = digits.split_at(1);
             return write!(f, "{sign}{first}{}{rest}e{size}", if rest.is_empty() { "" } else { "." });
         }

@@ -73,17 +73,31 @@ pub fn amount(number: &Number) -> Figure {
     if equals(number, whole.to_number()) {
         return Figure { mark: Mark::Exact, digits: whole.to_string() };
     }
-    Figure { mark: inexact(number), digits: rough(&ball, 6) }
+    Figure { mark: inexact(number), digits: supported(&ball, 6) }
+}
+
+/// The digits that a ball's error leaves standing or, if there are none, the range around 0 that it lies in.
+fn supported(ball: &Ball, significant: i64) -> String {
+    match Decimal::supported(ball, significant, 0) {
+        Some(decimal) if ball.rough_sign().is_eq() => decimal.trimmed().to_string(),
+        Some(decimal) => decimal.to_string(),
+        None => format!("0±{}", farthest(ball)),
+    }
+}
+
+/// How far from 0 a ball with a bound may lie.
+fn farthest(ball: &Ball) -> Decimal {
+    Decimal::above(&Ball::ZERO.widened(ball).error().unwrap_or(*ball))
 }
 
 /// The standard deviation for a variance.
 pub fn deviation(variance: &Number) -> Figure {
-    let root = nearest(variance).rough_sqrt();
+    let root = nearest(variance).sqrt();
     let short = Decimal::round(&root, 6, 0).trimmed();
     if equals(variance, short.to_number().map(|root| root.times(&root))) {
         return Figure { mark: Mark::Exact, digits: short.to_string() };
     }
-    Figure { mark: inexact(variance), digits: rough(&root, 4) }
+    Figure { mark: inexact(variance), digits: supported(&root, 4) }
 }
 
 /// The middle of a ball with no mark, for use where words already say that it is rough.
@@ -108,17 +122,25 @@ pub fn chance(number: &Number, detail: Detail) -> Figure {
     if equals(number, Some(Number::ONE)) {
         return figure(Mark::Exact, &100);
     }
-    if ball.rough_sign().is_le() {
-        return match ball.error().filter(|error| !error.is_zero()) {
-            Some(error) => figure(Mark::Below, &Decimal::above(&error).percent()),
-            None => figure(Mark::Approximate, &0),
-        };
+    if ball.rough_sign().is_le() && ball.error().is_none_or(|error| error.is_zero()) {
+        return figure(Mark::Approximate, &0);
     }
-    let shown = Decimal::round(&ball, places, places + 2);
+    let Some(shown) = Decimal::supported(&ball, places, places + 2).filter(|_| ball.rough_sign().is_gt())
+    else {
+        let most = farthest(&ball);
+        return if most.size() < 0 {
+            figure(Mark::Below, &most.percent())
+        } else {
+            figure(Mark::Approximate, &"50±50")
+        };
+    };
     if shown.size() >= 0 {
-        let doubt = 1.0 - ball.to_f64() + ball.error().map_or(1.0, |error| error.to_f64());
-        let mark = if doubt < 0.1f64.powi(places as i32 + 2) { Mark::Above } else { Mark::Approximate };
-        return figure(mark, &format_args!("99.{}", "9".repeat(places as usize)));
+        let doubt = ball.error().map(|error| (1.0 - ball.to_f64()).max(0.0) + error.to_f64());
+        let mark = if doubt.is_some() { Mark::Above } else { Mark::Approximate };
+        // The least that the chance can be, rounded down, and short of 100%.
+        let unit = 0.1f64.powi(places as i32);
+        let units = (100.0 * doubt.unwrap_or(0.0) / unit).ceil().max(1.0);
+        return figure(mark, &format_args!("{:.*}", places as usize, 100.0 - units * unit));
     }
     if detail == Detail::Fine {
         let whole = Decimal::round(&ball, 8, 0).trimmed();
@@ -197,9 +219,21 @@ mod tests {
         let tiny = tenth_power(-500).times(&Number::ratio(1, 3));
         assert_eq!(brief(&tiny), "~3.3e-499%");
         assert_eq!(brief(&Number::ONE.minus(&tiny)), ">99.99%");
-        assert_eq!(brief(&Number::Approximate(Ball::within(1.0, 0.01))), "≈99.99%");
+        assert_eq!(brief(&Number::Approximate(Ball::within(1.0, 0.01))), ">98.99%");
         assert_eq!(brief(&Number::Approximate(Ball::within(0.0, 1e-12))), "<1.1e-10%");
         assert_eq!((brief(&Number::ZERO), brief(&Number::ONE)), ("0%".into(), "100%".into()));
+    }
+
+    #[test]
+    fn only_digits_that_the_bound_supports_are_shown() {
+        let within = |middle, error| Number::Approximate(Ball::within(middle, error));
+        assert_eq!(amount(&within(1234.5678, 0.004)).to_string(), "≈1234.57");
+        assert_eq!(amount(&within(1234.5678, 0.3)).to_string(), "≈1235");
+        assert_eq!(amount(&within(1234.5678, 30.0)).to_string(), "≈1.2e3");
+        assert_eq!(amount(&within(0.2, 30.0)).to_string(), "≈0±31");
+        assert_eq!(deviation(&within(0.21875, 0.01)).to_string(), "≈0.5");
+        assert_eq!(brief(&within(0.123456, 0.001)), "≈12%");
+        assert_eq!(brief(&within(0.001, 0.02)), "<2.2%");
     }
 
     #[test]

@@ -6,7 +6,7 @@ mod working;
 
 use std::io::{self, Write};
 
-use oddsmith_engine::{Diagnostic, Number};
+use oddsmith_engine::{Diagnostic, Moment, Number};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -102,6 +102,9 @@ impl Serialize for Json<'_, Odds> {
             "variance",
             &result.variance().map(|variance| moment(variance, variance_interval)),
         )?;
+        if let Some(moment) = odds.divergent {
+            map.serialize_entry("no_bound", if moment == Moment::Mean { "mean" } else { "variance" })?;
+        }
         map.serialize_entry("median", &result.distribution.median().as_ref().map(Plain))?;
         if !result.has_exact_chances() || (odds.samples.is_some() && !odds.outcomes.is_empty()) {
             map.serialize_entry("median_approximate", &true)?;

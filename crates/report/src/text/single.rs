@@ -14,6 +14,8 @@ pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds, lists: bool) {
         let decimal = value.as_number().filter(|number| !number.is_whole());
         let decimal = decimal.map(|number| format!(" ({})", page.amount(Some(&(&number).into()))));
         page.flow([format!("always {}{}", page.value(value), decimal.unwrap_or_default())], INDENT, PLAIN);
+    } else if odds.is_mean_only() && odds.distribution.divergent.is_some() {
+        summary(page, odds);
     } else if odds.is_mean_only() && odds.distribution.mean.is_none() {
         page.prose("has no mean", INDENT, PLAIN);
     } else if odds.distribution.outcomes.is_empty() && odds.distribution.mean.is_none() {
@@ -43,12 +45,16 @@ fn yes_no(page: &mut Page, odds: &Odds) {
 }
 
 fn summary(page: &mut Page, odds: &Odds) {
-    let Some(mean) = &odds.distribution.mean else { return };
+    let mean = odds.distribution.mean.as_ref();
+    if mean.is_none() && odds.distribution.divergent.is_none() {
+        return;
+    }
     let behind = match page.behind_mean(odds) {
         behind if behind.is_empty() => behind,
         behind => format!(" ({behind})"),
     };
-    let mut first = vec![format!("mean {}{behind}", page.amount(Some(mean)))];
+    let mut first =
+        vec![format!("mean {}{behind}", mean.map_or("has no bound".into(), |mean| page.amount(Some(mean))))];
     first.extend(odds.variance().map(|_| format!("deviation {}", page.deviation(odds))));
     let mut second = Vec::new();
     for (percent, value) in PERCENTILES.into_iter().zip(page.percentiles(odds, &PERCENTILES)) {

@@ -25,6 +25,7 @@ pub fn weighted<V: Into<Value>>(weights: impl IntoIterator<Item = (V, Number)>) 
         unlisted_side: Side::Above,
         cut_off: None,
         yes_no: matches!(outcomes[0].0, Value::Bool(_)),
+        divergent: None,
         samples: None,
         outcomes,
     }

@@ -86,7 +86,12 @@ pub fn check_against(attack: &Attack, node: &Node, target: &Target) -> Result<()
         .hint(format!("add `--saves 2`, or `saves = {{ {kind} = 2 }}` under `[target]`")));
     }
     let mut defences = target.resistances.keys().chain(target.weaknesses.keys()).chain(&target.immunities);
-    let by_type = defences.any(|name| !["all", "precision", "critical-hits"].contains(&name.as_str()));
+    // A type that a later part names is plainly not the weapon's.
+    let is_settled = |name: &str| {
+        ["all", "precision", "critical-hits"].contains(&name)
+            || attack.damage.iter().any(|part| part.kind == name)
+    };
+    let by_type = defences.any(|name| !is_settled(name));
     if by_type && attack.damage[0].kind.is_empty() {
         return Err(error(
             "the target's defences depend on the type of damage, and this attack has none".into(),

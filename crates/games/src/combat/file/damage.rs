@@ -4,7 +4,7 @@ use oddsmith_engine::{Diagnostic, Result};
 
 use super::names::DAMAGE_TYPES;
 use super::node::{Data, LARGEST, Node, placed};
-use crate::combat::build::{Damage, System};
+use crate::combat::build::{Damage, System, covers};
 
 const MOST_DICE: i64 = 1000;
 const MOST_SIDES: i64 = 1000;
@@ -35,6 +35,8 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
             .hint("damage looks like `2d8+4`, `2d8+4 slashing` or `1d8 piercing + 1d6 fire`")
     };
     let (mut parts, mut part, mut rest) = (Vec::new(), Damage::default(), text.trim());
+    // Whether the part has a flat number yet, and where the parts start that no type has ended.
+    let (mut has_flat, mut untyped) = (false, 0);
     let mut sign = if eat(&mut rest, '-') { -1 } else { 1 };
     eat(&mut rest, '+');
     loop {
@@ -49,8 +51,17 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
             if count == 0 || sides == 0 {
                 return Err(bad("it takes at least one die, with at least one side"));
             }
+            // In `1d8+4 + 1d6 fire` only the last die is fire. A die that is taken off is a penalty, and stays.
+            if has_flat && sign > 0 {
+                parts.push(std::mem::take(&mut part));
+                has_flat = false;
+            }
             part.dice.push((sign * count, sides as u32));
         } else {
+            let is_extra = ["persistent", "precision"].iter().any(|word| rest.trim_start().starts_with(word));
+            if std::mem::replace(&mut has_flat, true) && is_extra {
+                parts.push(std::mem::take(&mut part));
+            }
             part.flat =
                 part.flat.saturating_add(sign * count.ok_or_else(|| bad("dice or a number are missing"))?);
             if !(-LARGEST..=LARGEST).contains(&part.flat) {
@@ -73,7 +84,12 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
         }
         rest = after;
         if rest.is_empty() || rest.starts_with(',') || !words.trim().is_empty() {
+            // A weapon deals one physical type, so that may be named once, at the end.
+            if covers("physical", &part.kind) && part.kind != "bleed" && !part.persistent {
+                parts[untyped..].iter_mut().for_each(|earlier: &mut Damage| earlier.kind = part.kind.clone());
+            }
             parts.push(std::mem::take(&mut part));
+            (has_flat, untyped) = (false, parts.len());
         }
         if rest.is_empty() {
             return Ok(parts);
@@ -105,6 +121,22 @@ mod tests {
         let second = Damage { dice: vec![(1, 4)], flat: 0, kind: "fire".into(), persistent: true };
         let read = parse(" 2D8\u{a0}+ 1d6 − 1 Slashing + d4 persistent fire", System::Pf2e);
         assert_eq!(read, Ok(vec![first, second]));
+    }
+
+    #[test]
+    fn a_type_does_not_reach_back_over_a_flat_number() {
+        for (typed, meant) in [
+            ("1d8+4 + 1d6 persistent bleed", "1d8+4 | 1d6 persistent bleed"),
+            ("2d8+4+1d6 fire", "2d8+4 | 1d6 fire"),
+            ("1d8 + 4 + 2 precision", "1d8+4 | 2 precision"),
+            ("3 + 1d4 + 1d6 + 1 cold", "3 | 1d4+1d6+1 cold"),
+            ("1d8+4 + 1d6 slashing", "1d8+4 slashing | 1d6 slashing"),
+            ("1d8+4 - 1d4 fire", "1d8-1d4+4 fire"),
+            ("2d8 + 1d6 - 1 slashing", "2d8+1d6-1 slashing"),
+        ] {
+            let parts: Vec<_> = parse(typed, System::Pf2e).unwrap().iter().map(Damage::to_string).collect();
+            assert_eq!(parts.join(" | "), meant);
+        }
     }
 
     #[test]

@@ -1,0 +1,141 @@
+//! How much the best policy can gain over one that floating point cannot improve.
+//!
+//! For a policy p with values V, any other policy gains the expected sum of its advantages A(s, a) = V(a) - V(s).
+//! If no advantage can exceed e, and no policy makes more than N choices on average, the regret is at most e N.
+//! N is itself found by policy iteration. Within an end component that has no rewards the advantages telescope, so a
+//! stay there counts as one choice.
+
+use std::cmp::Ordering;
+
+use super::components::Components;
+use super::ending::Sources;
+use super::graph::{Edge, Graph};
+use super::policy::{Iteration, unbounded_objective};
+use super::states::Node;
+use crate::{Amount, Ball, Result, Severity};
+
+/// What the search for a bound finds.
+pub(super) enum Regret {
+    /// No policy is better than this one by more, which is little.
+    AtMost(Ball),
+    /// Small advantages may add up. This policy collects the most of them.
+    Suspect(Vec<Edge>),
+    Unknown,
+}
+
+pub(super) fn regret(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
+    let (graph, is_choice) = (found.graph, found.is_choice);
+    // The sign of a step's reward, where a rise is good.
+    let reward = |edge: &Edge| {
+        let sign = found
+            .weights
+            .gain(edge.label, found.goal.counter)
+            .map_or(Some(Ordering::Equal), |gain| gain[0].sign());
+        sign.map(|sign| if found.goal.maximize { sign } else { sign.reverse() })
+    };
+    let with_rewards = |graph: &Graph, allowed: fn(Ordering) -> bool| {
+        let fits = |node: Node| {
+            is_choice[node as usize] || graph.edges(node).iter().all(|edge| reward(edge).is_some_and(allowed))
+        };
+        end_components(found, sources, part(found, graph, |node, _| fits(node)))
+    };
+    let lossless = with_rewards(graph, Ordering::is_ge)?;
+    let gains = |node: Node| {
+        !is_choice[node as usize]
+            && lossless.edges(node).iter().any(|edge| reward(edge).is_some_and(Ordering::is_gt))
+    };
+    if lossless.nodes().any(gains) {
+        return Err(unbounded_objective());
+    }
+    let advantage = |node: Node, option: &Edge| upper(found.lead(node, option));
+    let start = graph.starts.start as usize;
+    let largest = found.values.iter().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
+    let little = f64::max(1e-6 * found.values[start].to_f64().abs(), 1e-9 * largest);
+    // An option that loses more than `margin` cannot win that back, and is left out of the count.
+    let mut margin = 0.0;
+    for _ in 0..4 {
+        let near =
+            part(found, graph, |node, edge| !is_choice[node as usize] || advantage(node, edge) >= -margin);
+        let idle = with_rewards(&near, Ordering::is_eq)?;
+        let is_counted = |node: Node, option: &Edge| !idle.edges(node).contains(option);
+        let mut longest = found.counting(&near, &is_counted);
+        match longest.run() {
+            Err(endless) if endless.severity == Severity::Error => return Ok(Regret::Unknown),
+            done => done?,
+        };
+        let options = || {
+            near.nodes()
+                .filter(|&node| is_choice[node as usize])
+                .flat_map(|node| near.edges(node).iter().map(move |option| (node, option)))
+        };
+        let step = options().map(|(node, option)| advantage(node, option)).fold(1e-300, f64::max)
+            + spread(found, &idle)?;
+        // With these slacks, twice the count falls by at least 1 at each choice, whatever was rounded.
+        let is_proven = options().all(|(node, option)| upper(longest.lead(node, option)) <= 0.125)
+            && spread(&longest, &idle)? <= 0.125;
+        let most = |count: f64| step * (2.0 * count + 3.0);
+        let regret = most(upper(longest.values[start]));
+        if !is_proven || regret > little {
+            return Ok(Regret::Suspect(longest.policy));
+        }
+        let needed = most(longest.values.iter().copied().map(upper).fold(0.0, f64::max));
+        let is_covered = |node: Node| {
+            graph.edges(node).iter().all(|option| !(-needed..-margin).contains(&advantage(node, option)))
+        };
+        if graph.nodes().filter(|&node| is_choice[node as usize]).all(is_covered) {
+            return Ok(Regret::AtMost(Ball::exactly(regret)));
+        }
+        margin = 4.0 * needed;
+    }
+    Ok(Regret::Unknown)
+}
+
+fn upper(ball: Ball) -> f64 {
+    ball.to_f64() + ball.error().map_or(f64::INFINITY, |error| error.to_f64())
+}
+
+fn part(found: &Iteration<Ball>, graph: &Graph, keep: impl Fn(Node, &Edge) -> bool) -> Graph {
+    let mut part = graph.without_states(found.work);
+    part.nodes().for_each(|node| part.retain(node, |edge| keep(node, edge)));
+    part
+}
+
+/// The graph with only the edges of its maximal end components: the sets that some policy never leaves.
+fn end_components(found: &Iteration<Ball>, sources: &Sources, mut graph: Graph) -> Result<Graph> {
+    loop {
+        let mut leaves: Vec<bool> = graph.nodes().map(|node| graph.edges(node).is_empty()).collect();
+        sources.spread(&mut leaves, |node, leaves| {
+            !found.is_choice[node as usize] || graph.edges(node).iter().all(|edge| leaves[edge.to as usize])
+        });
+        graph.nodes().filter(|&node| leaves[node as usize]).for_each(|node| graph.retain(node, |_| false));
+        let mut changed = false;
+        for component in Components::of(&graph, |_| true, found.work)?.iter() {
+            let stays = |edge: &Edge| component.find(edge.to).is_some();
+            for &node in component.nodes {
+                if !graph.edges(node).iter().all(stays) {
+                    changed = true;
+                    graph.retain(node, |edge| found.is_choice[node as usize] && stays(edge));
+                }
+            }
+        }
+        if !changed {
+            return Ok(graph);
+        }
+    }
+}
+
+/// The most that two values within one end component can differ by.
+fn spread(iteration: &Iteration<Ball>, idle: &Graph) -> Result<f64> {
+    let components = Components::of(idle, |_| true, iteration.work)?;
+    let width = |nodes: &[Node]| {
+        let highest = |sign: fn(&Ball) -> Ball| {
+            nodes.iter().map(|&node| upper(sign(&iteration.values[node as usize]))).fold(f64::MIN, f64::max)
+        };
+        (highest(Ball::clone) + highest(Ball::negated)) * 2.0
+    };
+    Ok(components
+        .iter()
+        .filter(|component| component.nodes.len() > 1)
+        .map(|component| width(component.nodes))
+        .fold(0.0, f64::max))
+}
