@@ -4,22 +4,19 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    list("examples", &["odds", "toml"], "examples.rs", |file, text| {
-        format!("Example {{ file: {file}, text: {text} }}")
-    })?;
-    list("web/page", &["html", "css", "js", "svg"], "page.rs", |file, text| format!("({file}, {text})"))
+    list("examples", &["odds", "toml"], "examples.rs")?;
+    list("web/page", &["html", "css", "js", "svg"], "page.rs")
 }
 
-/// Writes a slice with an `entry` for each file.
-fn list(source: &str, endings: &[&str], target: &str, entry: fn(String, String) -> String) -> io::Result<()> {
+/// Writes a slice with the name and the text of each file.
+fn list(source: &str, endings: &[&str], target: &str) -> io::Result<()> {
     println!("cargo::rerun-if-changed={source}");
     let folder = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
     let mut files = Vec::new();
     collect(&folder("CARGO_MANIFEST_DIR").join(source), "", &mut files)?;
     files.retain(|(_, path)| path.extension().is_some_and(|ending| endings.iter().any(|own| ending == *own)));
     files.sort();
-    let entries =
-        files.iter().map(|(file, path)| entry(format!("{file:?}"), format!("include_str!({path:?})")));
+    let entries = files.iter().map(|(file, path)| format!("({file:?}, include_str!({path:?}))"));
     fs::write(folder("OUT_DIR").join(target), format!("&[{}]", entries.collect::<Vec<_>>().join(",\n")))
 }
 

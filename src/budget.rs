@@ -1,18 +1,21 @@
 //! What a request may use.
 
-use oddsmith_engine as engine;
-
 /// A limit on memory, a way to cancel, and a way to hear of progress.
 ///
 /// Clones share one memory account and one cancel switch. A [`Report`](crate::Report) counts against its
 /// budget until it is dropped. The default allows 4 GB, or 1.5 GB on a 32-bit target.
 #[derive(Clone, Debug, Default)]
-pub struct Budget(pub(crate) engine::Budget);
+pub struct Budget(pub(crate) oddsmith_core::Budget);
 
 impl Budget {
     /// A budget of this many bytes.
     pub fn with_max_memory(bytes: usize) -> Self {
-        Self(engine::Budget::new(bytes))
+        Self(oddsmith_core::Budget::new(bytes))
+    }
+
+    /// The bytes that it allows.
+    pub fn max_memory(&self) -> usize {
+        self.0.max_memory()
     }
 
     /// Calls `listener` now and then, from any thread, with what is being counted and how many so far.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use oddsmith_engine::{Diagnostic, Severity};
-use oddsmith_report::{diagnostic, visible};
+use oddsmith_core::{Code, Diagnostic, Severity};
+use oddsmith_report::{diagnostic, json, visible};
 
 use crate::Style;
 
-/// A refusal. It displays as one line; [`Error::render`] adds the place and hints.
+/// A refusal or a warning. It displays as one line; [`Error::render`] adds the place and hints.
 #[derive(Clone, Debug)]
 pub struct Error(pub(crate) Diagnostic);
 
@@ -21,20 +21,47 @@ pub enum ErrorKind {
     Limit,
     /// The [`Budget`](crate::Budget) was cancelled.
     Interrupted,
+    /// No refusal: one of the [diagnostics](crate::Report::diagnostics) of a report.
+    Warning,
 }
 
 impl Error {
-    /// For the `oddsmith` command alone.
-    #[cfg(feature = "cli")]
-    #[doc(hidden)]
-    pub fn of(cause: Diagnostic) -> Self {
-        Self(cause)
+    /// A front end's own refusal, to be shown as the library's are.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        let severity = match code {
+            Code::MemoryLimit | Code::TimeLimit | Code::Limit => Severity::Limit,
+            Code::Interrupted => Severity::Interrupted,
+            _ => Severity::Error,
+        };
+        Self(Diagnostic::new(severity, message).coded(code))
+    }
+
+    /// Adds something to try.
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self(self.0.hint(hint))
+    }
+
+    /// What it is about, for a program to branch on.
+    pub fn code(&self) -> Code {
+        self.0.code()
+    }
+
+    /// The param or option that is at fault.
+    pub fn param(&self) -> Option<&str> {
+        self.0.param.as_deref()
+    }
+
+    /// All its parts as one line of JSON, as `--errors json` writes it.
+    pub fn to_json(&self, style: &Style) -> String {
+        json::diagnostic(&self.0, &style.0)
     }
 
     /// What kind of refusal this is.
     pub fn kind(&self) -> ErrorKind {
         match self.0.severity {
-            Severity::Error | Severity::Warning => ErrorKind::Input,
+            Severity::Error => ErrorKind::Input,
+            Severity::Warning => ErrorKind::Warning,
             Severity::Limit => ErrorKind::Limit,
             Severity::Interrupted => ErrorKind::Interrupted,
         }

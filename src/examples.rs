@@ -1,59 +1,87 @@
-//! The examples that are built into the binary.
+//! The programs, builds and ladders that come with oddsmith.
 
-use oddsmith_engine::{Diagnostic, Result, nearest};
+use std::sync::Arc;
 
-/// A program, a build or a ladder.
-pub(crate) struct Example {
-    /// The path under `examples/`.
-    file: &'static str,
-    pub(crate) text: &'static str,
+use oddsmith_core::{Code, Source, nearest};
+use oddsmith_games::ladder::{self, BUILT_IN};
+
+use crate::Error;
+
+/// Each path under `examples/` with its text.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
+/// A program, a build or a ladder that comes with oddsmith.
+#[derive(Clone, Copy, Debug)]
+pub struct Example {
+    name: &'static str,
+    text: &'static str,
 }
-
-pub(crate) const ALL: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 impl Example {
-    pub(crate) fn name(&self) -> &'static str {
-        self.file.rsplit_once('.').map_or(self.file, |(name, _)| name)
+    /// The examples. The names of builds start with `builds/`, and those of ladders with `ladders/`.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FILES
+            .iter()
+            .map(|&(file, text)| Self { name: file.rsplit_once('.').map_or(file, |(name, _)| name), text })
     }
 
-    /// The comment on the first line.
-    pub(crate) fn question(&self) -> &'static str {
-        self.text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
+    /// The example of this name, with or without its ending.
+    pub fn named(typed: &str) -> Result<Self, Error> {
+        let name = typed.to_lowercase().replace(['-', ' '], "_");
+        let found = Self::all().zip(FILES).find(|(example, (file, _))| example.name == name || *file == name);
+        found.map(|(example, _)| example).ok_or_else(|| {
+            let names = || Self::all().map(|example| example.name);
+            let partly = || names().find(|known| name.len() > 2 && known.contains(&name));
+            let meant =
+                nearest(&name, names()).or_else(partly).map(|meant| format!("did you mean `{meant}`?"));
+            meant
+                .into_iter()
+                .fold(Error::new(Code::Usage, format!("there is no example `{typed}`")), Error::with_hint)
+        })
     }
-}
 
-/// Each name with the question that it answers.
-pub fn list() -> String {
-    let width = ALL.iter().map(|example| example.name().len()).max().unwrap_or(0);
-    let rows: String =
-        ALL.iter().map(|example| format!("{:width$}  {}\n", example.name(), example.question())).collect();
-    rows + "\nRead one:  oddsmith examples risk\nRun it:    oddsmith examples risk | oddsmith run -\nA build:   oddsmith examples builds/flurry | oddsmith dpr -\nA ladder:  oddsmith examples ladders/league | oddsmith ladder climb -\n"
-}
+    /// The ladders that [`Ladder::built_in`](crate::Ladder::built_in) knows.
+    pub fn built_in_ladders() -> impl Iterator<Item = Self> {
+        BUILT_IN.into_iter().map(|(name, text)| Self { name, text })
+    }
 
-/// The text of an example, named with or without its ending.
-pub fn text(typed: &str) -> Result<&'static str> {
-    let name = typed.to_lowercase().replace(['-', ' '], "_");
-    if let Some(example) = ALL.iter().find(|example| example.name() == name || example.file == name) {
-        return Ok(example.text);
+    /// The built-in ladder of this name.
+    pub fn built_in_ladder(typed: &str) -> Result<Self, Error> {
+        let text = ladder::built_in(typed).map_err(Error)?;
+        Ok(Self::built_in_ladders().find(|own| own.text == text).expect("it is one of them"))
     }
-    let names = || ALL.iter().map(Example::name);
-    let partly = || names().find(|known| name.len() > 2 && known.contains(&name));
-    let mut error = Diagnostic::error(format!("there is no example `{typed}`"));
-    if let Some(meant) = nearest(&name, names()).or_else(partly) {
-        error = error.hint(format!("did you mean `{meant}`?"));
+
+    /// What it is called.
+    pub fn name(&self) -> &'static str {
+        self.name
     }
-    Err(error.hint("`oddsmith examples` lists them all"))
+
+    /// Its file.
+    pub fn text(&self) -> &'static str {
+        self.text
+    }
+
+    /// One line: the question that an example answers, or the first sentence about a built-in ladder.
+    pub fn about(&self) -> String {
+        if BUILT_IN.iter().all(|(name, _)| *name != self.name) {
+            return self.text.lines().next().unwrap_or_default().trim_start_matches('#').trim().into();
+        }
+        let source = Arc::new(Source { name: self.name.into(), text: self.text.into() });
+        let about =
+            ladder::Ladder::parse(&source, &Default::default()).expect("a built-in ladder is valid").about;
+        about.lines().next().and_then(|line| line.split(". ").next()).unwrap_or_default().into()
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::Example;
 
     #[test]
     fn every_example_starts_with_a_question_and_is_found_by_its_name() {
-        for example in ALL {
-            assert!(example.question().ends_with('?'), "{}", example.file);
-            assert_eq!(text(example.name()).ok(), Some(example.text), "{}", example.file);
+        for example in Example::all() {
+            assert!(example.about().ends_with('?'), "{}", example.name);
+            assert_eq!(Example::named(example.name).unwrap().text, example.text, "{}", example.name);
         }
     }
 }

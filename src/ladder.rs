@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::Source;
+use oddsmith_core::{Result, Source};
+use oddsmith_games::{data, ladder};
 
 /// What [`Request::ladder`](crate::Request::ladder) asks.
 #[derive(Clone, Debug)]
@@ -24,10 +25,10 @@ pub enum LadderQuestion {
 
 /// The rules of a ranked ladder. They are read when the request is run.
 #[derive(Clone, Debug)]
-pub struct Ladder(pub(crate) Origin);
+pub struct Ladder(Origin);
 
 #[derive(Clone, Debug)]
-pub(crate) enum Origin {
+enum Origin {
     BuiltIn(String),
     File(Arc<Source>),
 }
@@ -36,6 +37,15 @@ impl Ladder {
     /// One that comes with oddsmith, such as `hearthstone-2014`.
     pub fn built_in(name: impl Into<String>) -> Self {
         Self(Origin::BuiltIn(name.into()))
+    }
+
+    pub(crate) fn source(&self) -> Result<Arc<Source>> {
+        match &self.0 {
+            Origin::File(source) => Ok(source.clone()),
+            Origin::BuiltIn(name) => {
+                Ok(Arc::new(Source { name: name.clone(), text: ladder::built_in(name)?.into() }))
+            }
+        }
     }
 
     /// The text of a ladder file. Errors are labelled with the name.
@@ -52,6 +62,8 @@ pub struct TableFile {
 }
 
 impl TableFile {
+    /// The most bytes in one.
+    pub const LARGEST: usize = data::LARGEST;
     /// The content of a file. Errors are labelled with the name.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: Arc::new(bytes.into()) }

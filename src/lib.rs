@@ -4,11 +4,11 @@
 //! exact fraction or says that it is not.
 //!
 //! ```
-//! use oddsmith::Request;
+//! use oddsmith::{Fraction, Request};
 //!
-//! let report = Request::program("param dc = 10; output \"saves\": d20 + 3 >= dc").set("dc", "15").run()?;
-//! let saves = report.result("saves").unwrap().chance("true").unwrap();
-//! assert_eq!(saves.exact().as_deref(), Some("9/20"));
+//! let report = Request::program("param dc = 10; output \"saves\": d20 + 3 >= dc").with("dc", 15).run()?;
+//! let saves = report.result("saves").unwrap().chance_of(true).unwrap();
+//! assert_eq!(saves.fraction(), Fraction::new(9, 20));
 //! assert_eq!(saves.to_f64(), 0.45);
 //! println!("{report}");
 //! # Ok::<(), oddsmith::Error>(())
@@ -21,20 +21,22 @@
 
 mod budget;
 mod error;
+mod examples;
 mod ladder;
 mod odds;
+mod param;
 mod report;
 mod request;
 mod style;
+mod threads;
+mod value;
 mod work;
 
-// Only for the `oddsmith` command and the static site. They are no part of the API, and change without notice.
-#[cfg(feature = "page")]
-#[doc(hidden)]
-pub mod examples;
-#[cfg(feature = "page")]
-#[doc(hidden)]
-pub mod page;
+pub use examples::Example;
+pub use oddsmith_core::{Change, Code, Domain, decode};
+pub use oddsmith_report::html::{Section, SectionKind};
+pub use param::Param;
+pub use value::{Fraction, Value};
 
 pub use budget::Budget;
 pub use error::{Error, ErrorKind};

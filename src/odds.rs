@@ -1,11 +1,13 @@
 //! One result of a report, as numbers.
 
-use oddsmith_engine::{self as engine, Value};
-use oddsmith_report as report;
+use oddsmith_core::{self as core, ValueType};
 
-/// The odds of one output. Values are given and taken as a program spells them: `7`, `3/2`, `true`, `"dead"`.
+use crate::threads::with_deep_stack;
+use crate::{Fraction, Value};
+
+/// The odds of one output. Where a value is text here, it is as a program spells it: `7`, `3/2`, `true`, `"dead"`.
 #[derive(Clone, Copy, Debug)]
-pub struct Odds<'a>(pub(crate) &'a report::Odds);
+pub struct Odds<'a>(pub(crate) &'a core::Odds);
 
 impl<'a> Odds<'a> {
     /// The output's name.
@@ -20,7 +22,12 @@ impl<'a> Odds<'a> {
 
     /// The value that a param had for this result. The options of a built-in game are here only if they were set.
     pub fn param(&self, name: &str) -> Option<String> {
-        self.0.params.iter().find(|(param, _)| param == name).map(|(_, value)| value.to_string())
+        self.param_value(name).map(|value| value.to_string())
+    }
+
+    /// [`Self::param`], as a value.
+    pub fn param_value(&self, name: &str) -> Option<Value> {
+        self.0.params.iter().find(|(param, _)| param == name).map(|(_, value)| Value::of(value))
     }
 
     /// The mean over the runs that end. `None` for text and lists, and when no run ends.
@@ -40,16 +47,26 @@ impl<'a> Odds<'a> {
         outcomes.map(|(value, chance)| (value.to_string(), Number(chance.clone())))
     }
 
+    /// [`Self::outcomes`], as values.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = (Value, Number)> + use<'a> {
+        self.0.distribution.outcomes.iter().map(|(value, chance)| (Value::of(value), Number(chance.clone())))
+    }
+
     /// The chance of one value; a bare word is text. `None` if the result has no values of that kind, or if only
     /// the mean was asked for and does not tell.
     pub fn chance(&self, value: &str) -> Option<Number> {
         let is_word = value.starts_with(char::is_alphabetic) && !["true", "false"].contains(&value);
-        let read = || crate::work::with_deep_stack(|| oddsmith_lang::constant(value)).ok();
-        let value: Value = if is_word { value.into() } else { read()? };
+        let read = || with_deep_stack(|| oddsmith_lang::constant(value)).ok();
+        self.chance_of(if is_word { value.into() } else { Value::of(&read()?) })
+    }
+
+    /// [`Self::chance`], of a value.
+    pub fn chance_of(&self, value: impl Into<Value>) -> Option<Number> {
+        let value = value.into().inner().ok()?;
         let is_of_its_kind = match self.0.kind() {
-            report::Kind::YesNo => matches!(value, Value::Bool(_)),
-            report::Kind::Numbers => matches!(value, Value::Number(_)),
-            report::Kind::Labels => true,
+            ValueType::YesNo => matches!(value, core::Value::Bool(_)),
+            ValueType::Numbers => matches!(value, core::Value::Number(_)),
+            ValueType::Labels => true,
         };
         self.0.chance_of(&value).filter(|_| is_of_its_kind).map(Number)
     }
@@ -67,7 +84,7 @@ impl<'a> Odds<'a> {
 
 /// A computed number, which knows whether it is exact.
 #[derive(Clone, Debug)]
-pub struct Number(engine::Number);
+pub struct Number(core::Number);
 
 impl Number {
     /// The nearest double: 0 below its range, infinite above.
@@ -80,13 +97,18 @@ impl Number {
         self.0.fraction().map(ToString::to_string)
     }
 
+    /// [`Self::exact`], as a value.
+    pub fn fraction(&self) -> Option<Fraction> {
+        self.0.fraction().map(|exact| Fraction(exact.to_rational()))
+    }
+
     /// A bound on the absolute error: 0 for an exact number, `None` when no bound is known.
     pub fn error(&self) -> Option<f64> {
         match &self.0 {
-            engine::Number::Exact(_) => Some(0.0),
+            core::Number::Exact(_) => Some(0.0),
             // A bound too small for a double must not come out as 0.
-            engine::Number::Approximate(ball) => {
-                report::figures::precise::error(ball).map(|error| error.to_f64().max(f64::MIN_POSITIVE))
+            core::Number::Approximate(ball) => {
+                core::figures::precise::error(ball).map(|error| error.to_f64().max(f64::MIN_POSITIVE))
             }
         }
     }

@@ -2,17 +2,17 @@
 
 use std::{fmt, io};
 
-use oddsmith_engine::Hold;
-use oddsmith_report::{
-    self as report, csv, diagnostic, dot, html, json, latex, markdown, picture, text, xlsx,
-};
+use oddsmith_core::{Answer, Hold};
+use oddsmith_report::{csv, diagnostic, dot, html, json, latex, markdown, picture, text, xlsx};
+
+use oddsmith_report::html::{Section, SectionKind};
 
 use crate::{Error, Odds, Style};
 
 /// The results of a [`Request`](crate::Request). It displays as [`Format::Text`].
 #[derive(Debug)]
 pub struct Report {
-    pub(crate) content: report::Report,
+    pub(crate) content: Answer,
     pub(crate) memory: Hold,
 }
 
@@ -59,6 +59,25 @@ impl Report {
         self.content.warnings.iter().map(|warning| diagnostic::render(warning, &style.0)).collect()
     }
 
+    /// The [warnings](Self::warnings), with their parts.
+    pub fn diagnostics(&self) -> impl ExactSizeIterator<Item = Error> {
+        self.content.warnings.iter().cloned().map(Error)
+    }
+
+    /// The bytes that it takes from its budget.
+    pub fn memory(&self) -> usize {
+        self.content.bytes()
+    }
+
+    /// The report as HTML for a page or a notebook to lay out, in reading order, but for the kinds to go `without`.
+    /// It fails if every row is asked for, and they would not fit the budget.
+    pub fn sections(&self, style: &Style, without: &[SectionKind]) -> Result<Vec<Section>, Error> {
+        if style.0.full {
+            self.content.foresee_writing(self.memory.budget()).map_err(Error)?;
+        }
+        Ok(html::sections(&self.content, &style.0, without))
+    }
+
     /// Writes the report. It fails if `out` does, or if the format cannot hold this report within its
     /// budget. The error then wraps an [`Error`], and nothing has been written.
     pub fn write(&self, format: Format, style: &Style, mut out: impl io::Write) -> io::Result<()> {
@@ -74,7 +93,7 @@ impl Report {
         }
         match format {
             Format::Text => out.write_all(text::render(content, style).as_bytes()),
-            Format::Json => json::write(content, &mut out),
+            Format::Json => json::write(content, style, &mut out),
             Format::Csv => csv::write(content, &mut out),
             Format::Markdown => out.write_all(markdown::render(content, style).as_bytes()),
             Format::Latex => out.write_all(latex::render(content, style).as_bytes()),

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Arithmetic, Source};
+use oddsmith_core::{Arithmetic, Source};
 
-use crate::work::{self, Options, Question};
-use crate::{Budget, Error, Ladder, LadderQuestion, Report, TableFile};
+use crate::threads::with_deep_stack;
+use crate::work::{self, Input, Options, Question};
+use crate::{Budget, Error, Ladder, LadderQuestion, Param, Report, TableFile, Value};
 
 /// A question to answer. Building one never fails: [`Request::run`] reports what is wrong with it.
 #[derive(Clone, Debug)]
@@ -16,9 +17,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// The most bytes in a program, a build or a ladder.
+    pub const LONGEST_TEXT: usize = Source::LONGEST;
     /// The odds of each output of a program.
     pub fn program(text: impl Into<String>) -> Self {
-        Self::named_programs([(work::UNNAMED, text)])
+        Self::named_programs([(oddsmith_lang::ProgramQuery::UNNAMED, text)])
     }
 
     /// Programs to compare, each as a name and a text. Errors and results are labelled with the name.
@@ -63,23 +66,47 @@ impl Request {
     /// # Ok::<(), oddsmith::Error>(())
     /// ```
     pub fn ladder(question: LadderQuestion, ladders: impl IntoIterator<Item = Ladder>) -> Self {
-        let ladders = ladders.into_iter().collect();
-        Self::new(Question::Ladder(work::Asked { question, ladders }))
+        Self::new(Question::Ladder(question, ladders.into_iter().collect()))
     }
 
     fn new(question: Question) -> Self {
         Self { question, options: Options::default() }
     }
 
+    /// What can be set, in written order. Programs, builds and ladders are read for this, and nothing is solved.
+    pub fn params(&self) -> Result<Vec<Param>, Error> {
+        let queries = || self.question.queries(Default::default(), &Default::default());
+        let all = with_deep_stack(|| Ok(Vec::from_iter(queries()?.iter().flat_map(|query| query.params()))))
+            .map_err(Error)?;
+        let mut seen = std::collections::HashSet::new();
+        Ok(all.into_iter().filter(|param| seen.insert(param.name.clone())).map(Param).collect())
+    }
+
+    /// Gives a param a value.
+    pub fn with(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.options.sets.push((name.into(), Input::Typed(value.into())));
+        self
+    }
+
+    /// Answers for each of these values of a param. Two sweeps make a grid.
+    pub fn sweep_over(
+        mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl Into<Value>>,
+    ) -> Self {
+        self.options.sweeps.push((name.into(), Input::Typed(values.into_iter().map(Into::into).collect())));
+        self
+    }
+
     /// Replaces a param with a constant of the language, or with a bare word if the param is text.
     pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.options.sets.push((name.into(), value.into()));
+        self.options.sets.push((name.into(), Input::Text(value.into())));
         self
     }
 
     /// Answers for each value of a param: `10..25`, `45%,50%` or `0.4..0.6:0.01`. Two sweeps make a grid.
     pub fn sweep(mut self, name: impl Into<String>, values: impl Into<String>) -> Self {
-        self.options.sweeps.push((name.into(), values.into()));
+        self.options.sweeps.push((name.into(), Input::Text(values.into())));
         self
     }
 

@@ -1,5 +1,6 @@
 //! How an answer looks.
 
+use oddsmith_core::Change;
 use oddsmith_report as report;
 
 /// How to draw a report or an error for a person. The default is 80 columns without colour.
@@ -39,6 +40,24 @@ impl Style {
     /// The columns of text that fit on a line.
     pub fn width(mut self, columns: usize) -> Self {
         self.0.width = columns;
+        self
+    }
+
+    /// The width of a chart, in pixels. The default is 800.
+    pub fn chart_width(mut self, pixels: u16) -> Self {
+        self.0.pixels = pixels;
+        self
+    }
+
+    /// Whether the outputs of one program share a chart, as those of several programs do.
+    pub fn overlay(mut self, overlay: bool) -> Self {
+        self.0.overlay = overlay;
+        self
+    }
+
+    /// How hints ask for a change, such as "add `--float`". `None` leaves out a hint that the user could not follow.
+    pub fn hints(mut self, words: fn(&Change) -> Option<String>) -> Self {
+        self.0.words = words;
         self
     }
 

@@ -207,3 +207,33 @@ mod signals {
         assert!(sent.elapsed() < Duration::from_secs(3));
     }
 }
+
+#[test]
+fn errors_and_warnings_can_be_lines_of_json() {
+    let lines = |args: &[&str], status| {
+        let ran = finish(command(args).args(["--errors", "json"]));
+        assert_eq!(ran.status, status, "{}", ran.err);
+        ran.err.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>()
+    };
+    let [error] = &lines(&["# к\nlet bonus = 1; bonsu"], 2)[..] else { panic!() };
+    assert_eq!((&error["severity"], &error["code"]), (&json!("error"), &json!("unknown-name")));
+    assert_eq!(error["span"], json!({ "start": 19, "end": 24, "line": 2, "column": 16 }));
+    assert_eq!(error["hints"], json!(["did you mean `bonus`?"]));
+    assert_eq!(lines(&["death-saves", "--heal-chance", "2"], 2)[0]["param"], "heal-chance");
+    assert_eq!(lines(&["d6", "--strategy"], 0)[0]["severity"], "warning");
+    for (args, status, code) in [
+        (&["d6", "--flaot"][..], 2, "usage"),
+        (&["run", "no such file"], 2, "file"),
+        (&["d6 +"], 2, "syntax"),
+        (&["1 / (d2 - 1)"], 2, "fault"),
+        (&["dpr", "--system", "pf2e"], 2, "build"),
+        (&["d100000000", "--max-memory", "1MB"], 3, "memory-limit"),
+        (&["var x = 0; repeat 10^9 { x = (x + d6) mod 1009 }; x", "--timeout", "50ms"], 3, "time-limit"),
+    ] {
+        assert_eq!(
+            Vec::from_iter(lines(args, status).iter().map(|line| line["code"].clone())),
+            [code],
+            "{args:?}"
+        );
+    }
+}

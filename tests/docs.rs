@@ -99,7 +99,8 @@ fn the_manual_shows_what_is_printed() {
             }
         }
     }
-    assert!(compared > 0);
+    let prompts = pages().into_iter().map(|page| fs::read_to_string(page).unwrap().matches("\n$ ").count());
+    assert_eq!(compared, prompts.sum::<usize>());
 }
 
 #[test]
@@ -151,5 +152,18 @@ fn completions_and_the_man_page_know_the_inner_commands() {
     for line in ["oddsmith completions bash", "oddsmith completions fish", "oddsmith man"] {
         let printed = terminal.run(line).1.replace('\\', "");
         assert!(printed.contains("seasons") && printed.contains("star-bonus"), "{line}");
+    }
+}
+
+#[test]
+fn the_manual_has_each_built_in_function_and_each_code() {
+    for builtin in oddsmith_lang::builtins::BUILTINS {
+        let row = format!("| `{}` | {} | `{}` |", builtin.usage(), builtin.sentence, builtin.example);
+        assert!(include_str!("../docs/language.md").contains(&row), "{row}");
+        let report = oddsmith::Request::program(format!("maximize {}", builtin.example)).run().unwrap();
+        assert_eq!(report.results().next().unwrap().mean().unwrap().exact().unwrap(), "1", "{row}");
+    }
+    for code in oddsmith::Code::ALL {
+        assert!(include_str!("../docs/commands.md").contains(&format!("| `{}` |", code.name())), "{code:?}");
     }
 }

@@ -1,46 +1,79 @@
-//! Flags that are only short for `--set`. The library reads and checks their values.
+//! Flags that are short for `--set`, made from the params of a game. The library reads and checks their values.
 
-/// A set of flags, each of which sets the param of its name.
-macro_rules! flags {
-    ($name:ident { $($(#[$help:meta])* $flag:ident: $kind:ident $(<$inner:ident>)? $(= $value:literal)?,)* }) => {
-        #[derive(Args)]
-        #[group(skip)]
-        pub struct $name {$(
-            $(#[$help])*
-            #[arg(long $(, value_name = $value, allow_hyphen_values = true)?)]
-            $flag: $kind $(<$inner>)?,
-        )*}
+use std::marker::PhantomData;
 
-        impl $name {
-            pub fn apply(&self, request: Request) -> Request {
-                let flags = [$((stringify!($flag), self.$flag.typed())),*];
-                let given = flags.into_iter().filter_map(|(name, text)| Some((name.replace('_', "-"), text?)));
-                given.fold(request, |request, (name, text)| request.set(name, text))
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use oddsmith::{Domain, Param, Request};
+
+pub trait Game {
+    fn params() -> &'static [Param];
+}
+
+/// Declares a [`Game`] that has these params.
+macro_rules! game {
+    ($name:ident, $params:expr) => {
+        pub struct $name;
+
+        impl $crate::cli::flags::Game for $name {
+            fn params() -> &'static [oddsmith::Param] {
+                static PARAMS: std::sync::LazyLock<Vec<oddsmith::Param>> =
+                    std::sync::LazyLock::new(|| $params);
+                &PARAMS
             }
         }
     };
 }
 
-pub(super) use flags;
+pub(super) use game;
 
-pub trait Flag {
-    fn typed(&self) -> Option<String>;
+pub fn params_of(request: Request) -> Vec<Param> {
+    request.params().expect("a game without files has nothing to refuse")
 }
 
-impl Flag for bool {
-    fn typed(&self) -> Option<String> {
-        self.then(|| "true".into())
+pub struct Flags<G> {
+    /// Names with values, as they were typed.
+    pub given: Vec<(&'static str, String)>,
+    game: PhantomData<G>,
+}
+
+impl<G> Flags<G> {
+    pub fn apply(&self, request: Request) -> Request {
+        self.given.iter().fold(request, |request, (name, text)| request.set(*name, text))
     }
 }
 
-impl Flag for Option<String> {
-    fn typed(&self) -> Option<String> {
-        self.clone()
+fn flag(param: &'static Param) -> Arg {
+    let flag = Arg::new(param.name()).long(param.name()).aliases(param.alias()).help(param.help());
+    let (value, action) = match param.domain() {
+        Domain::Switch => return flag.num_args(0).default_missing_value("true"),
+        Domain::Whole(_) | Domain::Wholes(_) | Domain::Number => ("N", ArgAction::Set),
+        Domain::Chance => ("P", ArgAction::Set),
+        Domain::Choice(_) => ("NAME", ArgAction::Set),
+        Domain::Words => ("LIST", ArgAction::Append),
+        _ => ("VALUE", ArgAction::Set),
+    };
+    let usual = param.written_default().map(|usual| format!(" [default: {usual}]")).unwrap_or_default();
+    flag.value_name(value).action(action).allow_hyphen_values(true).help(format!("{}{usual}", param.help()))
+}
+
+impl<G: Game> Args for Flags<G> {
+    fn augment_args(command: Command) -> Command {
+        command.args(G::params().iter().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
     }
 }
 
-impl Flag for Vec<String> {
-    fn typed(&self) -> Option<String> {
-        (!self.is_empty()).then(|| self.join(", "))
+impl<G: Game> FromArgMatches for Flags<G> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let typed =
+            |name| Some((name, Vec::from_iter(matches.get_many::<String>(name)?.cloned()).join(", ")));
+        Ok(Self { given: G::params().iter().map(Param::name).filter_map(typed).collect(), game: PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
     }
 }

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use oddsmith_engine::Budget;
+use oddsmith::Budget;
 use sysinfo::{MemoryRefreshKind, System};
 
 /// The usual limit, or half of what the machine or the container has if that is less.
 pub fn default_memory() -> usize {
-    let Ok(mut system) = System::new() else { return Budget::DEFAULT_MEMORY };
+    let usual = Budget::default().max_memory();
+    let Ok(mut system) = System::new() else { return usual };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // Where the machine's memory is unknown it is given as 0, and the container's cannot be asked for.
     let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0);
     let container = machine.and_then(|_| system.cgroup_limits()).map(|limits| limits.total_memory);
     let halves = machine.into_iter().chain(container).filter_map(|bytes| usize::try_from(bytes / 2).ok());
-    halves.fold(Budget::DEFAULT_MEMORY, usize::min)
+    halves.fold(usual, usize::min)
 }
 
 pub fn size(text: &str) -> Result<usize, &'static str> {

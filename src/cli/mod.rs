@@ -1,12 +1,13 @@
 //! The command line: arguments and files in, a [`Request`] through the library, text out.
 
 mod arguments;
-mod combat;
+mod ask;
 mod files;
 mod flags;
 mod ladder;
 mod limits;
 mod manual;
+mod options;
 mod output;
 mod progress;
 mod replace;
@@ -15,16 +16,15 @@ mod shorthand;
 mod stop;
 mod terminal;
 
-use std::io;
 use std::path::Path;
 
 use clap::Parser;
-use oddsmith::{Budget, Report, Request, Style, examples};
-use oddsmith_engine::Diagnostic;
+use oddsmith::{Code, Error, Example, Request};
 
-use arguments::{Arguments, Command, Options};
-use output::Output;
-use stop::Failure;
+use arguments::{Arguments, Command};
+use ask::ask;
+use options::Options;
+use terminal::say;
 
 const WELCOME: &str = "\
 oddsmith gives exact odds for game rules. Try:
@@ -42,17 +42,47 @@ oddsmith gives exact odds for game rules. Try:
 `oddsmith --help` lists everything.
 ";
 
+const EXAMPLES: &str = "
+Read one:  oddsmith examples risk
+Run it:    oddsmith examples risk | oddsmith run -
+A build:   oddsmith examples builds/flurry | oddsmith dpr -
+A ladder:  oddsmith examples ladders/league | oddsmith ladder climb -
+";
+
 pub fn main() -> ! {
     let words = shorthand::spell_out(std::env::args_os().collect());
     if words.len() < 2 {
         stop::finish(say(WELCOME));
     }
-    stop::finish(run(Arguments::parse_from(words).command))
+    // This is known before the rest is read, since that may be what fails.
+    let options = &words[..words.iter().position(|word| word == "--").unwrap_or(words.len())];
+    if options.windows(2).any(|pair| pair == ["--errors", "json"])
+        || options.contains(&"--errors=json".into())
+    {
+        terminal::use_json();
+    }
+    stop::finish(Arguments::try_parse_from(words).map_err(misuse).and_then(|given| run(given.command)))
 }
 
-fn run(command: Command) -> Result<(), Failure> {
+fn misuse(error: clap::Error) -> Error {
+    if !(error.use_stderr() && terminal::is_json()) {
+        error.exit()
+    }
+    let text = error.to_string();
+    let mut parts = text
+        .split(
+            "
+
+",
+        )
+        .map(|part| Vec::from_iter(part.split_whitespace()).join(" "));
+    let error = Error::new(Code::Usage, parts.next().unwrap_or_default().trim_start_matches("error: "));
+    parts.filter_map(|part| part.strip_prefix("tip: ").map(String::from)).fold(error, Error::with_hint)
+}
+
+fn run(command: Command) -> Result<(), Error> {
     match command {
-        Command::Eval { programs, options } => answer(&options, |budget| eval(&programs, &options, budget)),
+        Command::Eval { programs, options } => eval(&programs, &options),
         Command::Run { file, options } => {
             ask(&options, || Ok(Request::named_programs([named_text(&file, "odds")?])))
         }
@@ -66,71 +96,23 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Completions { shell } => say(&manual::completions(shell)),
         Command::Man => terminal::print(manual::page),
         Command::Serve(serve) => serve.run(),
-        Command::Examples { name: None } => say(&examples::list()),
-        Command::Examples { name: Some(name) } => say(examples::text(&name)?),
+        Command::Examples { name: None } => say(&(terminal::listed(Example::all()) + EXAMPLES)),
+        Command::Examples { name: Some(name) } => say(Example::named(&name)
+            .map_err(|error| error.with_hint("`oddsmith examples` lists them all"))?
+            .text()),
     }
 }
 
-fn named_text(file: &Path, ending: &str) -> Result<(String, String), Failure> {
+fn named_text(file: &Path, ending: &str) -> Result<(String, String), Error> {
     Ok((files::name(file), files::read(file, ending)?))
 }
 
-/// The request is made within the limits too, because reading a pipe may never end.
-fn ask(options: &Options, request: impl FnOnce() -> Result<Request, Failure>) -> Result<(), Failure> {
-    answer(options, |budget| {
-        let request = options.apply(request()?);
-        if let Some(path) = options.output.iter().find(|path| files::was_read(path)) {
-            let error = Diagnostic::error(format!(
-                "`{}` is an input of this command, and would be overwritten",
-                path.display()
-            ));
-            return Err(error.hint("write the answer to a file of another name").into());
-        }
-        progress::start();
-        Ok(request.run_within(budget)?)
-    })
-}
-
-fn say(text: &str) -> Result<(), Failure> {
-    terminal::print(|out| out.write_all(text.as_bytes()))
-}
-
-/// Does the work within the user's limits, and prints its report.
-fn answer(options: &Options, work: impl FnOnce(&Budget) -> Result<Report, Failure>) -> Result<(), Failure> {
-    let budget =
-        progress::heard(Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory)));
-    stop::watch(&budget, options.timeout)?;
-    #[cfg(unix)]
-    if !options.output.is_empty() {
-        stop::tidy_on_termination();
-    }
-    let outputs: Vec<Output> =
-        options.output.iter().map(|path| Output::checked(path)).collect::<Result<_, _>>()?;
-    let report = work(&budget)?;
-    // Files come first, because a pager may hold standard output for ever. One that fails costs no other.
-    let in_files = Style::default().view(options.view.into()).full(options.full);
-    let written: Vec<_> = outputs.iter().map(|output| output.write(&report, &in_files)).collect();
-    progress::clear();
-    for warning in report.warnings(&terminal::style(&io::stderr())) {
-        terminal::complain(&(warning + "\n"));
-    }
-    let style = terminal::style(&io::stdout()).view(options.view.into()).full(options.full);
-    let printed = terminal::print(|out| report.write(options.format.into(), &style, out));
-    // The process is about to end, and freeing a large report piece by piece would only delay that.
-    std::mem::forget(report);
-    written.into_iter().chain([printed]).collect()
-}
-
-fn eval(programs: &[String], options: &Options, budget: &Budget) -> Result<Report, Failure> {
+fn eval(programs: &[String], options: &Options) -> Result<(), Error> {
     let name =
         |index: usize| if programs.len() > 1 { format!("program {}", index + 1) } else { "program".into() };
     let request =
         Request::named_programs(programs.iter().enumerate().map(|(index, text)| (name(index), text)));
-    progress::start();
-    options.apply(request).run_within(budget).map_err(|error| {
-        // Only words that fail as programs are suspected of being something else.
-        let fails = |text: &str| oddsmith_lang::Program::parse(text).is_err();
-        let mistake: Option<Diagnostic> = shorthand::mistake(programs, fails);
-        mistake.map_or_else(|| error.into(), Failure::from)
-    })
+    // Only words that fail as programs are suspected of being something else.
+    let fails = |text: &str| Request::program(text).params().is_err();
+    ask(options, || Ok(request)).map_err(|error| shorthand::mistake(programs, fails).unwrap_or(error))
 }

@@ -3,11 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use oddsmith::{Format, Report, Style};
-use oddsmith_engine::Diagnostic;
+use oddsmith::{Code, Error, Format, Report, Style};
 
-use super::replace;
-use super::stop::Failure;
+use super::{replace, terminal};
 
 const ENDINGS: &[(&str, Format)] = &[
     ("txt", Format::Text),
@@ -38,18 +36,18 @@ impl Output {
     }
 
     /// Refuses now what would otherwise fail after the work.
-    pub fn checked(path: &Path) -> Result<Self, Failure> {
+    pub fn checked(path: &Path) -> Result<Self, Error> {
         let Some(format) = format_of(path) else {
             let endings: Vec<_> = ENDINGS.iter().map(|(ending, _)| format!(".{ending}")).collect();
-            let error = Diagnostic::error(format!("the ending of `{}` names no format", path.display()));
-            return Err(error.hint(format!("use one of {}", endings.join(" "))).into());
+            let error = Error::new(Code::File, format!("the ending of `{}` names no format", path.display()));
+            return Err(error.with_hint(format!("use one of {}", endings.join(" "))));
         };
         let output = Self { path: path.into(), format };
         replace::check(path).map_err(|cause| output.failure(cause))?;
         Ok(output)
     }
 
-    pub fn write(&self, report: &Report, style: &Style) -> Result<(), Failure> {
+    pub fn write(&self, report: &Report, style: &Style) -> Result<(), Error> {
         let written = replace::write(&self.path, |out| {
             // Without a byte-order mark, Excel reads the file in the system's old code page.
             if self.format == Format::Csv {
@@ -60,7 +58,7 @@ impl Output {
         written.map_err(|cause| self.failure(cause))
     }
 
-    fn failure(&self, cause: io::Error) -> Failure {
-        Failure::of_writing(&format!("`{}`", self.path.display()), cause)
+    fn failure(&self, cause: io::Error) -> Error {
+        terminal::failure_to_write(&format!("`{}`", self.path.display()), cause)
     }
 }

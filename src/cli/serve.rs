@@ -4,11 +4,11 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use clap::Args;
-use oddsmith::Budget;
-use oddsmith_engine::Diagnostic;
+use oddsmith::{Budget, Code, Error};
 
-use super::stop::{self, Failure};
-use super::{limits, say};
+use super::limits;
+use super::stop;
+use super::terminal::say;
 use crate::serve::{self, Limits};
 
 const USUAL_PORT: u16 = 4761;
@@ -30,7 +30,7 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(&self) -> Result<(), Failure> {
+    pub fn run(&self) -> Result<(), Error> {
         let memory = self.max_memory.unwrap_or_else(limits::default_memory);
         if self.worker {
             serve::worker::work(memory);
@@ -42,15 +42,15 @@ impl Serve {
             _ => Err(cause),
         });
         let failed = |cause| {
-            Diagnostic::error(format!("cannot serve on port {port}: {cause}"))
-                .hint("choose another with `--port`; `--port 0` takes any that is free")
+            Error::new(Code::Usage, format!("cannot serve on port {port}: {cause}"))
+                .with_hint("choose another with `--port`; `--port 0` takes any that is free")
         };
         let listener = listener.map_err(failed)?;
-        stop::watch(&Budget::default(), None)?;
+        stop::watch(&Budget::default(), None, "")?;
         say(&format!(
             "oddsmith is at http://{}/ (Ctrl-C stops it)\n",
             listener.local_addr().map_err(failed)?
         ))?;
-        Ok(serve::run(listener, Limits { memory, time: self.timeout }).map_err(failed)?)
+        serve::run(listener, Limits { memory, time: self.timeout }).map_err(failed)
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::CommandFactory;
-use oddsmith_engine::{Diagnostic, nearest};
+use oddsmith::{Code, Error};
 
 use super::arguments::Arguments;
 
@@ -14,10 +14,14 @@ use super::arguments::Arguments;
 pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     let command = Arguments::command();
     let commands = || command.get_subcommands().flat_map(|own| own.get_subcommands().chain([own]));
-    let all_options = || commands().flat_map(clap::Command::get_arguments);
+    let all_options = || commands().chain([&command]).flat_map(clap::Command::get_arguments);
     let takes_value = |word: &str| {
         let is_named = |option: &clap::Arg| {
-            option.get_long().is_some_and(|long| word == format!("--{long}"))
+            option
+                .get_long()
+                .into_iter()
+                .chain(option.get_all_aliases().into_iter().flatten())
+                .any(|long| word == format!("--{long}"))
                 || option.get_short().is_some_and(|short| word == format!("-{short}"))
         };
         all_options().any(|option| is_named(option) && option.get_action().takes_values())
@@ -65,21 +69,26 @@ fn is_option(word: &str) -> bool {
 }
 
 /// What the user more likely meant, when a program that `fails` looks like a file or a command.
-pub fn mistake(programs: &[String], fails: impl Fn(&str) -> bool) -> Option<Diagnostic> {
+pub fn mistake(programs: &[String], fails: impl Fn(&str) -> bool) -> Option<Error> {
     // No file name or command is longer, and a text this short cannot nest deeply.
     let suspect = |text: &&String| text.len() < 200 && fails(text);
     let command = Arguments::command();
     let commands = command.get_subcommands().map(clap::Command::get_name).chain(["help"]);
     let first = programs.first().filter(suspect);
-    if let Some((typed, meant)) = first.and_then(|typed| Some((typed, nearest(typed, commands)?))) {
-        let error = Diagnostic::error(format!("`{typed}` is neither a command nor a program"));
-        return Some(error.hint(format!("did you mean `oddsmith {meant}`?")));
+    let nearest =
+        |typed: &str| commands.map(|name| (strsim::osa_distance(&typed.to_lowercase(), name), name)).min();
+    if let Some(typed) = first
+        && let Some((slips, meant)) = nearest(typed)
+        && slips <= typed.chars().count().div_ceil(3)
+    {
+        let error = Error::new(Code::Usage, format!("`{typed}` is neither a command nor a program"));
+        return Some(error.with_hint(format!("did you mean `oddsmith {meant}`?")));
     }
     let is_file = |text: &&String| text.ends_with(".odds") || Path::new(text).is_file();
     let file = programs.iter().filter(is_file).find(suspect)?;
-    let error = Diagnostic::error(format!("`{file}` is the name of a file, not a program"));
+    let error = Error::new(Code::Usage, format!("`{file}` is the name of a file, not a program"));
     let command = if file.ends_with(".toml") { "dpr" } else { "run" };
-    Some(error.hint(format!("to run the file, write `oddsmith {command} {file}`")))
+    Some(error.with_hint(format!("to run the file, write `oddsmith {command} {file}`")))
 }
 
 #[cfg(test)]
@@ -96,6 +105,8 @@ mod tests {
         assert_eq!(spelled("-1+d6 --mean -d4"), "eval --mean -- -1+d6 -d4");
         assert_eq!(spelled("--format json run - --set run=1"), "run --format json --set run=1 -- -");
         assert_eq!(spelled("ladder --games 5 ranks climb"), "ladder ranks --games 5 -- climb");
+        assert_eq!(spelled("dpr --vulnerabilities fire a"), "dpr --vulnerabilities fire -- a");
+        assert_eq!(spelled("--errors json d6"), "eval --errors json -- d6");
         assert_eq!(spelled("d6 run"), "eval -- d6 run");
         assert_eq!(spelled("-- --d6"), "eval -- --d6");
     }

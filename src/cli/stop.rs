@@ -2,10 +2,9 @@
 
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
-use std::{io, process, thread};
+use std::{process, thread};
 
-use oddsmith::{Budget, ErrorKind};
-use oddsmith_engine::{Diagnostic, Severity};
+use oddsmith::{Budget, Code, Error, ErrorKind};
 
 use super::{progress, replace, terminal};
 
@@ -13,67 +12,38 @@ use super::{progress, replace, terminal};
 const GRACE: Duration = Duration::from_millis(100);
 
 /// Why the budget was cancelled.
-static CAUSE: OnceLock<Failure> = OnceLock::new();
+static CAUSE: OnceLock<Error> = OnceLock::new();
 
-/// A message, ready to print, and the exit status that goes with it.
-#[derive(Clone)]
-pub struct Failure {
-    message: String,
-    status: i32,
-}
-
-fn status(kind: ErrorKind) -> i32 {
-    match kind {
+fn status(error: &Error) -> i32 {
+    match error.kind() {
         ErrorKind::Limit => 3,
         ErrorKind::Interrupted => 130,
         _ => 2,
     }
 }
 
-impl From<oddsmith::Error> for Failure {
-    fn from(error: oddsmith::Error) -> Self {
-        Self { message: error.render(&terminal::style(&io::stderr())), status: status(error.kind()) }
-    }
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(error: Diagnostic) -> Self {
-        oddsmith::Error::of(error).into()
-    }
-}
-
-impl Failure {
-    /// A report's refusal of a format comes wrapped as a failure to write.
-    pub fn of_writing(what: &str, cause: io::Error) -> Self {
-        match cause.downcast::<oddsmith::Error>() {
-            Ok(refusal) => refusal.into(),
-            Err(cause) => Diagnostic::error(format!("cannot write {what}: {cause}")).into(),
-        }
-    }
-}
-
-/// Cancels `budget` on Ctrl-C, and after `timeout`.
-pub fn watch(budget: &Budget, timeout: Option<Duration>) -> Result<(), Failure> {
+/// Cancels `budget` on Ctrl-C, and after `timeout`. `quicker` is the other thing to try then.
+pub fn watch(budget: &Budget, timeout: Option<Duration>, quicker: &'static str) -> Result<(), Error> {
     let watched = budget.clone();
     // If no handler can be set, Ctrl-C still ends the process in the system's own way.
-    let _ =
-        ctrlc::set_handler(move || cancel(&watched, Diagnostic::new(Severity::Interrupted, "interrupted")));
+    let _ = ctrlc::set_handler(move || cancel(&watched, Error::new(Code::Interrupted, "interrupted")));
     let Some(timeout) = timeout else { return Ok(()) };
     let watched = budget.clone();
     let timer = thread::Builder::new().spawn(move || {
         thread::sleep(timeout);
         let message = format!("no answer within the time limit of {}", humantime::format_duration(timeout));
-        let hint =
-            "raise `--timeout`, keep counts in place of lists, or try `--float` or `--simulate 100000`";
-        cancel(&watched, Diagnostic::limit(message).hint(hint));
+        cancel(
+            &watched,
+            Error::new(Code::TimeLimit, message).with_hint(format!("raise `--timeout`, or {quicker}")),
+        );
     });
-    timer.map(drop).map_err(|cause| Diagnostic::limit(format!("cannot start a timer: {cause}")).into())
+    timer.map(drop).map_err(|cause| Error::new(Code::Limit, format!("cannot start a timer: {cause}")))
 }
 
 /// Deletes an unfinished file when the process is told to end, and then ends it as the signal would have.
 #[cfg(unix)]
 pub fn tidy_on_termination() {
-    use std::io::IsTerminal;
+    use std::io::{self, IsTerminal};
 
     use signal_hook::consts::{SIGHUP, SIGTERM};
     // `nohup` takes standard error off the terminal, and the hang-up that it ignores must stay ignored.
@@ -90,24 +60,24 @@ pub fn tidy_on_termination() {
 }
 
 /// Ends the process even if the work does not notice, as in one huge division or a blocked read or write.
-fn cancel(budget: &Budget, cause: Diagnostic) {
-    let cause = CAUSE.get_or_init(|| cause.into());
+fn cancel(budget: &Budget, cause: Error) {
+    let cause = CAUSE.get_or_init(|| cause);
     budget.cancel();
     replace::abandon();
     thread::sleep(GRACE);
     // Standard error may be blocked too, so the message is left to another thread.
     let _ = thread::Builder::new().spawn(|| finish(Err(cause.clone())));
     thread::sleep(GRACE);
-    process::exit(cause.status);
+    process::exit(status(cause));
 }
 
-pub fn finish(outcome: Result<(), Failure>) -> ! {
+pub fn finish(outcome: Result<(), Error>) -> ! {
     // Held until the end, so that two threads never both have the last word.
     static ENDING: Mutex<()> = Mutex::new(());
     let _ending = ENDING.lock();
     progress::clear();
     let Err(failure) = outcome else { process::exit(0) };
     let failure = CAUSE.get().unwrap_or(&failure);
-    terminal::complain(&failure.message);
-    process::exit(failure.status)
+    terminal::complain(failure);
+    process::exit(status(failure))
 }

@@ -2,13 +2,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use oddsmith_engine::{Diagnostic, Result};
-use oddsmith_games::ladder::Question as About;
-use oddsmith_report::html::Kind;
-use oddsmith_report::{Style, View};
+use oddsmith::{Code, Error, Ladder, LadderQuestion, Request, TableFile};
 use serde::Deserialize;
 
-use crate::{Ladder, LadderQuestion, Request, TableFile};
+use super::look::Look;
 
 const SIMULATED_RUNS: u64 = 100_000;
 
@@ -18,12 +15,15 @@ pub struct Asked {
     pub question: Question,
     #[serde(default)]
     pub look: Look,
+    /// Whether it asks for the question's params, and not for its answer.
+    #[serde(default)]
+    pub params: bool,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub struct Question {
-    command: Command,
+    pub command: Command,
     ladder: About,
     files: Vec<File>,
     table: Option<Upload>,
@@ -34,18 +34,32 @@ pub struct Question {
     strategy: bool,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
-enum Command {
+pub enum Command {
     #[default]
     Programs,
     DeathSaves,
     Dpr,
     Ladder,
     Catalog,
+    /// The text of the first file, or else of the upload.
+    Text,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Clone, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum About {
+    #[default]
+    Show,
+    Climb,
+    Ranks,
+    Population,
+    Fit,
+    Seasons,
+}
+
+#[derive(Clone, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 enum Method {
     #[default]
@@ -56,58 +70,32 @@ enum Method {
 }
 
 /// Its name is only a label, or that of a built-in ladder: no file is ever opened.
-#[derive(Deserialize, PartialEq)]
+#[derive(Clone, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 struct File {
     name: String,
     text: Option<String>,
+    /// The keys and values of a build that was made in a form.
+    form: Option<toml::Table>,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Clone, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 struct Upload {
     name: String,
     base64: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Look {
-    pub format: Format,
-    pub without: Vec<Kind>,
-    view: Option<View>,
-    overlay: bool,
-    full: bool,
-    width: Option<u16>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Json,
-    Csv,
-    Pieces,
-}
-
-impl Look {
-    pub fn style(&self) -> Style {
-        let usual = Style::default();
-        let (view, pixels) = (self.view.unwrap_or(usual.view), self.width.unwrap_or(usual.pixels));
-        Style { view, pixels, overlay: self.overlay, full: self.full, full_switch: "“All rows”", ..usual }
-    }
-}
-
 impl Question {
-    /// `None` asks for the catalog.
-    pub fn request(&self) -> Result<Option<Request>> {
-        let texts = || self.files.iter().map(File::named_text).collect::<Result<Vec<_>>>();
+    pub fn request(&self) -> Result<Request, Error> {
+        let texts = || {
+            self.files.iter().map(|file| Ok((&file.name, file.text()?))).collect::<Result<Vec<_>, Error>>()
+        };
         let mut request = match self.command {
-            Command::Catalog => return Ok(None),
-            Command::Programs => Request::named_programs(texts()?),
             Command::DeathSaves => Request::death_saves(),
             Command::Dpr => Request::damage(texts()?),
             Command::Ladder => Request::ladder(self.about_ladders()?, self.files.iter().map(File::ladder)),
+            Command::Programs | Command::Catalog | Command::Text => Request::named_programs(texts()?),
         };
         request = self.set.iter().fold(request, |request, (name, value)| request.set(name, value));
         request = self.sweep.iter().fold(request, |request, (name, values)| request.sweep(name, values));
@@ -119,13 +107,25 @@ impl Question {
         };
         request = if self.explain { request.explain() } else { request };
         request = if self.strategy { request.strategy() } else { request };
-        Ok(Some(match &self.table {
+        Ok(match &self.table {
             Some(table) if self.ladder != About::Fit => request.activity(table.read()?),
             _ => request,
-        }))
+        })
     }
 
-    fn about_ladders(&self) -> Result<LadderQuestion> {
+    pub fn text(&self) -> Result<String, Error> {
+        match (&self.files[..], &self.table) {
+            ([file, ..], _) => file.text(),
+            (_, Some(upload)) => Ok(oddsmith::decode(&upload.bytes()?)),
+            _ => Err(Error::new(Code::Usage, "there is no file to read")),
+        }
+    }
+
+    pub fn text_of(&self, name: &str) -> Option<&str> {
+        self.files.iter().find(|file| file.name == name)?.text.as_deref()
+    }
+
+    fn about_ladders(&self) -> Result<LadderQuestion, Error> {
         Ok(match (&self.ladder, &self.table) {
             (About::Show, _) => LadderQuestion::Show,
             (About::Climb, _) => LadderQuestion::Climb,
@@ -134,17 +134,16 @@ impl Question {
             (About::Seasons, _) => LadderQuestion::Seasons,
             (About::Fit, Some(table)) => LadderQuestion::Fit(table.read()?),
             (About::Fit, None) => {
-                return Err(Diagnostic::error("a fit needs a table of ranks and their shares"));
+                return Err(Error::new(Code::Usage, "a fit needs a table of ranks and their shares"));
             }
         })
     }
 }
 
 impl File {
-    fn named_text(&self) -> Result<(&str, &str)> {
-        let text =
-            self.text.as_deref().ok_or_else(|| Diagnostic::error(format!("`{}` has no text", self.name)));
-        Ok((&self.name, text?))
+    fn text(&self) -> Result<String, Error> {
+        let text = self.text.clone().or_else(|| toml::to_string(self.form.as_ref()?).ok());
+        text.ok_or_else(|| Error::new(Code::Usage, format!("`{}` has no text", self.name)))
     }
 
     fn ladder(&self) -> Ladder {
@@ -153,10 +152,13 @@ impl File {
 }
 
 impl Upload {
-    fn read(&self) -> Result<TableFile> {
-        let bytes = BASE64_STANDARD.decode(&self.base64);
-        let bytes =
-            bytes.map_err(|cause| Diagnostic::error(format!("`{}` is not in base64: {cause}", self.name)));
-        Ok(TableFile::new(&self.name, bytes?))
+    fn bytes(&self) -> Result<Vec<u8>, Error> {
+        BASE64_STANDARD
+            .decode(&self.base64)
+            .map_err(|cause| Error::new(Code::Usage, format!("`{}` is not in base64: {cause}", self.name)))
+    }
+
+    fn read(&self) -> Result<TableFile, Error> {
+        Ok(TableFile::new(&self.name, self.bytes()?))
     }
 }

@@ -1,16 +1,16 @@
 //! What the web page asks and is told, as JSON. The server and the WebAssembly module both answer with this.
 
 mod asked;
+mod look;
 mod reply;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith::{Budget, Code, Error, Report};
+use serde_json::{Value, json};
 
-use crate::{Budget, Report};
-use asked::{Asked, Question};
-use reply::Reply;
+use asked::{Asked, Command, Question};
 
 /// One tab asks up to two questions.
 const MOST_KEPT: usize = 2;
@@ -18,46 +18,49 @@ const LARGEST_KEPT: usize = 32 << 20;
 
 /// Answers the page, and keeps its last reports, so that a new look at one costs no new work.
 #[derive(Default)]
-pub struct Desk {
+pub struct Responder {
     recent: Mutex<VecDeque<(Question, Arc<Report>)>>,
 }
 
-impl Desk {
+impl Responder {
     /// The reply to a request. Each is one line of JSON.
     pub fn answer(&self, request: &[u8], budget: &Budget) -> String {
-        self.reply(request, budget).unwrap_or_else(|error| Reply::refusal(&error)).to_json()
+        let asked: Asked = match serde_json::from_slice(request) {
+            Ok(asked) => asked,
+            Err(cause) => {
+                return refusal(&Error::new(Code::Usage, format!("this is no request of the page: {cause}")));
+            }
+        };
+        let refused =
+            |error| json!({ "error": reply::problem(&error, &|name| asked.question.text_of(name)) });
+        self.reply(&asked, budget).unwrap_or_else(refused).to_string()
     }
 
-    fn reply(&self, request: &[u8], budget: &Budget) -> Result<Reply> {
-        let Asked { question, look } = serde_json::from_slice(request)
-            .map_err(|cause| Diagnostic::error(format!("this is no request of the page: {cause}")))?;
-        let Some(request) = question.request()? else { return Ok(Reply::catalog()) };
+    fn reply(&self, Asked { question, look, params }: &Asked, budget: &Budget) -> Result<Value, Error> {
+        match question.command {
+            Command::Catalog => return Ok(reply::catalog()),
+            Command::Text => return Ok(json!({ "text": question.text()? })),
+            _ if *params => return Ok(reply::params(&question.request()?.params()?)),
+            _ => {}
+        }
         let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = recent().iter().find(|(asked, _)| *asked == question).map(|(_, report)| report.clone());
-        if let Some(report) = kept {
-            return Reply::of(&report.content, &look, &budget.0);
-        }
-        let report = Arc::new(request.run_within(budget).map_err(|error| error.0)?);
-        if report.content.bytes() <= LARGEST_KEPT {
-            let mut recent = recent();
-            recent.push_front((question, report.clone()));
-            recent.truncate(MOST_KEPT);
-        }
-        Reply::of(&report.content, &look, &budget.0)
+        let kept = recent().iter().find(|(asked, _)| asked == question).map(|(_, report)| report.clone());
+        let report = match kept {
+            Some(report) => report,
+            None => {
+                let report = Arc::new(question.request()?.run_within(budget)?);
+                if report.memory() <= LARGEST_KEPT {
+                    recent().push_front((question.clone(), report.clone()));
+                    recent().truncate(MOST_KEPT);
+                }
+                report
+            }
+        };
+        reply::of(&report, look, &|name| question.text_of(name), budget)
     }
 }
 
-/// The reply to work that was stopped from outside.
-pub fn refusal(cause: &Diagnostic) -> String {
-    Reply::refusal(cause).to_json()
-}
-
-/// The message that says how far the work has come.
-pub fn progress(what: &str, count: u64) -> String {
-    serde_json::json!({ "progress": { "what": what, "count": count } }).to_string()
-}
-
-/// Whether a line is one that [`progress`] wrote.
-pub fn is_progress(line: &str) -> bool {
-    line.starts_with(r#"{"progress""#)
+/// The reply to a request that is not worked on.
+pub fn refusal(cause: &Error) -> String {
+    json!({ "error": reply::problem(cause, &|_| None) }).to_string()
 }

@@ -8,13 +8,15 @@ use http_body_util::channel::{Channel, Sender};
 use http_body_util::{BodyExt, Limited};
 use hyper::StatusCode;
 use hyper::body::{Bytes, Incoming};
-use oddsmith::page;
-use oddsmith_engine::Diagnostic;
+use oddsmith::{Code, Error};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::PATIENCE;
-use super::worker::Worker;
+use super::worker::{self, Worker};
+use crate::page;
+
+/// How long a request's headers may take to arrive, and then its body, and then its turn to come.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 const LONGEST_BODY: usize = 4 << 20;
 /// The requests that are worked on at once. They share the memory evenly.
@@ -65,7 +67,8 @@ impl Answerer {
         tokio::spawn(async move {
             let reply = match timeout(self.limits.time, self.attend(&request.to_bytes(), &mut lines)).await {
                 Ok(Ok(reply)) => reply,
-                Ok(Err(_)) => page::refusal(&Diagnostic::error(
+                Ok(Err(_)) => page::refusal(&Error::new(
+                    Code::Usage,
                     "oddsmith has a fault of its own; its terminal says more",
                 )),
                 Err(_) => page::refusal(&too_slow(self.limits.time)),
@@ -85,7 +88,7 @@ impl Answerer {
         worker.ask(request).await?;
         loop {
             let progress = match timeout(PULSE, worker.next_line()).await.ok().transpose()? {
-                Some(line) if page::is_progress(&line) => line + "\n",
+                Some(line) if line.starts_with(worker::PROGRESS) => line + "\n",
                 Some(reply) => {
                     idle().push(worker);
                     return Ok(reply);
@@ -98,7 +101,10 @@ impl Answerer {
     }
 }
 
-fn too_slow(time: Duration) -> Diagnostic {
-    Diagnostic::limit(format!("no answer within the time limit of {}", humantime::format_duration(time)))
-        .hint("try smaller numbers or another method, or start `oddsmith serve` with a longer `--timeout`")
+fn too_slow(time: Duration) -> Error {
+    Error::new(
+        Code::TimeLimit,
+        format!("no answer within the time limit of {}", humantime::format_duration(time)),
+    )
+    .with_hint("try smaller numbers or another method, or start `oddsmith serve` with a longer `--timeout`")
 }

@@ -1,11 +1,11 @@
 //! The files of the page, which are built into the binary.
 
-use oddsmith_report::html;
+use oddsmith::Section;
 
 /// Each path under `web/page/` with its text.
 const OWN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 /// Those that the HTML format has too.
-const SHARED: &[(&str, &str)] = &[("report.css", html::STYLES), ("turn.js", html::TURN)];
+const SHARED: &[(&str, &str)] = &[("report.css", Section::STYLES), ("turn.js", Section::SCRIPT)];
 
 /// The media type and the text of the file at a path.
 pub fn find(path: &str) -> Option<(&'static str, &'static str)> {

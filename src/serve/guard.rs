@@ -2,9 +2,9 @@
 
 use hyper::header::{self, HeaderMap, HeaderValue};
 
-use super::Response;
+use hyper::Response;
 
-pub fn with_policy(mut response: Response) -> Response {
+pub fn with_policy<Body>(mut response: Response<Body>) -> Response<Body> {
     // The rest of the policy is in the page itself, since a static host sends no such header.
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'"),

@@ -19,11 +19,8 @@ use hyper::service::service_fn;
 use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 
-use answer::Answerer;
 pub use answer::Limits;
-
-/// How long a request's headers may take to arrive, and then its body, and then its turn to come.
-const PATIENCE: Duration = Duration::from_secs(10);
+use answer::{Answerer, PATIENCE};
 
 type Body = Either<Full<Bytes>, Channel<Bytes>>;
 type Response = hyper::Response<Body>;

@@ -9,10 +9,14 @@ use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use oddsmith::Budget;
-use oddsmith::page::{self, Desk};
+
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
+use crate::page::Responder;
+
+/// How a line of progress starts.
+pub const PROGRESS: &str = r#"{"progress""#;
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 /// The server's hold on a worker. Dropping it ends the process.
@@ -51,17 +55,17 @@ pub fn work(memory: usize) {
         process::exit(0)
     });
     let say = |line: String| _ = writeln!(io::stdout(), "{line}");
-    let desk = Desk::default();
+    let responder = Responder::default();
     for request in requests {
         let last = Mutex::new(Instant::now());
         let budget = Budget::with_max_memory(memory).on_progress(move |what, count| {
             let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
             if last.elapsed() > PROGRESS_EVERY {
                 *last = Instant::now();
-                say(page::progress(what, count));
+                say(serde_json::json!({ "progress": { "what": what, "count": count } }).to_string());
             }
         });
-        say(desk.answer(&request, &budget));
+        say(responder.answer(&request, &budget));
     }
 }
 

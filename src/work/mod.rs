@@ -1,83 +1,74 @@
-//! From a question to the content of its report.
+//! From a question to its answer: one path for programs and games alike.
 
-mod combat;
-mod ladder;
-mod model;
+mod given;
 mod points;
-mod programs;
+mod question;
 mod sweep;
-mod threads;
 
-use std::sync::Arc;
+use oddsmith_core::{Answer, Arithmetic, Budget, Change, Diagnostic, Hold, Result, Sample, Settings};
 
-use oddsmith_engine::{Arithmetic, Budget, Diagnostic, Hold, Result, Settings, Source};
-use oddsmith_report::Report;
-
-pub use ladder::Asked;
-pub use threads::with_deep_stack;
-
-/// What messages call a lone program that has no name.
-pub const UNNAMED: &str = "program";
-
-/// What is asked.
-#[derive(Clone, Debug)]
-pub enum Question {
-    Programs(Vec<Arc<Source>>),
-    DeathSaves,
-    Dying,
-    /// With no build files, the options describe one attack.
-    Damage(Vec<Arc<Source>>),
-    Ladder(Asked),
-}
+use crate::threads::with_deep_stack;
+use crate::{TableFile, Value};
+use given::Given;
+pub use given::Input;
+pub use question::Question;
 
 /// What any question may be asked with.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Names with values, as they were typed.
-    pub sets: Vec<(String, String)>,
-    pub sweeps: Vec<(String, String)>,
+    pub sets: Vec<(String, Input<Value>)>,
+    pub sweeps: Vec<(String, Input<Vec<Value>>)>,
     pub settings: Settings,
     /// How many runs to sample, instead of solving.
     pub runs: Option<u64>,
     pub seed: u64,
     /// Observed games per player, for a ladder.
-    pub activity: Option<crate::TableFile>,
+    pub activity: Option<TableFile>,
 }
 
-/// The report, and the memory that it takes from the budget.
-pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Report, Hold)> {
+/// The answer, and the memory that it takes from the budget.
+pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Answer, Hold)> {
     budget.check()?;
-    if options.runs == Some(0) {
-        return Err(Diagnostic::error("a simulation needs at least one run"));
-    }
-    if options.runs.is_some() && options.settings.explain {
-        return Err(Diagnostic::error("a simulation has no working to show").hint("ask for one or the other"));
-    }
-    if options.runs.is_some() && options.settings.arithmetic != Arithmetic::Auto {
-        return Err(Diagnostic::error("a simulation is neither in fractions nor in floating point"));
-    }
-    if let Some((name, _)) =
-        options.sweeps.iter().find(|swept| options.sets.iter().any(|set| set.0 == swept.0))
-    {
-        return Err(
-            Diagnostic::error(format!("`{name}` is both set and swept")).hint("leave one of them out")
-        );
-    }
-    if options.activity.is_some() && !matches!(question, Question::Ladder(_)) {
-        return Err(Diagnostic::error("only a question about ladders takes a table of activity"));
-    }
-    with_deep_stack(|| {
+    let settings =
+        Settings { sample: options.runs.map(|runs| Sample { runs, seed: options.seed }), ..options.settings };
+    let is_program = matches!(question, Question::Programs(_));
+    check(settings, is_program)?;
+    let found = with_deep_stack(|| {
         let grid = sweep::Grid::parse(&options.sweeps)?;
-        match question {
-            Question::Programs(sources) => programs::answer(sources, &grid, options, budget),
-            Question::DeathSaves => model::answer(&combat::DeathSaves, &grid, options, budget),
-            Question::Dying => model::answer(&combat::Dying, &grid, options, budget),
-            Question::Ladder(asked) => {
-                model::answer(&ladder::Ladders::new(asked, options, budget)?, &grid, options, budget)
-            }
-            Question::Damage(sources) => {
-                model::answer(&combat::Damage::new(sources)?, &grid, options, budget)
-            }
-        }
+        let sets = options.sets.iter().map(|(name, input)| match input {
+            Input::Text(text) => Ok(Given { name, text: text.clone(), value: None }),
+            Input::Typed(value) => Ok(Given::typed(name, value.inner().map_err(|error| error.about(name))?)),
+        });
+        let queries = question.queries(question.data(options.activity.as_ref(), budget)?, budget)?;
+        points::answer(&queries, &sets.collect::<Result<Vec<_>>>()?, &grid, settings, budget)
+    });
+    // A hint is given only where it can help.
+    found.map_err(|mut error| {
+        let is_sampled = settings.sample.is_some();
+        let useless = [
+            ("simulate", is_sampled || !is_program),
+            ("float", is_sampled || settings.arithmetic == Arithmetic::Float),
+        ];
+        useless.iter().filter(|(_, is_useless)| *is_useless).for_each(|(name, _)| error.withdraw(name));
+        error
     })
+}
+
+/// Refuses options that do not go together.
+fn check(settings: Settings, is_program: bool) -> Result<()> {
+    let (name, message) = match settings.sample {
+        Some(Sample { runs: 0, .. }) => ("simulate", "a simulation needs at least one run"),
+        Some(_) if settings.explain => ("simulate", "a simulation has no working to show"),
+        Some(_) if settings.arithmetic != Arithmetic::Auto => {
+            ("simulate", "a simulation is neither in fractions nor in floating point")
+        }
+        Some(_) if !is_program => {
+            ("simulate", "only programs can be simulated, and a built-in game is always solved")
+        }
+        _ if settings.strategy && !is_program => {
+            ("strategy", "only a program with `choose` has a strategy to show")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(message).about(name).offer("", Change::Unset(name.into())))
 }

@@ -1,116 +1,184 @@
-//! Answers each point of a sweep, and gathers the answers into one report.
+//! Answers queries at each point of a sweep, and gathers the answers into one.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use oddsmith_engine::{Budget, Diagnostic, Distribution, Hold, Result, Value};
-use oddsmith_report::{Odds, Report, Subject, Swept};
+use oddsmith_core::{
+    Answer, Budget, Code, Diagnostic, Domain, Hold, Odds, Param, Query, Result, Setting, Settings, Swept,
+    Value,
+};
 
-use super::sweep::{Grid, Setting};
-use super::{Options, threads};
+use super::given::{Given, echo};
+use super::sweep::Grid;
+use crate::threads;
 
-pub const THE_REPORT: &str = "the report";
+const THE_REPORT: &str = "the report";
 
-/// What one job adds to the report.
-pub struct Piece {
-    content: Report,
-    memory: Hold,
+/// A query with the values that hold at every point.
+struct Ready<'a> {
+    query: &'a dyn Query,
+    params: Vec<Param>,
+    set: Vec<Setting>,
 }
 
-impl Piece {
-    /// Its tables and working get the `owner` and the point in their titles.
-    pub fn new(mut content: Report, owner: Option<&str>, point: &[Setting], budget: &Budget) -> Result<Self> {
-        let mut memory = budget.hold(THE_REPORT);
-        memory.set(content.bytes())?;
-        let owner: Vec<String> = owner.map(String::from).into_iter().chain(spelled(point)).collect();
-        let tables = content.tables.iter_mut().map(|table| &mut table.name);
-        let titles = tables.chain(content.working.iter_mut().map(|working| &mut working.title));
-        titles
-            .filter(|_| !owner.is_empty())
-            .for_each(|title| *title = format!("{title} ({})", owner.join(", ")));
-        Ok(Self { content, memory })
-    }
-}
-
-/// Does `per_point` jobs at each point, on threads. The answers are in the order of points, then jobs.
-pub fn each<T: Send>(
+/// The answer, and the memory that it takes from the budget.
+pub fn answer(
+    queries: &[Box<dyn Query>],
+    sets: &[Given],
     grid: &Grid,
-    per_point: usize,
+    settings: Settings,
     budget: &Budget,
-    job: impl Fn(&[Setting], usize, &Budget) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let jobs = grid.points().saturating_mul(per_point);
-    budget.foresee(THE_REPORT, jobs as f64 * (size_of::<Odds>() + size_of::<T>()) as f64)?;
-    threads::in_order(jobs, budget, |index, budget| {
+) -> Result<(Answer, Hold)> {
+    let ready = prepare(queries, sets, grid)?;
+    let jobs = grid.points().saturating_mul(ready.len());
+    budget.foresee(THE_REPORT, jobs as f64 * (size_of::<Odds>() + size_of::<Answer>()) as f64)?;
+    let parts = threads::in_order(jobs, budget, |index, budget| {
         budget.check()?;
-        let point = grid.point(index / per_point);
-        job(&point, index % per_point, budget).map_err(|error| at_point(error, &point))
-    })
-}
-
-/// Named distributions as the results of a point.
-pub fn results(
-    named: impl Iterator<Item = (Subject, String, Distribution)>,
-    params: Vec<(String, Value)>,
-    point: &[Setting],
-    options: &Options,
-) -> Vec<Odds> {
-    let swept: Arc<[Swept]> = point.iter().map(|setting| swept(setting, &params)).collect();
-    let params: Arc<[_]> = params.into();
-    let odds = |(subject, name, distribution)| {
-        let odds = Odds { name, subject, params: params.clone(), swept: swept.clone(), distribution };
-        if options.settings.mean_only { odds.mean_only() } else { odds }
-    };
-    named.map(odds).collect()
-}
-
-/// Adds the pieces to `report`, with each note and warning once.
-pub fn gather(
-    mut report: Report,
-    pieces: impl Iterator<Item = Result<Piece>>,
-    budget: &Budget,
-) -> Result<(Report, Hold)> {
-    let mut memory = budget.hold(THE_REPORT);
-    for piece in pieces {
-        let Piece { content, memory: own } = piece?;
-        drop(own);
-        memory.grow(content.bytes())?;
-        report.results.extend(content.results);
-        report.tables.extend(content.tables);
-        report.charts.extend(content.charts);
-        report.notes.extend(content.notes);
-        report.readings.extend(content.readings);
-        report.working.extend(content.working);
-        report.warnings.extend(content.warnings);
+        let point = grid.point(index / ready.len());
+        let in_sweep = |error: Diagnostic| {
+            if point.is_empty() {
+                error
+            } else {
+                error.note(format!("in the sweep, at {}", spelled(&point).join(", ")))
+            }
+        };
+        let answer = ready[index % ready.len()].answer(&point, settings, budget).map_err(in_sweep)?;
+        let mut memory = budget.hold(THE_REPORT);
+        memory.set(answer.bytes())?;
+        Ok((answer, memory))
+    })?;
+    let whole = ready[0].over_sweep(grid, parts.iter().map(|(answer, _)| answer));
+    let (mut all, mut memory) = (Answer::default(), budget.hold(THE_REPORT));
+    for answer in parts.into_iter().map(|(answer, _)| answer).chain(whole) {
+        memory.grow(answer.bytes())?;
+        all.extend(answer);
     }
-    let mut seen = HashSet::new();
-    report.notes.retain(|note| seen.insert(note.clone()));
-    let mut seen = HashSet::new();
-    report.readings.retain(|reading| seen.insert(reading.clone()));
-    let mut seen = HashSet::new();
-    report.warnings.retain(|warning| {
-        seen.insert((warning.message.clone(), warning.span, warning.source.as_ref().map(Arc::as_ptr)))
+    once_each(&mut all.notes, Clone::clone);
+    once_each(&mut all.readings, Clone::clone);
+    once_each(&mut all.warnings, |warning| {
+        (warning.message.clone(), warning.span, warning.source.as_ref().map(|source| source.name.clone()))
     });
-    Ok((report, memory))
+    Ok((all, memory))
 }
 
-fn spelled(point: &[Setting]) -> Vec<String> {
-    point.iter().map(|setting| format!("{} = {}", setting.name, setting.text)).collect()
+fn once_each<T, K: Eq + std::hash::Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(key(item)));
 }
 
-fn at_point(error: Diagnostic, point: &[Setting]) -> Diagnostic {
-    if point.is_empty() {
-        error
-    } else {
-        error.note(format!("in the sweep, at {}", spelled(point).join(", ")))
+fn prepare<'a>(queries: &'a [Box<dyn Query>], sets: &[Given], grid: &Grid) -> Result<Vec<Ready<'a>>> {
+    let mut all = Vec::from_iter(queries.iter().map(|query| Ready {
+        query: &**query,
+        params: query.params(),
+        set: Vec::new(),
+    }));
+    let mut names = sets.iter().map(|given| given.name).chain(grid.names());
+    if let Some(name) = names.find(|name| all.iter().all(|ready| ready.param(name).is_none())) {
+        return Err(unknown(name, &all).coded(Code::UnknownParam).about(name));
     }
+    for ready in &mut all {
+        ready.set = ready.with(sets)?;
+        let mut given: HashSet<_> = ready.set.iter().map(|setting| &setting.name).collect();
+        if let Some(Param { name, .. }) =
+            grid.names().filter_map(|name| ready.param(name)).find(|param| !given.insert(&param.name))
+        {
+            return Err(Diagnostic::error(format!("`{name}` is both set and swept"))
+                .about(name)
+                .hint("set it or sweep it, once"));
+        }
+    }
+    Ok(all)
+}
+
+fn unknown(name: &str, all: &[Ready]) -> Diagnostic {
+    const MOST_LISTED: usize = 25;
+    // A lone program can say more, such as that the name is declared with `let`.
+    if let [only] = all
+        && let Some(error) = only.query.why_unknown(name)
+    {
+        return error;
+    }
+    let kind = if all[0].query.is_program() { "param" } else { "option named" };
+    let error = Diagnostic::error(format!("there is no {kind} `{name}`"));
+    let mut known =
+        Vec::from_iter(all.iter().flat_map(|ready| &ready.params).map(|param| param.name.as_str()));
+    once_each(&mut known, |name| *name);
+    if known.is_empty() {
+        return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
+    }
+    let mut listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    listed.extend((known.len() > MOST_LISTED).then(|| "…".into()));
+    error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, known)
+}
+
+impl Ready<'_> {
+    fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.is_called(name))
+    }
+
+    /// What is set, and those of `more` that are this query's. The last value for a name counts.
+    fn with(&self, more: &[Given]) -> Result<Vec<Setting>> {
+        let mut values = self.set.clone();
+        for (given, param) in more.iter().filter_map(|given| Some((given, self.param(given.name)?))) {
+            values.retain(|old| old.name != param.name);
+            values.push(given.for_param(param)?);
+        }
+        Ok(values)
+    }
+
+    fn answer(&self, point: &[Given], settings: Settings, budget: &Budget) -> Result<Answer> {
+        let values = self.with(point)?;
+        let mut answer =
+            self.query.answer(&values, Settings { is_swept: !point.is_empty(), ..settings }, budget)?;
+        // A program tells all its params itself.
+        let given = Vec::from_iter(values.iter().filter(|_| !self.query.is_program()).map(echo));
+        let told = answer
+            .results
+            .first()
+            .filter(|_| self.query.is_program())
+            .map_or(&given[..], |odds| &odds.params);
+        let swept: Arc<[Swept]> = point.iter().map(|own| swept(own, told)).collect();
+        let complete = |mut odds: Odds| {
+            if !given.is_empty() {
+                let others = given.iter().filter(|(name, _)| odds.params.iter().all(|(own, _)| own != name));
+                odds.params = others.chain(&*odds.params).cloned().collect();
+            }
+            odds.swept = swept.clone();
+            if settings.mean_only { odds.mean_only() } else { odds }
+        };
+        answer.results = answer.results.into_iter().map(complete).collect();
+        let owner =
+            Vec::from_iter(self.query.name().map(String::from).into_iter().chain(spelled(point))).join(", ");
+        if !owner.is_empty() {
+            answer.retitle(|title| format!("{title} ({owner})"));
+        }
+        Ok(answer)
+    }
+
+    /// What a sweep over one number shows as a whole.
+    fn over_sweep<'a>(&self, grid: &Grid, answers: impl Iterator<Item = &'a Answer>) -> Option<Answer> {
+        let [name] = Vec::from_iter(grid.names())[..] else { return None };
+        let param =
+            self.param(name).filter(|param| matches!(param.domain, Domain::Whole(_) | Domain::Chance))?;
+        let placed =
+            |(index, answer)| Some((grid.point(index)[0].for_param(param).ok()?.value.as_number()?, answer));
+        Some(
+            self.query.over_sweep(&param.name, &answers.enumerate().map(placed).collect::<Option<Vec<_>>>()?),
+        )
+    }
+}
+
+fn spelled(point: &[Given]) -> Vec<String> {
+    point.iter().map(|given| format!("{} = {}", given.name, given.text)).collect()
 }
 
 /// The name may be no param of this program: another program's, or a function that stands for a die.
-fn swept(setting: &Setting, params: &[(String, Value)]) -> Swept {
-    let param = params.iter().find(|(name, _)| name == setting.name).map(|(_, value)| value.clone());
-    let value = param.or_else(|| setting.number.clone().map(Value::from));
-    let value = value.or_else(|| oddsmith_lang::constant(&setting.text).ok());
-    let value = value.unwrap_or_else(|| setting.text.as_str().into());
-    Swept { name: setting.name.into(), value, label: setting.text.clone() }
+fn swept(given: &Given, params: &[(String, Value)]) -> Swept {
+    let param = params.iter().find(|(name, _)| name == given.name).map(|(_, value)| value.clone());
+    let value = param.or_else(|| given.value.clone()).or_else(|| oddsmith_lang::constant(&given.text).ok());
+    Swept {
+        name: given.name.into(),
+        value: value.unwrap_or_else(|| given.text.as_str().into()),
+        label: given.text.clone(),
+    }
 }

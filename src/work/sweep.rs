@@ -1,7 +1,9 @@
 //! The points of a sweep, counted before any is built.
 
-use oddsmith_engine::{Diagnostic, Rational, Result, Value};
-use oddsmith_report::figures::exact_decimal;
+use oddsmith_core::figures::exact_decimal;
+use oddsmith_core::{Code, Diagnostic, Rational, Result, Value};
+
+use super::given::{Given, Input};
 
 const MOST_POINTS: usize = 100_000;
 
@@ -10,16 +12,6 @@ const MOST_POINTS: usize = 100_000;
 pub struct Grid {
     axes: Vec<Axis>,
     points: usize,
-}
-
-/// One value of one swept name.
-#[derive(Debug)]
-pub struct Setting<'a> {
-    pub name: &'a str,
-    /// The value as the user typed it, or would have.
-    pub text: String,
-    /// Known for a step of a range. Other text is for the owner of the name to read.
-    pub number: Option<Rational>,
 }
 
 #[derive(Debug)]
@@ -32,19 +24,24 @@ struct Axis {
 #[derive(Debug)]
 enum Item {
     Text(String),
+    Typed(Value),
     Range { start: Rational, step: Rational, percent: bool },
 }
 
 impl Grid {
-    pub fn parse(sweeps: &[(String, String)]) -> Result<Self> {
+    pub fn parse(sweeps: &[(String, Input<Vec<crate::Value>>)]) -> Result<Self> {
         let mut grid = Grid { axes: Vec::new(), points: 1 };
         for (name, values) in sweeps {
             if grid.names().any(|other| other == name) {
                 return Err(Diagnostic::error(format!("`{name}` is swept twice"))
                     .hint("list its values in one sweep, with commas between them"));
             }
-            let axis = Axis::parse(name, values)
-                .map_err(|error| error.note(format!("in the sweep `{name}={values}`")))?;
+            let axis = match values {
+                Input::Text(text) => Axis::parse(name, text)
+                    .map_err(|error| error.note(format!("in the sweep `{name}={text}`"))),
+                Input::Typed(values) => Axis::of(name, values),
+            };
+            let axis = axis.map_err(|error| error.coded(Code::BadValue).about(name))?;
             grid.points = grid.points.saturating_mul(axis.len());
             grid.axes.push(axis);
         }
@@ -64,7 +61,7 @@ impl Grid {
     }
 
     /// The settings of a point, for an index below [`Self::points`].
-    pub fn point(&self, index: usize) -> Vec<Setting<'_>> {
+    pub fn point(&self, index: usize) -> Vec<Given<'_>> {
         let mut stride = self.points;
         let settings = self.axes.iter().map(|axis| {
             stride /= axis.len();
@@ -75,6 +72,13 @@ impl Grid {
 }
 
 impl Axis {
+    fn of(name: &str, values: &[crate::Value]) -> Result<Self> {
+        if values.is_empty() {
+            return Err(Diagnostic::error(format!("the sweep of `{name}` has no values")));
+        }
+        let items = values.iter().zip(1..).map(|(value, total)| Ok((Item::Typed(value.inner()?), total)));
+        Ok(Self { name: name.into(), items: items.collect::<Result<_>>()? })
+    }
     fn parse(name: &str, values: &str) -> Result<Self> {
         let mut items = Vec::new();
         let mut total = 0usize;
@@ -90,10 +94,11 @@ impl Axis {
         self.items.last().map_or(0, |&(_, total)| total)
     }
 
-    fn setting(&self, index: usize) -> Setting<'_> {
+    fn setting(&self, index: usize) -> Given<'_> {
         let place = self.items.partition_point(|&(_, total)| total <= index);
         let before = place.checked_sub(1).map_or(0, |previous| self.items[previous].1);
-        let (text, number) = match &self.items[place].0 {
+        let (text, value) = match &self.items[place].0 {
+            Item::Typed(value) => return Given::typed(&self.name, value.clone()),
             Item::Text(text) => (text.clone(), None),
             Item::Range { start, step, percent } => {
                 let number = start + &(step * &Rational::from((index - before) as i64));
@@ -101,10 +106,10 @@ impl Axis {
                     true => exact_decimal(&(&number * &100.into())).map(|digits| digits + "%"),
                     false => exact_decimal(&number),
                 };
-                (text.unwrap_or_else(|| number.to_string()), Some(number))
+                (text.unwrap_or_else(|| number.to_string()), Some(number.into()))
             }
         };
-        Setting { name: &self.name, text, number }
+        Given { name: &self.name, text, value }
     }
 }
 
@@ -156,7 +161,7 @@ fn with_examples(message: impl Into<String>) -> Diagnostic {
 fn number(text: &str) -> Result<Rational> {
     match oddsmith_lang::constant(text) {
         Ok(Value::Number(number)) => Ok(number),
-        Err(error) if error.severity != oddsmith_engine::Severity::Error => Err(error),
+        Err(error) if error.severity != oddsmith_core::Severity::Error => Err(error),
         _ if text.trim().is_empty() => Err(with_examples("a number of a range is missing")),
         _ => {
             Err(with_examples(format!("a range is made of plain numbers, and `{}` is not one", text.trim())))
@@ -189,13 +194,16 @@ fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith_engine::Severity;
+    use oddsmith_core::Severity;
 
     use super::*;
 
     fn points(sweeps: &[&str]) -> Result<Vec<String>> {
-        let named: Vec<_> =
-            sweeps.iter().zip('a'..).map(|(values, name)| (name.into(), values.to_string())).collect();
+        let named: Vec<_> = sweeps
+            .iter()
+            .zip('a'..)
+            .map(|(values, name)| (name.into(), Input::Text(values.to_string())))
+            .collect();
         let grid = Grid::parse(&named)?;
         let texts = |index| grid.point(index).into_iter().map(|setting| setting.text).collect::<Vec<_>>();
         Ok((0..grid.points()).map(|index| texts(index).join(" ")).collect())
@@ -241,6 +249,6 @@ mod tests {
         ] {
             assert_eq!(points(sweeps).unwrap_err().severity, Severity::Limit, "{sweeps:?}");
         }
-        assert_eq!(Grid::parse(&[("n".into(), "1..100000".into())]).unwrap().points(), 100_000);
+        assert_eq!(Grid::parse(&[("n".into(), Input::Text("1..100000".into()))]).unwrap().points(), 100_000);
     }
 }

@@ -33,7 +33,7 @@ groups!(core, dice, decisions, chains, refusals, examples, combat, ladders, word
 fn every_example_has_an_expected_value() {
     let cases = Case::group("examples");
     let examples = files("../../examples");
-    assert!(!examples.is_empty());
+    assert_eq!(examples.len(), oddsmith::Example::all().count());
     for file in examples {
         let checks = |case: &Case| !case.expect.is_empty() && case.args.split(' ').any(|word| word == file);
         assert!(cases.iter().any(checks), "cases/examples.toml expects nothing of {file}");

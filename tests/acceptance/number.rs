@@ -25,7 +25,7 @@ pub enum Wanted {
 pub struct Number {
     decimal: f64,
     pub exact: Option<BigRational>,
-    /// Zero when exact.
+    /// Zero when exact, and `None` when the report says that it has no bound.
     pub error: Option<f64>,
 }
 
@@ -86,9 +86,8 @@ impl Number {
                     return Err(format!("wanted {wanted}, got {}", self.decimal).into());
                 }
                 // A looser tolerance means that the expected value is too rough to judge a bound by.
-                if let Some(error) = self.error.filter(|_| tolerance <= AIM)
-                    && distance > error + SLACK * wanted.abs()
-                {
+                let error = self.error.unwrap_or(0.0);
+                if tolerance <= AIM && distance > error + SLACK * wanted.abs() {
                     return Err(format!("claims an error of {error:e}, but is off by {distance:e}").into());
                 }
             }

@@ -63,7 +63,7 @@ pub fn answer(bytes: &[u8], time: Duration) -> Result<(), ErrorKind> {
         watched.cancel();
     });
     let report = request.run_within(&budget).map_err(|error| {
-        assert!(!error.render(&style).is_empty());
+        assert!(error.render(&style).starts_with("error: ") && !error.to_json(&style).contains('\n'));
         error.kind()
     })?;
     drop(done);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::{Arithmetic, Budget, Diagnostic, Result, Settings};
+use oddsmith_core::{Arithmetic, Budget, Diagnostic, Result, Settings};
 
 /// The most probability that an answer may leave unlisted or cut off.
 pub const NEGLIGIBLE: f64 = 1e-12;

@@ -1,10 +1,9 @@
 //! The solver against dense elimination over fractions, on generated chains.
 
 use dashu_ratio::RBig;
-use oddsmith_engine::chain::{self, Label, Labels, Model, Output, Place, Ways, Word};
-use oddsmith_engine::{
-    Amount, Arithmetic, Budget, Interval, Number, Rational, Result, Settings, Value, Work,
-};
+use oddsmith_core::{Arithmetic, Budget, Interval, Number, Rational, Result, Settings, Value};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{self, Label, Labels, Model, Output, Place, Transitions, Word};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -36,9 +35,9 @@ impl Model for Chain {
         vec![0, 0]
     }
 
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
         if state[0] != 1 {
-            ways.go(Label::CERTAIN, [state[0] + 1, state[1]]);
+            transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]);
             return Ok(());
         }
         let row = &self.rows[state[1] as usize];
@@ -46,7 +45,8 @@ impl Model for Chain {
         for &(to, weight, gain) in row {
             let label = self.labels.branch(Label::CERTAIN, [&Number::ratio(weight as i64, total)]);
             let label = self.labels.gain(label, 0, &gain.into());
-            ways.go(label, to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));
+            transitions
+                .go(label, to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));
         }
         Ok(())
     }
@@ -117,7 +117,9 @@ fn check(rows: Vec<Vec<Step>>) {
             let same = if arithmetic == Arithmetic::Exact {
                 found.minus(&expected).is_zero()
             } else {
+                let error = found.to_ball().error().expect("it has a bound").to_f64();
                 found.compare(&expected).is_none_or(|order| order.is_eq())
+                    && error < 1e-6 * (1.0 + expected.to_f64().abs())
             };
             assert!(same, "{arithmetic:?}: found {found:?}, expected {}", expected.to_f64());
         };
@@ -127,6 +129,7 @@ fn check(rows: Vec<Vec<Step>>) {
             let chance = found[0].mean.as_ref().unwrap();
             agree(chance, &first_end[0] / &ending[0]);
             assert!(chance.to_ball().relative_error() < 1e-9);
+            assert_eq!(found[1].variance.is_none(), mean_only);
             found[1]
                 .variance
                 .iter()

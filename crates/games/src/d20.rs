@@ -1,6 +1,6 @@
 //! The d20, with all the ways of rolling it more than once.
 
-use oddsmith_engine::Number;
+use oddsmith_core::Number;
 
 use crate::combat::build::Edge;
 

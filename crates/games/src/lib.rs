@@ -5,8 +5,6 @@ mod d20;
 pub mod data;
 pub mod dnd5e;
 pub mod ladder;
-mod part;
+
 pub mod pf2e;
 mod typed;
-
-pub use part::Part;

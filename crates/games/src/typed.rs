@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Diagnostic, Result, Source};
+use oddsmith_core::{Diagnostic, Result, Source, Span};
+use toml::Spanned;
 
 /// Each character becomes one character, so that lines and columns stay as the user sees them.
 pub(crate) fn plain_toml(source: &Arc<Source>, kind: &str) -> Result<Arc<Source>> {
@@ -10,6 +11,52 @@ pub(crate) fn plain_toml(source: &Arc<Source>, kind: &str) -> Result<Arc<Source>
         return Err(Diagnostic::limit(format!("a {kind} file may be at most 1 MB long")).within(source));
     }
     Ok(Arc::new(Source { name: source.name.clone(), text: plain(&source.text) }))
+}
+
+/// An error of the TOML reader, with the nearest key for one that it does not know.
+pub(crate) fn misread(cause: toml::de::Error) -> Diagnostic {
+    let said = cause.message();
+    let names: Vec<&str> = said.split('`').skip(1).step_by(2).collect();
+    let error = match (&names[..], said.rsplit_once(", expected ").filter(|_| said.starts_with("invalid "))) {
+        ([typed, known @ ..], _) if said.starts_with("unknown field") => {
+            Diagnostic::error(format!("there is no key `{typed}`"))
+                .note(format!("the keys here are {}", known.join(", ")))
+                .suggest(typed, known.iter().copied())
+        }
+        ([key], _) if said.starts_with("missing field") => {
+            Diagnostic::error(format!("the key `{key}` is missing"))
+        }
+        (_, Some((_, wanted))) => Diagnostic::error(match wanted {
+            "i64" => "this must be a whole number, with no quotes".into(),
+            "a string" => "this must be text in quotes".into(),
+            "a boolean" => "this must be `true` or `false`".into(),
+            _ if wanted == "a map" || wanted.starts_with("struct") => {
+                "this must be a table of keys and values".into()
+            }
+            _ => format!("this must be {wanted}"),
+        }),
+        _ => Diagnostic::error(said),
+    };
+    cause.span().into_iter().fold(error, |error, span| error.at(Span::new(span.start, span.end)))
+}
+
+/// Places a diagnostic at a value of a file. One that an option gave has an empty span, and no place.
+pub(crate) fn placed<T>(diagnostic: Diagnostic, at: &Spanned<T>) -> Diagnostic {
+    if at.span().is_empty() { diagnostic } else { diagnostic.at(Span::new(at.span().start, at.span().end)) }
+}
+
+pub(crate) fn error<T>(at: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
+    placed(Diagnostic::error(message), at)
+}
+
+/// Adds the file to each name that another has too, as a copy that was made to try a change usually does.
+pub(crate) fn tell_apart(mut names: Vec<&mut String>, sources: &[Arc<Source>]) {
+    let given: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+    for (name, source) in names.iter_mut().zip(sources) {
+        if given.iter().filter(|own| own == name).count() > 1 {
+            **name = format!("{name} ({})", source.name);
+        }
+    }
 }
 
 fn plain(text: &str) -> String {

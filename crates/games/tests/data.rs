@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use oddsmith_engine::{Budget, Severity};
+use oddsmith_core::{Budget, Severity};
 use oddsmith_games::data::read;
 use rust_xlsxwriter::{Format, Workbook};
 

@@ -1,6 +1,6 @@
 //! What must hold of any resistance, on generated builds.
 
-use oddsmith_engine::{Budget, Number, Settings};
+use oddsmith_core::{Budget, Number, Settings};
 use oddsmith_games::combat::build::{Activity, Attack, Build, Damage, Save, System, Target, Trait};
 use oddsmith_games::combat::round::mean_damage;
 use proptest::prelude::*;

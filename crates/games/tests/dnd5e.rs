@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use oddsmith_engine::{Budget, Rational, Settings};
+use oddsmith_core::{Budget, Rational, Settings};
 use oddsmith_games::combat::build::Activity::Strike;
 use oddsmith_games::combat::build::Trait::{
     Graze, GreatWeaponFighting, PowerAttack, Ranged, SavageAttacker, Topple, Vex,
@@ -218,7 +218,7 @@ fn death_saves() {
             349297.0 / 204800.0,
         ),
     ] {
-        survives(&saves.answer(true, Settings::default(), &Budget::default()).unwrap(), chance, turns);
+        survives(&saves.answer(Settings::default(), &Budget::default()).unwrap(), chance, turns);
     }
 }
 
@@ -226,9 +226,8 @@ fn death_saves() {
 fn the_working_has_eleven_states() {
     for halfling in [false, true] {
         let settings = Settings { explain: true, ..Settings::default() };
-        let part = DeathSaves { halfling, ..DeathSaves::default() }
-            .answer(true, settings, &Budget::default())
-            .unwrap();
+        let part =
+            DeathSaves { halfling, ..DeathSaves::default() }.answer(settings, &Budget::default()).unwrap();
         assert_eq!(part.working[0].diagram.as_ref().unwrap().states.len(), 11);
     }
 }

@@ -2,33 +2,41 @@
 
 use std::sync::Arc;
 
-use oddsmith_engine::{Budget, Cell, Result, Settings, Source};
-use oddsmith_games::Part;
-use oddsmith_games::ladder::{self, BUILT_IN, Data, Ladder, Options, Question, Question::*};
+use oddsmith_core::Answer;
+use oddsmith_core::{Budget, Cell, Query, Result, Setting, Settings, Source};
+use oddsmith_games::ladder::{self, BUILT_IN, Data, Ladder, LadderQuery, Question, Question::*};
 
 const SIMPLIFIED: &str = "hearthstone-2014-simplified";
 const WALK: &str = "top = 4\n[[bands]]\nfrom = 0\nto = 3\nwin = 1\nloss = 1\n";
 
 /// A built-in ladder, or the text of a file.
-fn parse(ladder: &str) -> Result<Ladder> {
-    let text = ladder::built_in(ladder).unwrap_or(ladder);
-    Ladder::parse(&Arc::new(Source { name: "test".into(), text: text.into() }), &Budget::default())
+fn source(ladder: &str) -> Arc<Source> {
+    Arc::new(Source { name: "test".into(), text: ladder::built_in(ladder).unwrap_or(ladder).into() })
 }
 
-fn ask(question: Question, ladder: &str, options: &[(&str, &str)]) -> Part {
-    let options = Options(options.iter().map(|&(name, value)| (name.into(), value.into())).collect());
-    let (ladders, budget) = ([parse(ladder).unwrap()], Budget::default());
-    ladder::answer(question, &ladders, &options, &Data::default(), true, Settings::default(), &budget)
+fn parse(ladder: &str) -> Result<Ladder> {
+    Ladder::parse(&source(ladder), &Budget::default())
+}
+
+fn ask(question: Question, ladder: &str, options: &[(&str, &str)]) -> Answer {
+    let query = LadderQuery::parse(question, &[source(ladder)], Data::default(), &Budget::default()).unwrap();
+    let setting = |&(name, text): &(&str, &str)| {
+        let param = query.params().into_iter().find(|param| param.name == name).unwrap();
+        let value = param.check(&oddsmith_lang::constant(text).unwrap_or(text.into()), text).unwrap();
+        Setting { name: name.into(), value, is_code: false, label: text.into() }
+    };
+    query
+        .answer(&Vec::from_iter(options.iter().map(setting)), Settings::default(), &Budget::default())
         .unwrap()
 }
 
 fn mean_games(ladder: &str, options: &[(&str, &str)]) -> f64 {
-    ask(Climb, ladder, options).results[0].2.mean.as_ref().unwrap().to_f64()
+    ask(Climb, ladder, options).results[0].distribution.mean.as_ref().unwrap().to_f64()
 }
 
 /// The chance of standing from one position to another.
-fn between(part: &Part, from: i64, to: i64) -> f64 {
-    let outcomes = part.results[0].2.outcomes.iter();
+fn between(part: &Answer, from: i64, to: i64) -> f64 {
+    let outcomes = part.results[0].distribution.outcomes.iter();
     let inside =
         outcomes.filter(|(value, _)| (from..=to).contains(&value.as_number().unwrap().to_i64().unwrap()));
     inside.map(|(_, chance)| chance.to_f64()).sum()
@@ -130,7 +138,7 @@ fn a_top_that_cannot_be_reached_is_reported() {
     let ladder = WALK.replace("to = 3", "to = 1") + "[[bands]]\nfrom = 2\nto = 3\nwin = 0\nloss = 1";
     assert!(ask(Show, &ladder, &[]).notes.concat().contains("no win leads past position 2"));
     let climb = ask(Climb, &ladder, &[]);
-    assert_eq!(climb.results[0].2.never_ends.to_f64(), 1.0);
+    assert_eq!(climb.results[0].distribution.never_ends.to_f64(), 1.0);
     assert!(climb.notes.concat().contains("cannot be reached"));
 }
 

@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use oddsmith_engine::{Budget, Cell, Settings};
+use oddsmith_core::{Budget, Cell, Settings};
 use oddsmith_games::combat::analysis::at_point;
 use oddsmith_games::combat::build::Activity::{DoubleSlice, Flurry, OtherTarget, Strike};
 use oddsmith_games::combat::build::ModifierKind::{Circumstance, Item, Status, Untyped};
@@ -270,7 +270,7 @@ fn the_monk_kills() {
 /// The numbers in the table of the shortcut, and what is said of its faults.
 fn in_your_head(build: Build) -> (Vec<f64>, String) {
     let settings = Settings { explain: true, ..Settings::default() };
-    let part = at_point(&[build], 1, true, settings, &Budget::default()).unwrap();
+    let part = at_point(&[build], 1, settings, &Budget::default()).unwrap();
     let steps = &part.working[0].steps;
     let cells = steps[0].table.iter().flat_map(|table| table.rows.iter().flatten());
     let numbers =
@@ -330,6 +330,6 @@ fn dying() {
         (Dying { diehard: true, doomed: 1, ..usual() }, 3557.0 / 5143.0, 12500.0 / 5143.0),
         (Dying { dying: 2, wounded: 2, ..usual() }, 0.0, 0.0),
     ] {
-        survives(&dying.answer(true, Settings::default(), &Budget::default()).unwrap(), chance, turns);
+        survives(&dying.answer(Settings::default(), &Budget::default()).unwrap(), chance, turns);
     }
 }

@@ -1,6 +1,6 @@
 //! Constants as people and other programs write them in options.
 
-use oddsmith_engine::{Diagnostic, Rational, Result, Value};
+use oddsmith_core::{Diagnostic, Rational, Result, Value};
 
 use crate::syntax::parse_expression;
 use crate::syntax::tree::{Expr, ExprKind, Operator};
@@ -11,9 +11,15 @@ pub fn constant(text: &str) -> Result<Value> {
     literal(&parse_expression(&respelled(text)?, None)?.0)
 }
 
-/// The same, but only as a program spells it, so that a label such as `True` or `1e5` stays text.
-pub(crate) fn strict_constant(text: &str) -> Result<Value> {
-    literal(&parse_expression(&with_decimal_point(text)?, None)?.0)
+/// What the text for a param of a program stands for, if it is a value and not code.
+///
+/// Where the param holds text, a bare word is text too, even one such as `True` or `1e5`.
+pub fn setting(text: &str, holds_text: bool) -> Option<Value> {
+    let strictly = || literal(&parse_expression(&with_decimal_point(text)?, None)?.0);
+    match holds_text && !text.contains(['"', '“', '„', '«']) {
+        true => Some(strictly().unwrap_or_else(|_| text.trim().into())),
+        false => constant(text).ok(),
+    }
 }
 
 /// The text with each value, alone or in a list, spelled as the language does.
@@ -71,7 +77,7 @@ fn with_decimal_point(text: &str) -> Result<String> {
     }
 }
 
-fn literal(value: &Expr) -> Result<Value> {
+pub(crate) fn literal(value: &Expr) -> Result<Value> {
     let refusal = || {
         Diagnostic::error("expected a constant")
             .at(value.span)

@@ -1,7 +1,7 @@
 //! `--explain`: the loops of a program as Markov chains.
 
-use oddsmith_engine::working::Working;
-use oddsmith_engine::{Result, Span};
+use oddsmith_core::Result;
+use oddsmith_core::working::Working;
 
 use crate::code::{Instr, Routine};
 use crate::optimize::slice;
@@ -40,9 +40,4 @@ pub fn explain(main: &Routine, world: &mut World) -> Result<Vec<Working>> {
     }
     working.extend(world.explain_long_runs()?);
     Ok(working)
-}
-
-/// The line that a span starts on, counted from 1.
-pub fn line_of(text: &str, span: Span) -> usize {
-    1 + text.get(..span.start).map_or(0, |before| before.matches('\n').count())
 }

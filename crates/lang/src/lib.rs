@@ -1,21 +1,23 @@
 //! The odds language: syntax -> check -> lower -> run, and a sampler that shares only the syntax.
 
-mod answer;
+pub mod builtins;
 mod check;
 mod code;
 mod constant;
 mod explain;
 mod lower;
+mod operations;
 mod optimize;
 mod program;
 #[cfg(test)]
 mod properties;
+mod query;
 mod run;
 mod sample;
 mod solve;
 mod strategy;
 mod syntax;
 
-pub use answer::Answer;
-pub use constant::constant;
-pub use program::{Program, no_such_param};
+pub use constant::{constant, setting};
+pub use program::Program;
+pub use query::ProgramQuery;

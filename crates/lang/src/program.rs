@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use oddsmith_engine::{Diagnostic, Result, Source, Span, Value};
+use oddsmith_core::{Code, Diagnostic, Domain, Param, Result, Source, Span, Value};
 
 use crate::check::check;
-use crate::constant::{respelled, strict_constant};
+use crate::constant::{literal, respelled};
 use crate::syntax::reading::{Reading, readings};
 use crate::syntax::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::walk::Node;
@@ -27,9 +27,10 @@ pub struct Program {
 impl Program {
     /// Reads and checks a program. Diagnostics point into `text`; the caller names that source.
     pub fn parse(text: &str) -> Result<Program> {
-        let (tree, mut warnings) = parse_program(text)?;
-        let checked = check(&tree)?;
-        warnings.extend(checked.warnings);
+        let (tree, warnings) = parse_program(text).map_err(|error| error.coded(Code::Syntax))?;
+        let checked = check(&tree).map_err(|error| error.coded(Code::Program))?;
+        let mut warnings: Vec<_> = warnings.into_iter().map(|warning| warning.coded(Code::Syntax)).collect();
+        warnings.extend(checked.warnings.into_iter().map(|warning| warning.coded(Code::Program)));
         warnings.sort_by_key(|warning| warning.span);
         let readings = tree.statements.iter().flat_map(|top| readings(Node::Statement(top), text)).collect();
         Ok(Program { text: text.into(), tree, constants: checked.constants, warnings, readings })
@@ -41,15 +42,25 @@ impl Program {
     }
 
     /// Each distinct dice term as it is written, and how it was read in words.
-    pub fn readings(&self) -> Vec<(String, String)> {
+    pub(crate) fn readings(&self) -> impl Iterator<Item = &Reading> {
         let mut seen = HashSet::new();
-        let distinct = self.readings.iter().filter(|reading| seen.insert(&reading.written));
-        distinct.map(|reading| (reading.written.clone(), reading.words.clone())).collect()
+        self.readings.iter().filter(move |reading| seen.insert(&reading.written))
     }
 
-    /// The params and the functions without parameters, in written order.
-    pub fn settable(&self) -> Vec<&str> {
-        self.tree.statements.iter().filter_map(setting_name).collect()
+    /// The params, and the functions without parameters, each in written order. Only a param has a written default.
+    pub fn params(&self) -> Vec<Param> {
+        let param = |statement: &Statement| {
+            let name = setting_name(statement)?;
+            let value =
+                if let StatementKind::Param { value, .. } = &statement.kind { Some(value) } else { None };
+            let written =
+                value.and_then(|value| self.text.get(value.span.start..value.span.end)).map(String::from);
+            let default = value.and_then(|value| literal(value).ok());
+            Some(Param { name: name.into(), default, written, ..Param::new(Domain::Expression, name) })
+        };
+        let mut params: Vec<Param> = self.tree.statements.iter().filter_map(param).collect();
+        params.sort_by_key(|param| param.written.is_none());
+        params
     }
 
     /// Replaces a param by a constant expression, or the body of a function without parameters by any
@@ -57,17 +68,12 @@ impl Program {
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let index = self.find(name)?;
         let text = text.trim();
-        if let StatementKind::Param { value, .. } = &self.tree.statements[index].kind
-            && matches!(value.kind, ExprKind::Constant(Value::Text(_)))
-            && !text.contains(['"', '“', '„', '«'])
-        {
-            return self.set_value(name, strict_constant(text).unwrap_or_else(|_| Value::from(text)));
-        }
+
         let text = respelled(text).map_err(|mut error| {
             error.message = format!("cannot set `{name}`: {}", error.message);
             error
         })?;
-        let source = Arc::new(Source { name: format!("--set {name}"), text: text.to_string() });
+        let source = Arc::new(Source { name: format!("the value of {name}"), text: text.to_string() });
         let blame = |mut error: Diagnostic| {
             error.message = format!("cannot set `{name}` to {}: {}", quoted(&text), error.message);
             error
@@ -111,26 +117,32 @@ impl Program {
         let statements = self.tree.statements.iter().enumerate();
         let named = statements.filter(|(_, statement)| setting_name(statement) == Some(name));
         let found = named.min_by_key(|(_, statement)| matches!(statement.kind, StatementKind::Function(_)));
-        found.map(|(index, _)| index).ok_or_else(|| self.not_settable(name))
+        found
+            .map(|(index, _)| index)
+            .ok_or_else(|| Diagnostic::error(format!("the program has no param `{name}`")))
     }
 
-    /// The error for a name that is not among [`Self::settable`].
-    pub fn not_settable(&self, name: &str) -> Diagnostic {
+    /// Why a name that the program declares cannot be set.
+    pub fn not_settable(&self, name: &str) -> Option<Diagnostic> {
         let error = Diagnostic::error(format!("the program has no param `{name}`"));
         for statement in &self.tree.statements {
             match &statement.kind {
                 StatementKind::Let { binding, .. } if binding.names().iter().any(|own| own.text == name) => {
-                    return error
-                        .at(statement.span)
-                        .hint(format!("to set it, declare it with `param {name} = …`"));
+                    return Some(
+                        error
+                            .at(statement.span)
+                            .hint(format!("to set it, declare it with `param {name} = …`")),
+                    );
                 }
                 StatementKind::Function(function) if function.name.text == name => {
-                    return error.at(function.name.span).hint("only a function without arguments can be set");
+                    return Some(
+                        error.at(function.name.span).hint("only a function without arguments can be set"),
+                    );
                 }
                 _ => {}
             }
         }
-        no_such_param(name, &self.settable())
+        None
     }
 
     fn replace(&mut self, index: usize, new: Expr) {
@@ -146,17 +158,6 @@ impl Program {
             _ => {}
         }
     }
-}
-
-pub fn no_such_param(name: &str, known: &[&str]) -> Diagnostic {
-    const MOST_LISTED: usize = 20;
-    let error = Diagnostic::error(format!("there is no param `{name}`"));
-    if known.is_empty() {
-        return error.hint(format!("declare it in the program, as in `param {name} = 1`"));
-    }
-    let mut listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
-    listed.extend((known.len() > MOST_LISTED).then(|| "…".into()));
-    error.note(format!("these can be set: {}", listed.join(", "))).suggest(name, known.iter().copied())
 }
 
 fn setting_name(statement: &Statement) -> Option<&str> {

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use oddsmith_engine::chain::NO_RUN_LEFT;
-use oddsmith_engine::{Budget, Diagnostic, Distribution, Moment, Result, Settings, Value, Work};
+use oddsmith_core::Code;
+use oddsmith_core::{Budget, Diagnostic, Distribution, Moment, Result, Settings, Value};
+use oddsmith_engine::Work;
 
+use crate::Program;
 use crate::code::Routine;
 use crate::explain::explain;
 use crate::lower::{Lowered, lower};
@@ -13,28 +15,25 @@ use crate::run::World;
 use crate::strategy::Strategy;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::walk::Node;
-use crate::{Answer, Program};
-
-const NEAR_TIES: &str = "some choices are too close for floating point to tell which is better";
+use oddsmith_core::Answer;
 
 impl Program {
     /// The distribution of every output.
     pub fn solve(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
         Work::refine(settings, budget, |work| {
-            let Lowered { mut main, routines, params, objective } = lower(self, work)?;
+            let Lowered { mut main, routines, params, objective } = self.lowered(work)?;
             let mut world = World::new(&routines, &self.text, work);
             let strategy = best_play(&mut main, objective, &mut world)?;
             let names = main.outputs.iter().map(|output| output.name.clone());
-            let mut answer = Answer {
+            let mut answer = answer_of(
+                names,
+                distributions(&main, &mut world).map_err(|fault| self.blame_observe(fault))?,
                 params,
-                outputs: names
-                    .zip(distributions(&main, &mut world).map_err(|fault| self.blame_observe(fault))?)
-                    .collect(),
-                ..Answer::default()
-            };
-            for (output, (_, result)) in main.outputs.iter().zip(&answer.outputs) {
-                answer.warnings.extend((result.divergent == Some(Moment::Mean)).then(|| {
+            );
+            for (output, odds) in main.outputs.iter().zip(&answer.results) {
+                answer.warnings.extend((odds.distribution.divergent == Some(Moment::Mean)).then(|| {
                     Diagnostic::warning("the mean of this has no bound, and may be infinite")
+                        .coded(Code::NoBound)
                         .at(output.span)
                         .hint("the median and the chances still hold; for a mean, cap the value with `min`")
                 }));
@@ -45,23 +44,27 @@ impl Program {
                 let warning = Diagnostic::warning(
                     "there is no working to show, because no run of this program repeats a loop",
                 );
-                answer.warnings.extend(answer.working.is_empty().then_some(warning));
+                answer.warnings.extend(answer.working.is_empty().then(|| warning.coded(Code::NothingToShow)));
             }
             if let Some(doubt) = strategy.and_then(|strategy| strategy.doubt) {
-                for (output, (_, result)) in answer.outputs.iter_mut().enumerate() {
-                    doubt.allow_for(result, objective.is_some_and(|(own, _)| own == output));
+                for (output, odds) in answer.results.iter_mut().enumerate() {
+                    doubt.allow_for(&mut odds.distribution, objective.is_some_and(|(own, _)| own == output));
                 }
                 // The one figure that is shown has the doubt in its bound.
                 if doubt.best.is_some()
                     && settings.mean_only
                     && !settings.strategy
-                    && answer.outputs.len() == 1
+                    && answer.results.len() == 1
                 {
-                    answer.warnings.retain(|warning| warning.message != NEAR_TIES);
+                    answer.warnings.retain(|warning| warning.code() != Code::NearTie);
                 }
             }
             Ok(answer)
         })
+    }
+
+    fn lowered(&self, work: &Work) -> Result<Lowered> {
+        lower(self, work, &|routine, routines| only_value(routine, routines, self, work))
     }
 
     /// The best way to play, if the program has a choice to make.
@@ -75,7 +78,7 @@ impl Program {
             return Ok(None);
         }
         let work = Work::new(Settings::default(), budget);
-        let Lowered { mut main, routines, objective, .. } = lower(self, &work)?;
+        let Lowered { mut main, routines, objective, .. } = self.lowered(&work)?;
         best_play(&mut main, objective, &mut World::new(&routines, &self.text, &work))
     }
 
@@ -91,7 +94,7 @@ impl Program {
             }
             _ => {}
         });
-        if let ([only], true) = (&conditions[..], fault.message == NO_RUN_LEFT) {
+        if let ([only], true) = (&conditions[..], fault.code() == Code::NoRunLeft) {
             (fault.span, fault.label) = (Some(*only), Some("this never holds".into()));
         }
         fault
@@ -102,9 +105,12 @@ impl Program {
         let Some(strategy) = strategy else {
             let warning =
                 Diagnostic::warning("there is no strategy to show, because the program makes no choice");
-            return answer
-                .warnings
-                .extend(wanted.then(|| warning.hint("a choice is written `choose([\"hold\", \"roll\"])`")));
+            return answer.warnings.extend(wanted.then(|| {
+                warning
+                    .coded(Code::NothingToShow)
+                    .about("strategy")
+                    .hint("a choice is written `choose([\"hold\", \"roll\"])`")
+            }));
         };
         answer.notes.extend(strategy.sights(&self.text));
         answer.tables.extend(if wanted { strategy.tables(&self.text) } else { Vec::new() });
@@ -115,9 +121,26 @@ impl Program {
                 }
                 None => "another strategy may be far better, so there is no bound on any figure",
             };
-            answer.warnings.push(Diagnostic::warning(NEAR_TIES).note(note).hint("`--exact` settles them"));
+            let warning =
+                Diagnostic::warning("some choices are too close for floating point to tell which is better");
+            answer.warnings.push(warning.coded(Code::NearTie).note(note).offer_set(
+                "to settle them",
+                "exact",
+                "",
+            ));
         }
     }
+}
+
+/// Named results, which all have the program's params.
+pub fn answer_of(
+    names: impl IntoIterator<Item = String>,
+    results: Vec<Distribution>,
+    params: Vec<(String, Value)>,
+) -> Answer {
+    let (mut answer, params) = (Answer::of(names, results), std::sync::Arc::<[_]>::from(params));
+    answer.results.iter_mut().for_each(|odds| odds.params = params.clone());
+    answer
 }
 
 /// Finds the best choices, if there are any to make, and writes them into `main`.
@@ -162,7 +185,7 @@ fn distributions(main: &Routine, world: &mut World) -> Result<Vec<Distribution>>
 }
 
 /// The value of a routine's last output, if every run gives the same.
-pub fn only_value(
+fn only_value(
     routine: Routine,
     routines: &[Routine],
     program: &Program,

@@ -1,7 +1,7 @@
 //! The working of chains whose matrices are in the textbooks.
 
-use oddsmith_engine::working::Working;
-use oddsmith_engine::{Budget, Cell, Settings};
+use oddsmith_core::working::Working;
+use oddsmith_core::{Budget, Cell, Settings};
 use oddsmith_lang::Program;
 
 fn working(text: &str) -> Vec<Working> {

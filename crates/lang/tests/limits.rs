@@ -1,13 +1,18 @@
 //! Long programs work, and deep ones are refused, within a small stack.
 
-use oddsmith_engine::{Budget, Result, Severity};
+use oddsmith_core::Sample;
+use oddsmith_core::{Budget, Result, Severity};
 use oddsmith_lang::Program;
 
 /// The mean of one run, on the 1 MB of stack that WebAssembly and Windows give.
 fn mean(text: String) -> Result<f64> {
     let work = move || {
-        let answer = Program::parse(&text)?.clone().simulate(1, 1, false, &Budget::default())?;
-        Ok(answer.outputs[0].1.mean.as_ref().map_or(f64::NAN, |mean| mean.to_f64()))
+        let answer = Program::parse(&text)?.clone().simulate(
+            Sample { runs: 1, seed: 1 },
+            false,
+            &Budget::default(),
+        )?;
+        Ok(answer.results[0].distribution.mean.as_ref().map_or(f64::NAN, |mean| mean.to_f64()))
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()
 }

@@ -1,22 +1,25 @@
 //! `--set`, `--sweep` and their constants.
 
-use oddsmith_engine::Budget;
+use oddsmith_core::{Budget, Sample};
 use oddsmith_lang::{Program, constant};
 
 const TEXT: &str = "param win = 1/2; param stance = \"tiger\"; param twice = win * 2
 fn weapon() { 2d1 }; fn attack(n) { n }; let bonus = 1; attack(weapon() + bonus)";
 
 fn params(program: &Program) -> Vec<String> {
-    let answer = program.simulate(1, 1, false, &Budget::default()).unwrap();
-    answer.params.iter().map(|(_, value)| value.to_string()).collect()
+    let answer = program.simulate(Sample { runs: 1, seed: 1 }, false, &Budget::default()).unwrap();
+    answer.results[0].params.iter().map(|(_, value)| value.to_string()).collect()
 }
 
 #[test]
-fn a_param_takes_a_constant_expression_or_a_bare_word() {
+fn a_param_takes_a_constant_expression() {
     let mut program = Program::parse(TEXT).unwrap();
-    assert_eq!(program.settable(), ["win", "stance", "twice", "weapon"]);
+    assert_eq!(
+        Vec::from_iter(program.params().into_iter().map(|param| param.name)),
+        ["win", "stance", "twice", "weapon"]
+    );
     program.set("win", "0,55").unwrap();
-    program.set("stance", "dragon").unwrap();
+    program.set("stance", "\"dragon\"").unwrap();
     assert_eq!(params(&program), ["11/20", "\"dragon\"", "11/10"]);
     program.set("twice", "[win, 2^3]").unwrap();
     program.set("stance", "\"a b\"").unwrap();
@@ -25,24 +28,20 @@ fn a_param_takes_a_constant_expression_or_a_bare_word() {
 }
 
 #[test]
-fn a_function_takes_dice_with_their_readings_and_warnings() {
+fn a_function_takes_dice_with_their_warnings() {
     let mut program = Program::parse(TEXT).unwrap();
     program.set("weapon", "3d6ro<2").unwrap();
     assert_eq!(program.warnings().len(), 1);
     program.set("weapon", "5d1 + bonus").unwrap();
     assert_eq!(program.warnings(), []);
-    assert_eq!(program.readings(), [("5d1".into(), "5 dice with 1 side".into())]);
-    let answer = program.simulate(1, 1, false, &Budget::default()).unwrap();
-    assert_eq!(answer.outputs[0].1.outcomes[0].0, 7.into());
+    let answer = program.simulate(Sample { runs: 1, seed: 1 }, false, &Budget::default()).unwrap();
+    assert_eq!(answer.results[0].distribution.outcomes[0].0, 7.into());
 }
 
 #[test]
 fn a_bad_setting_is_named_and_changes_nothing() {
     let mut program = Program::parse(TEXT).unwrap();
     for (name, text, mention) in [
-        ("wim", "1", "did you mean `win`"),
-        ("bonus", "1", "param bonus"),
-        ("attack", "1", "without arguments"),
         ("win", "d6", "constant"),
         ("win", "1 +", "expected a value"),
         ("win", "", "nothing"),

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use oddsmith_engine::Value;
+use oddsmith_core::Value;
 
-use crate::figures::{exact_decimal, precise};
 use crate::records::{self, Basis, Datum, Keys, STATISTICS, VIEWS, computed_columns};
-use crate::{Cell, Report, Table, visible};
+use crate::visible;
+use oddsmith_core::figures::{exact_decimal, precise};
+use oddsmith_core::{Answer, Cell, Table};
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Answer, out: &mut dyn Write) -> io::Result<()> {
     let keys = Keys::of(report);
     let mut headings = keys.headings();
     headings.extend(["quantity", "value", "decimal", "exact", "error"].map(String::from));

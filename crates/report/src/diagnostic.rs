@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use oddsmith_engine::{Diagnostic, Severity, Span};
+use oddsmith_core::{Diagnostic, Severity, Span};
 
 use crate::visible::acts;
 use crate::{Style, shortened, visible};
@@ -12,28 +12,32 @@ use crate::{Style, shortened, visible};
 /// The renderer would show a shorter run of leading spaces as it is.
 const SHORTEST_CUT: usize = 30;
 
+/// A message may quote a name or a value of any length.
+pub(crate) fn shown(text: &str) -> String {
+    shortened(&visible(text), 600)
+}
+
 /// The diagnostic as lines of text, the last one ended too.
 pub fn render(diagnostic: &Diagnostic, style: &Style) -> String {
-    // A message may quote a name or a value of any length.
-    let clean = |text: &str| shortened(&visible(text), 600);
     let level = if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
-    let mut group = Group::with_title(level.primary_title(clean(&diagnostic.message)));
+    let mut group = Group::with_title(level.primary_title(shown(&diagnostic.message)));
     let width = style.width.clamp(40, 200);
     match (&diagnostic.source, diagnostic.span) {
         (Some(source), Some(span)) => {
             let excerpt = Excerpt::of(&source.text, span, width);
             let underline =
-                AnnotationKind::Primary.span(excerpt.span).label(diagnostic.label.as_deref().map(clean));
+                AnnotationKind::Primary.span(excerpt.span).label(diagnostic.label.as_deref().map(shown));
             let snippet = Snippet::source(excerpt.text).line_start(excerpt.line).annotation(underline);
-            group = group.element(snippet.path(clean(&source.name)));
+            group = group.element(snippet.path(shown(&source.name)));
         }
         (Some(source), None) => {
-            group = group.element(Level::NOTE.message(format!("in {}", clean(&source.name))))
+            group = group.element(Level::NOTE.message(format!("in {}", shown(&source.name))))
         }
         (None, _) => {}
     }
-    let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(clean(note)));
-    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(clean(hint)));
+    let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(shown(note)));
+    let hints =
+        style.hints(diagnostic).into_iter().map(|hint| Level::HELP.with_name("hint").message(shown(&hint)));
     let renderer = if style.color { Renderer::styled() } else { Renderer::plain() };
     // The excerpt already fits, so the renderer need not cut it again.
     let renderer = renderer.decor_style(DecorStyle::Ascii).term_width(10 * width);

@@ -1,14 +1,15 @@
 //! The state diagrams, for Graphviz.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use crate::derived::numbers_caveat;
 use crate::document::fraction;
 use crate::wording::Wording;
-use crate::{Report, Style, shortened, visible};
+use crate::{Style, shortened, visible};
+use oddsmith_core::Answer;
 
 /// One graph, with a cluster for each diagram, so that one picture shows them all.
-pub fn render(report: &Report, style: &Style) -> Result<String> {
+pub fn render(report: &Answer, style: &Style) -> Result<String> {
     let diagrams: Vec<_> = report
         .working
         .iter()
@@ -17,7 +18,7 @@ pub fn render(report: &Report, style: &Style) -> Result<String> {
     if diagrams.is_empty() {
         return Err(Diagnostic::error("there is no state diagram to write")
             .note("only a loop that is solved, not sampled, and has few enough states gets one")
-            .hint("`--explain` shows what working there is"));
+            .coded(oddsmith_core::Code::NothingToShow));
     }
     let mut out = String::from("digraph {\n  rankdir=LR\n  node [shape=box, style=rounded]\n");
     for (nth, (title, diagram)) in diagrams.into_iter().enumerate() {

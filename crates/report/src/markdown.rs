@@ -1,20 +1,21 @@
 //! The report as Markdown, with GitHub's tables and Mermaid diagrams.
 
-use oddsmith_engine::working::Diagram;
+use oddsmith_core::working::Diagram;
 
 use crate::document::{self, Block, Entry, Grid, fraction};
 use crate::wording::Wording;
-use crate::{Report, Style, visible};
+use crate::{Style, visible};
+use oddsmith_core::Answer;
 
 /// Mermaid refuses to draw more.
 const MOST_ARROWS: usize = 500;
 
-pub fn render(report: &Report, style: &Style) -> String {
+pub fn render(report: &Answer, style: &Style) -> String {
     let mut parts = Vec::new();
     let wording = &Wording::new(style);
     document::walk(report, style, wording, |_, block| {
         parts.push(match block {
-            Block::Heading(text) => format!("## {}\n", escaped(&text)),
+            Block::Heading(_, text) => format!("## {}\n", escaped(&text)),
             Block::Step(text) => format!("### {}\n", escaped(text)),
             Block::Prose(text) => format!("{}\n", paragraph(&text)),
             Block::Caveat(text) => format!("> {}\n", paragraph(&text)),

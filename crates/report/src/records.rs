@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use oddsmith_engine::{Amount, Ball, Number, Value};
+use oddsmith_core::{Ball, Number, Value};
 
+use crate::View;
 use crate::derived::{Interval, Outcomes, Row, mean_interval, variance_interval, wilson};
-use crate::figures::{nearest, precise};
-use crate::{Cell, Odds, Report, Table, View};
+use oddsmith_core::figures::{nearest, precise};
+use oddsmith_core::{Answer, Cell, Odds, Table};
 
 /// A computed number, and how far it can be trusted.
 pub(crate) struct Datum {
@@ -61,7 +62,7 @@ pub(crate) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub fn of(report: &'a Report) -> Self {
+    pub fn of(report: &'a Answer) -> Self {
         let mut params = Vec::new();
         for odds in &report.results {
             for name in
@@ -131,12 +132,16 @@ pub(crate) fn outcomes(odds: &Odds) -> impl Iterator<Item = (Value, [Option<Datu
 }
 
 /// The extra tables, and then the notes and warnings as one more.
-pub(crate) fn tables(report: &Report) -> impl Iterator<Item = Cow<'_, Table>> {
+pub(crate) fn tables(report: &Answer) -> impl Iterator<Item = Cow<'_, Table>> {
     let warnings = report.warnings.iter().map(|warning| format!("Warning: {}", warning.message));
     let rows: Vec<_> =
         report.notes.iter().cloned().chain(warnings).map(|note| vec![Cell::Text(note)]).collect();
-    let notes =
-        (!rows.is_empty()).then(|| Table { name: "notes".into(), columns: vec!["note".into()], rows });
+    let notes = (!rows.is_empty()).then(|| Table {
+        id: "notes",
+        name: "notes".into(),
+        columns: vec!["note".into()],
+        rows,
+    });
     report.tables.iter().map(Cow::Borrowed).chain(notes.map(Cow::Owned))
 }
 

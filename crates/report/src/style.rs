@@ -1,13 +1,15 @@
 //! The reader's wishes, which change how a report looks and never what it says.
 
+use oddsmith_core::{Change, Diagnostic};
+
 /// How to draw a report or a diagnostic.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub view: View,
     /// Show every row and every digit.
     pub full: bool,
-    /// What the reader knows that wish as.
-    pub full_switch: &'static str,
+    /// How this front end asks for a change. `None` leaves the hint out.
+    pub words: fn(&Change) -> Option<String>,
     /// The columns of text that fit on a line.
     pub width: usize,
     pub color: bool,
@@ -22,7 +24,7 @@ impl Default for Style {
         Self {
             view: View::Exactly,
             full: false,
-            full_switch: "--full",
+            words: plain_words,
             width: 80,
             color: false,
             overlay: false,
@@ -31,9 +33,30 @@ impl Default for Style {
     }
 }
 
+fn plain_words(change: &Change) -> Option<String> {
+    Some(match change {
+        Change::Set(name, None) => format!("turn on `{name}`"),
+        Change::Set(name, Some(value)) => format!("set `{name}` to {value}"),
+        Change::Unset(name) => format!("leave out `{name}`"),
+        Change::Sweep(name, values) => format!("sweep `{name}` over {values}"),
+        _ => return None,
+    })
+}
+
+impl Style {
+    /// The hints that this front end can offer, in its words.
+    pub fn hints(&self, diagnostic: &Diagnostic) -> Vec<String> {
+        let worded = diagnostic.hints.iter().filter_map(|hint| match (&hint.change, hint.text.as_str()) {
+            (None, text) => Some(text.into()),
+            (Some(change), "") => (self.words)(change),
+            (Some(change), purpose) => Some(format!("{purpose}, {}", (self.words)(change)?)),
+        });
+        worded.collect()
+    }
+}
+
 /// Which chance of each value a chart shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Exactly,
     AtLeast,

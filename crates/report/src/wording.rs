@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
-use oddsmith_engine::{Amount, Ball, Number, Value};
+use oddsmith_core::{Ball, Number, Value};
 use unicode_width::UnicodeWidthStr;
 
 use crate::derived::{Interval, Row, mean_interval, wilson};
-use crate::figures::{self, Detail, Figure, Mark};
-use crate::{Odds, Style, shortened, visible};
+use crate::{Style, shortened, visible};
+use oddsmith_core::Odds;
+use oddsmith_core::figures::{self, Detail, Figure, Mark};
 
 /// An abridged fraction takes 34 columns itself, so abridging one this short would gain little or nothing.
 const LONGEST_NUMBER: usize = 41;
@@ -19,14 +20,16 @@ pub(crate) const NOTHING: &str = "-";
 pub(crate) struct Wording {
     pub full: bool,
     fraction_columns: bool,
-    full_switch: &'static str,
+    /// How to ask for everything.
+    full_switch: Option<String>,
     rounded: Cell<bool>,
     abridged: Cell<bool>,
 }
 
 impl Wording {
     pub fn new(style: &Style) -> Self {
-        let Style { full, full_switch, .. } = *style;
+        let (full, full_switch) =
+            (style.full, (style.words)(&oddsmith_core::Change::Set("full".into(), None)));
         Self {
             full,
             full_switch,
@@ -45,12 +48,15 @@ impl Wording {
     pub fn footnotes(&self) -> Vec<String> {
         let notes = [
             self.rounded.get().then(|| "~ marks an exact number, rounded for display.".into()),
-            self.abridged.get().then(|| format!("{} shows every outcome and every digit.", self.full_switch)),
+            self.full_switch
+                .as_ref()
+                .filter(|_| self.abridged.get())
+                .map(|how| format!("For every outcome and every digit, {}.", how.replace('`', ""))),
         ];
         notes.into_iter().flatten().collect()
     }
 
-    /// Notes that something was left out which `--full` would show.
+    /// Notes that something was left out which the full style would show.
     pub fn abridge(&self) {
         self.abridged.set(true);
     }

@@ -1,15 +1,19 @@
 //! The engine for the worker of the static site.
 
+#[path = "../../../src/page/mod.rs"]
+mod page;
+
 use std::sync::LazyLock;
 
 use oddsmith::Budget;
-use oddsmith::page::Desk;
 use wasm_bindgen::prelude::wasm_bindgen;
+
+use page::Responder;
 
 /// A phone ends a page that takes much more.
 const MEMORY: usize = 1_000_000_000;
 
-static DESK: LazyLock<Desk> = LazyLock::new(Desk::default);
+static RESPONDER: LazyLock<Responder> = LazyLock::new(Responder::default);
 
 #[wasm_bindgen]
 extern "C" {
@@ -23,5 +27,5 @@ extern "C" {
 pub fn answer(request: &str) -> String {
     let budget =
         Budget::with_max_memory(MEMORY).on_progress(|what, count| report_progress(what, count as f64));
-    DESK.answer(request.as_bytes(), &budget)
+    RESPONDER.answer(request.as_bytes(), &budget)
 }

@@ -13,7 +13,8 @@ import { Layout, problem } from "./pieces.js";
  * @property {HTMLElement} form
  * @property {{fractions: boolean, full: boolean}} state
  * @property {HTMLElement[]} [switches] Controls for the look of the answer.
- * @property {() => Request[]} requests Called after each change.
+ * @property {(signal: AbortSignal) => Promise<void>} [prepare] Asks the engine what the form needs.
+ * @property {() => Request[]} requests Called after each change, once it is prepared.
  * @property {(pieces: Piece[][]) => Piece[]} [arrange] Given the pieces of each request.
  * @property {(piece: Piece) => boolean} startsOpen
  * @property {(reply: Reply) => void} [onReply] Given the reply to the first request.
@@ -65,13 +66,16 @@ export class Answers {
     this.#width = this.#room();
     /** @type {Request["look"]} */
     const look = { format: "pieces", width: this.#width + CHART_MARGINS, full: state.full };
-    const requests = this.#tab.requests().map((request) => ({ ...request, look: { ...look, ...request.look } }));
+
     this.element.classList.toggle("with-fractions", state.fractions);
     this.element.ariaBusy = "true";
     this.#progress.textContent = "Working…";
-    // A later edit must not change a request that waits for its turn.
-    const fixed = structuredClone(requests);
-    this.#queue.add((signal) => this.#answer(fixed, signal));
+    this.#queue.add(async (signal) => {
+      await this.#tab.prepare?.(signal);
+      const requests = this.#tab.requests().map((request) => ({ ...request, look: { ...look, ...request.look } }));
+      // A later edit must not change a request that waits for its turn.
+      if (!signal.aborted) await this.#answer(structuredClone(requests), signal);
+    });
   }
 
   stop() {
@@ -100,7 +104,8 @@ export class Answers {
     const isStale = Boolean(replies[0]?.error);
     if (!isStale)
       fill(this.#report, ...drawn, requests.length === 0 && h("p", { className: "empty" }, this.#tab.empty));
-    const warnings = replies[0]?.warnings ?? [];
+    // The playground always asks for a strategy, and most programs have none.
+    const warnings = (replies[0]?.warnings ?? []).filter(({ param }) => param !== "strategy");
     this.#settle(isStale, error && problem(error, "error"), ...warnings.map((each) => problem(each, "warning")));
     if (!this.#queue.isWaiting) this.#tab.onReply?.(replies[0] ?? {});
   }

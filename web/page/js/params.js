@@ -1,36 +1,12 @@
-// A control for each `param`. They are read off the text, so they work even while the engine is busy.
+// A control for each `param` of a program.
 
-import { field, group, hint, numberIn, slider } from "./controls.js";
+import { changed, field, group, hint, numberIn, slider } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { tokens } from "./tokens.js";
+import { ask } from "./engine/index.js";
 
 /** @typedef {{name: string, value: string}} Setting */
 
 const MOST_CONTROLS = 50;
-
-/**
- * Each param with the text of its value.
- * @param {import("./tokens.js").Token[]} all
- */
-function declared(all) {
-  /** @type {Setting[]} */
-  const found = [];
-  const words = all.filter(({ kind }) => kind !== "comment" && kind !== "space");
-  for (let at = 0; at < words.length && found.length < MOST_CONTROLS; at++) {
-    if (words[at].text !== "param" || words[at + 2]?.text !== "=") continue;
-    let end = at + 3;
-    while (end < words.length && !"\n;".includes(words[end].text)) end++;
-    const value = all.slice(all.indexOf(words[at + 2]) + 1, all.indexOf(words[end - 1]) + 1);
-    found.push({
-      name: words[at + 1].text,
-      value: value
-        .map(({ text }) => text)
-        .join("")
-        .trim(),
-    });
-  }
-  return found;
-}
 
 /**
  * @param {string} value
@@ -60,8 +36,8 @@ function control(setting, usual) {
 
 export class Params {
   element = h("div");
-  /** Whether the program makes choices. */
-  chooses = false;
+  /** The program that the controls are for. */
+  #read = "";
   #state;
   /** @type {Setting[] | undefined} */
   #declared;
@@ -71,13 +47,22 @@ export class Params {
   /** @param {{program: string, settings: Setting[]}} state */
   constructor(state) {
     this.#state = state;
+    this.element.addEventListener("input", () => this.#keep());
   }
 
-  /** Brings the controls and the state's settings in step with the program. */
-  update() {
-    const all = tokens(this.#state.program, "odds");
-    this.chooses = all.some(({ kind, text }) => kind === "call" && text === "choose");
-    const [before, now] = [this.#declared, declared(all)];
+  /**
+   * Brings the controls and the state's settings in step with the program. One with an error leaves them as they are.
+   * @param {AbortSignal} signal
+   */
+  async update(signal) {
+    const text = this.#state.program;
+    if (text === this.#read) return;
+    const question = { command: /** @type {const} */ ("programs"), files: [{ name: "program", text }] };
+    const { params } = text.trim() ? await ask({ question, params: true }, signal) : { params: [] };
+    if (!params || text !== this.#state.program) return;
+    this.#read = text;
+    const before = this.#declared;
+    const now = params.flatMap(({ name, usual }) => (usual ? [{ name, value: usual }] : [])).slice(0, MOST_CONTROLS);
     if (JSON.stringify(before) !== JSON.stringify(now)) {
       this.#shown = now.map(({ name, value }) => {
         // A value that is typed into the program wins over the one that its control had.
@@ -88,12 +73,18 @@ export class Params {
       const controls = this.#shown.map((setting, index) => control(setting, now[index].value));
       fill(this.element, now.length > 0 && group("Params", ...controls, hint("Type a range, such as 1..6, to sweep.")));
     }
-    this.#state.settings = this.#shown.filter(({ value }, index) => value !== now[index].value);
+    const kept = JSON.stringify(this.#state.settings);
+    this.#keep();
+    if (kept !== JSON.stringify(this.#state.settings)) changed(this.element);
+  }
+
+  #keep() {
+    this.#state.settings = this.#shown.filter(({ value }, index) => value !== this.#declared?.[index].value);
   }
 
   /** Makes the next update forget what was set. */
   reset() {
-    this.#declared = undefined;
+    [this.#declared, this.#read] = [undefined, ""];
     this.#state.settings = [];
   }
 

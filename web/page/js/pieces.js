@@ -3,17 +3,9 @@
 import { button } from "./controls.js";
 import { h, messageOf, notify } from "./dom.js";
 import { savePng, saveSvg } from "./download.js";
-import { METHODS } from "./state.js";
 
 /** @import { Piece, Problem } from "./engine/messages.js" */
 
-/** The engine's hints name flags of the command line. */
-const CONTROLS = new Map([
-  ["--exact", `the method “${METHODS.exact}”`],
-  ["--float", `the method “${METHODS.float}”`],
-  ["--simulate", `the method “${METHODS.simulate}”`],
-  ["--simulate 100000", `the method “${METHODS.simulate}”`],
-]);
 const PICTURES = ["chart", "heat", "surface", "diagram"];
 const SECTIONS = ["result", "table", "working"];
 
@@ -93,7 +85,5 @@ export function problem({ message, notes = [], hints = [], file, place }, classN
 
 /** @param {string} words */
 export function quoted(words) {
-  return words
-    .split(/`([^`]*)`/)
-    .map((part, index) => (index % 2 ? (CONTROLS.get(part) ?? h("code", {}, part)) : part));
+  return words.split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }

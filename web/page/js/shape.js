@@ -24,6 +24,22 @@ export function flag(usual = false) {
 }
 
 /**
+ * The options of a game. The engine knows their names, and refuses any that is not one.
+ * @template {Record<string, boolean>} Look
+ * @param {Look} look The page's own switches, with their defaults.
+ * @returns {Shape<Look & Record<string, string | boolean>>}
+ */
+export function options(look) {
+  return (value = {}) => {
+    const shapeOf = (/** @type {[string, unknown]} */ [name, own]) => [
+      name,
+      typeof own === "string" && !(name in look) ? text() : flag(),
+    ];
+    return { ...look, ...record(Object.fromEntries(Object.entries(value ?? {}).map(shapeOf)))(value) };
+  };
+}
+
+/**
  * The keys of `labels`. The first is the default.
  * @template {string} Key
  * @param {Record<Key, string>} labels

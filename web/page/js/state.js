@@ -1,7 +1,7 @@
 // Everything that a link holds. Saved links are a promise: add fields whose default keeps the old meaning, and
 // never rename or remove one without a new version in link.js.
 
-import { flag, list, oneOf, record, text } from "./shape.js";
+import { flag, list, oneOf, options, record, text } from "./shape.js";
 
 export const TABS = { playground: "Playground", saves: "Death saves", damage: "Damage", ladder: "Ladder" };
 export const VIEWS = { exactly: "Exactly", "at-least": "At least", "at-most": "At most" };
@@ -42,22 +42,7 @@ const playground = record({
   full: flag(),
 });
 
-const saves = record({
-  successes: text("0"),
-  failures: text("0"),
-  halfling: flag(),
-  advantage: flag(),
-  disadvantage: flag(),
-  bless: flag(),
-  bane: flag(),
-  melee: flag(),
-  bonus: text("0"),
-  reviveOn: text("20"),
-  damageChance: text("0%"),
-  healChance: text("0%"),
-  fractions: flag(true),
-  full: flag(),
-});
+const saves = options({ fractions: true, full: false });
 
 export const attack = record({ count: text("1"), bonus: text("7"), damage: text("1d8+4"), traits: text() });
 

@@ -1,8 +1,10 @@
-//! Strongly connected components, found without recursion.
+//! Strongly connected components, by Tarjan's algorithm without recursion.
 
 use super::graph::{Edge, Graph};
+
 use super::states::Node;
-use crate::{Result, Work};
+use crate::Work;
+use oddsmith_core::Result;
 
 const UNSEEN: u32 = 0;
 

@@ -5,22 +5,15 @@ use std::cmp::Ordering;
 use super::ending::{Sources, keep_to_endings, reachable};
 use super::flow::Weights;
 use super::graph::{Edge, Graph};
+
 use super::labels::Labels;
-use super::policy::Iteration;
+use super::policy::{Goal, Iteration};
 use super::regret::{Regret, regret};
 use super::states::Node;
 use super::{Model, Place, Word, explore};
+use crate::Work;
 use crate::linear::Scalar;
-use crate::{Amount, Ball, Diagnostic, Distribution, Number, Result, Work};
-
-/// What a strategy is judged by: the mean of a counter at the model's first output.
-#[derive(Clone, Copy, Debug)]
-pub struct Goal {
-    pub counter: usize,
-    pub maximize: bool,
-    /// Whether nothing but that mean is wanted, so that it does not matter which of two equal options is taken.
-    pub is_all: bool,
-}
+use oddsmith_core::{Amount, Ball, Diagnostic, Distribution, Number, Result};
 
 /// The best way to play, among those that end with certainty.
 pub struct Strategy {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::graph::{Edge, Graph};
+
 use super::states::Node;
 
 /// For each node, the nodes with an edge to it.

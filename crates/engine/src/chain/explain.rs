@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use super::components::Components;
 use super::ending::Sources;
-use super::graph::{CUT_OFF, ENDLESS, Graph, REJECTED};
+use super::graph::Graph;
 use super::states::Node;
+use super::states::{CUT_OFF, ENDLESS, REJECTED};
 use super::textbook::{Chain, State};
 use super::{Label, Model, Place, explore};
+use crate::Work;
 use crate::dice::series::merged;
-use crate::working::{Shape, Step, Working};
-use crate::{Amount, Cell, Number, Result, Table, Value, Work};
+use oddsmith_core::working::{Shape, Step, Working};
+use oddsmith_core::{Cell, Number, Result, Table, Value};
 
 /// Past this many states the matrices are of no use to a reader.
 const MOST_SHOWN: usize = 40;
@@ -159,6 +161,7 @@ fn summary(graph: &Graph, heads: &[Node], is_complete: bool, model: &dyn Model, 
          N = (I - Q)^-1 gives, worked out one group of states at a time{}.",
         if is_complete { "" } else { ", or from the likeliest states if there are too many" }
     );
-    let table = Table { name: "A large chain".into(), columns: vec!["what".into(), "size".into()], rows };
+    let table =
+        Table { id: "size", name: "A large chain".into(), columns: vec!["what".into(), "size".into()], rows };
     Ok(Step { name: table.name.clone(), meaning, table: Some(table), shape: Shape::Table })
 }

@@ -6,10 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::Components;
 use super::flow::{Flow, Weights};
-use super::graph::{CUT_OFF, FIRST, Graph};
+use super::graph::Graph;
 use super::states::Node;
+use super::states::{CUT_OFF, FIRST};
 use super::{Model, Place, Word};
-use crate::{Amount, Arithmetic, Ball, Diagnostic, Result, Severity, Value, Work};
+use crate::Work;
+use oddsmith_core::{Arithmetic, Ball, Diagnostic, Result, Severity, Value};
 
 /// A state to start from, with the chance of being there.
 pub(super) type Start<'a> = (&'a [Word], Ball);
@@ -241,7 +243,8 @@ fn with_growth(refusal: Diagnostic, graph: &Graph, model: &dyn Model) -> Diagnos
     let Some((name, [least, most])) = growing else { return refusal };
     refusal
         .note(format!("`{name}` grows the most: it took values from {} to {}", least.brief(), most.brief()))
-        .hint(format!("keep `{name}` within a limit, or estimate the answer with `--simulate 100000`"))
+        .hint(format!("keep `{name}` within a limit"))
+        .offer_set("to estimate the answer", "simulate", "100000")
 }
 
 /// The variable that takes the most values, with its least and its greatest.

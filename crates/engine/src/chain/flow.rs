@@ -1,16 +1,19 @@
-//! Pushing mass, and the moments of counters, through a graph.
+//! Forward substitution by strongly connected components: the expected visits x satisfy x = b + x Q. With R the
+//! transitions weighted by their rewards, the first moment m satisfies m = x R + m Q, and the second likewise.
 //!
 //! Each node holds lanes: its mass, then for each counter the sums of mass times total and of mass times its square.
 
 use rustc_hash::FxHashMap;
 
 use super::components::{Component, Components};
-use super::graph::{ENDLESS, Graph};
+use super::graph::Graph;
 use super::labels::{Label, Labels};
+use super::states::ENDLESS;
 use super::states::Node;
+use crate::Work;
 use crate::linear::{Coupled, Lifter, Scalar, Solver, System};
 use crate::work::{Allowance, product_cost};
-use crate::{Amount, Fraction, Hold, Number, Rational, Result, Work};
+use oddsmith_core::{Amount, Fraction, Hold, Number, Rational, Result};
 
 type Gains<W> = Box<[(usize, [W; 2])]>;
 

@@ -6,16 +6,17 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Addend, Doubt, Goal, Label, Labels, Model, Output, Place, Ways, Word, decide};
+use super::{Addend, Doubt, Goal, Label, Labels, Model, Output, Place, Transitions, Word, decide};
+use crate::Work;
 use crate::dice::Odds;
-use crate::{Amount, Hold, Interval, Number, Rational, Result, Value, Work};
+use oddsmith_core::{Hold, Interval, Number, Rational, Result, Value};
 
 /// A game, as typed states and the moves between them.
 pub trait Rules {
     type State: Clone + Eq + Hash;
 
     fn start(&self) -> Self::State;
-    fn kind(&self, state: &Self::State) -> Kind;
+    fn role(&self, state: &Self::State) -> Role;
     /// The moves from a state that is not an end. Their chances add up to 1, except at a choice, where each is 1.
     fn moves(&mut self, state: &Self::State) -> Result<Vec<Move<Self::State>>>;
 
@@ -31,7 +32,7 @@ pub trait Rules {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Role {
     /// The start of a pass, which `--explain` shows. Every cycle must have one.
     Pass,
     Roll,
@@ -43,7 +44,7 @@ pub enum Kind {
 pub struct Move<S> {
     pub chance: Number,
     /// By counter.
-    pub gains: Vec<(usize, Gain)>,
+    pub gains: Vec<(usize, Reward)>,
     pub next: S,
 }
 
@@ -57,12 +58,12 @@ impl<S> Move<S> {
     }
 
     pub fn gaining(mut self, counter: usize, amount: impl Into<Rational>) -> Self {
-        self.gains.push((counter, Gain::Fixed(amount.into())));
+        self.gains.push((counter, Reward::Fixed(amount.into())));
         self
     }
 }
 
-pub enum Gain {
+pub enum Reward {
     Fixed(Rational),
     /// A fresh roll, times a factor.
     Roll(Rc<Odds>, i64),
@@ -132,24 +133,24 @@ impl<'r, R: Rules> Game<'r, R> {
     }
 
     fn words(&mut self, state: R::State) -> [Word; 2] {
-        let place = match self.rules.kind(&state) {
-            Kind::Roll => 1,
-            Kind::Pass => 2,
-            Kind::Choice => 3,
-            Kind::End => INNER_PLACES.len() as Word,
+        let place = match self.rules.role(&state) {
+            Role::Roll => 1,
+            Role::Pass => 2,
+            Role::Choice => 3,
+            Role::End => INNER_PLACES.len() as Word,
         };
         [place, self.states.insert_full(state).0 as Word]
     }
 
-    fn label(&mut self, chance: &Number, gains: Vec<(usize, Gain)>) -> Label {
+    fn label(&mut self, chance: &Number, gains: Vec<(usize, Reward)>) -> Label {
         let is_certain = chance.minus(&Number::ONE).is_zero();
         let mut label =
             if is_certain { Label::CERTAIN } else { self.labels.branch(Label::CERTAIN, [chance]) };
         for (counter, gain) in gains.into_iter().filter(|(counter, _)| self.counters.contains(counter)) {
             label = match gain {
-                Gain::Fixed(amount) if amount.is_zero() => label,
-                Gain::Fixed(amount) => self.labels.gain(label, counter, &amount),
-                Gain::Roll(odds, factor) => {
+                Reward::Fixed(amount) if amount.is_zero() => label,
+                Reward::Fixed(amount) => self.labels.gain(label, counter, &amount),
+                Reward::Roll(odds, factor) => {
                     // The labels keep the roll alive, so its address stays its own.
                     let addend =
                         *self.addends.entry(Rc::as_ptr(&odds)).or_insert_with(|| self.labels.addend(odds));
@@ -178,18 +179,18 @@ impl<R: Rules> Model for Game<'_, R> {
         vec![0, self.words(self.rules.start())[1]]
     }
 
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
         let own = &self.states[state[1] as usize];
         match self.places[state[0] as usize] {
-            Place::Pause => ways.go(Label::CERTAIN, self.words(own.clone())),
-            Place::Output(_) => ways.go(Label::CERTAIN, [state[0] + 1, state[1]]),
+            Place::Pause => transitions.go(Label::CERTAIN, self.words(own.clone())),
+            Place::Output(_) => transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]),
             _ => {
                 let chosen = self.policy.get(&state[1]).copied();
                 let moves = self.rules.moves(own)?.into_iter().filter(|step| !step.chance.is_zero());
                 for (_, step) in
                     moves.enumerate().filter(|(option, _)| chosen.is_none_or(|chosen| chosen == *option))
                 {
-                    ways.go(self.label(&step.chance, step.gains), self.words(step.next));
+                    transitions.go(self.label(&step.chance, step.gains), self.words(step.next));
                 }
             }
         }

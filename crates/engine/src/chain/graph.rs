@@ -3,16 +3,10 @@
 use std::ops::Range;
 
 use super::labels::{Label, Labels};
-use super::states::{Node, States, bytes, make_room};
-use super::{Model, Place, Ways, Word};
-use crate::{Diagnostic, Hold, Result, Work};
-
-/// Where the runs go that an observation drops, that are not followed, and that are known never to end.
-pub(super) const REJECTED: Node = 0;
-pub(super) const CUT_OFF: Node = 1;
-pub(super) const ENDLESS: Node = 2;
-/// The first node that is a state.
-pub(super) const FIRST: Node = 3;
+use super::states::{FIRST, Node, REJECTED, States, bytes, make_room};
+use super::{Model, Place, Transitions, Word};
+use crate::Work;
+use oddsmith_core::{Diagnostic, Hold, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
@@ -34,7 +28,7 @@ pub(crate) struct Graph {
     pub(super) is_cut: bool,
     /// About how many steps from the start a search by distance has come.
     pub(super) depth: usize,
-    ways: Ways,
+    transitions: Transitions,
     hold: Hold,
 }
 
@@ -56,7 +50,7 @@ impl Graph {
             starts,
             is_cut: false,
             depth: 0,
-            ways: Ways::default(),
+            transitions: Transitions::default(),
             hold: work.budget.hold("the states of this rule"),
         }
     }
@@ -90,36 +84,40 @@ impl Graph {
         self.states.get(node).first().map(|&place| places[place as usize])
     }
 
-    /// Finds the ways on from `nodes`, and adds the states that they lead to.
+    /// Finds the transitions from `nodes`, and adds the states that they lead to.
     ///
     /// Looking states up is mostly waiting for memory, so it is done for several nodes at a time.
     pub fn expand(&mut self, nodes: &[Node], model: &mut dyn Model) -> Result<()> {
         const FEW_EDGES: usize = 12;
-        const MANY_WAYS: usize = 128;
+        const MANY_TRANSITIONS: usize = 128;
         let mut waiting = nodes;
         while !waiting.is_empty() {
-            self.ways.found.clear();
-            self.ways.words.clear();
+            self.transitions.found.clear();
+            self.transitions.words.clear();
             let mut count = 0;
-            while let Some(&node) = waiting.get(count).filter(|_| self.ways.found.len() < MANY_WAYS) {
-                if let Err(fault) = model.step(self.states.get(node), &mut self.ways) {
+            while let Some(&node) =
+                waiting.get(count).filter(|_| self.transitions.found.len() < MANY_TRANSITIONS)
+            {
+                if let Err(fault) = model.step(self.states.get(node), &mut self.transitions) {
                     // The caller may go on with what was found before, so no row may be left half made.
                     waiting[..count].iter().for_each(|&node| self.rows[node as usize] = [0; 2]);
                     return Err(fault);
                 }
-                self.rows[node as usize][1] = self.ways.found.len() as u32;
+                self.rows[node as usize][1] = self.transitions.found.len() as u32;
                 count += 1;
             }
-            self.states.warm(self.ways.found.iter().map(|way| way.hash));
+            self.states.warm(self.transitions.found.iter().map(|transition| transition.hash));
             let (mut first, mut start) = (0, 0);
             for &node in waiting.split_off(..count).unwrap_or_default() {
                 let (last, row) = (self.rows[node as usize][1] as usize, self.edges.len());
-                for way in &self.ways.found[std::mem::replace(&mut first, last)..last] {
-                    let to = match &self.ways.words[std::mem::replace(&mut start, way.end)..way.end] {
-                        [] => way.hash as Node,
-                        state => self.states.find_or_add(state, way.hash),
+                for transition in &self.transitions.found[std::mem::replace(&mut first, last)..last] {
+                    let to = match &self.transitions.words
+                        [std::mem::replace(&mut start, transition.end)..transition.end]
+                    {
+                        [] => transition.hash as Node,
+                        state => self.states.find_or_add(state, transition.hash),
                     };
-                    self.edges.push(Edge { to, label: way.label });
+                    self.edges.push(Edge { to, label: transition.label });
                 }
                 if self.edges.len() - row > FEW_EDGES
                     && self.place(node, model.places()) != Some(Place::Choice)
@@ -129,7 +127,7 @@ impl Graph {
                 self.rows[node as usize] = [row as u32, self.edges.len() as u32];
             }
             self.rows.resize(self.states.len(), [0; 2]);
-            if self.ways.found.len() > 64 * MANY_WAYS {
+            if self.transitions.found.len() > 64 * MANY_TRANSITIONS {
                 self.account()?;
             }
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::dice::Odds;
-use crate::{Amount, Ball, Number, Rational};
+use oddsmith_core::{Ball, Number, Rational};
 
 /// A chance with counter gains, by its number in [`Labels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ pub struct Addend(u32);
 
 /// What one step adds to one counter: a fixed amount, and multiples of independent rolls.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Gain {
+pub(super) struct Reward {
     pub counter: usize,
     pub amount: Rational,
     pub rolls: Vec<(Addend, Rational)>,
@@ -55,8 +55,8 @@ struct Entry {
 /// Every label that a model has used.
 pub struct Labels {
     entries: Vec<Entry>,
-    gains: Vec<Rc<[Gain]>>,
-    gain_numbers: FxHashMap<Rc<[Gain]>, u32>,
+    gains: Vec<Rc<[Reward]>>,
+    gain_numbers: FxHashMap<Rc<[Reward]>, u32>,
     addends: Vec<(Rc<Odds>, [Number; 2])>,
     sums: FxHashMap<Box<[Label]>, Label>,
     bytes: usize,
@@ -110,10 +110,10 @@ impl Labels {
         self.changed(label, counter, |gain| gain.rolls.push((roll, factor.clone())))
     }
 
-    fn changed(&mut self, label: Label, counter: usize, change: impl FnOnce(&mut Gain)) -> Label {
+    fn changed(&mut self, label: Label, counter: usize, change: impl FnOnce(&mut Reward)) -> Label {
         let mut gains = self.gains(label).to_vec();
         let at = gains.binary_search_by_key(&counter, |gain| gain.counter).unwrap_or_else(|at| {
-            gains.insert(at, Gain { counter, amount: Rational::ZERO, rolls: Vec::new() });
+            gains.insert(at, Reward { counter, amount: Rational::ZERO, rolls: Vec::new() });
             at
         });
         change(&mut gains[at]);
@@ -122,7 +122,7 @@ impl Labels {
             _ if gains.is_empty() => 0,
             Some(&number) => number,
             None => {
-                let (gains, number): (Rc<[Gain]>, _) = (gains.into(), self.gains.len() as u32);
+                let (gains, number): (Rc<[Reward]>, _) = (gains.into(), self.gains.len() as u32);
                 self.bytes += 64 + gains.iter().map(|gain| 256 + 32 * gain.rolls.len()).sum::<usize>();
                 self.gains.push(gains.clone());
                 self.gain_numbers.insert(gains, number);
@@ -165,12 +165,12 @@ impl Labels {
     }
 
     #[inline]
-    pub(super) fn gains(&self, label: Label) -> &[Gain] {
+    pub(super) fn gains(&self, label: Label) -> &[Reward] {
         &self.gains[self.gains_number(label) as usize]
     }
 
     #[inline]
-    pub(super) fn gain_of(&self, label: Label, counter: usize) -> Option<&Gain> {
+    pub(super) fn gain_of(&self, label: Label, counter: usize) -> Option<&Reward> {
         self.gains(label).iter().find(|gain| gain.counter == counter)
     }
 
@@ -179,7 +179,7 @@ impl Labels {
     }
 
     /// The mean and the mean square of a gain.
-    pub(super) fn moments(&self, gain: &Gain) -> [Number; 2] {
+    pub(super) fn moments(&self, gain: &Reward) -> [Number; 2] {
         let mut mean = Number::from(&gain.amount);
         let mut square = mean.times(&mean);
         for (addend, factor) in &gain.rolls {

@@ -2,27 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::components::Components;
+use super::effects::{Lister, followed_by};
 use super::flow::{Flow, Weights};
-use super::graph::{Edge, FIRST, Graph};
-use super::labels::{Label, Labels};
+use super::graph::Edge;
 use super::levels::{Direction, Levels};
+use super::states::FIRST;
 use super::states::Node;
 use super::tally::Listing;
 use crate::dice::series::Series;
 use crate::linear::Scalar;
 use crate::work::product_cost;
-use crate::{Amount, Arithmetic, Ball, Interval, Number, Rational, Result, Work};
-
-/// One counter in one explored stage.
-pub(super) struct Lister<'a> {
-    pub graph: &'a Graph,
-    pub components: &'a Components,
-    pub labels: &'a Labels,
-    pub work: &'a Work,
-    /// For each label that adds to the counter: what it adds, weighted by its chance.
-    pub effects: FxHashMap<Label, Listing>,
-}
+use oddsmith_core::{Arithmetic, Ball, Interval, Number, Rational, Result};
 
 /// The listings of the sinks.
 pub(super) struct Listed {
@@ -31,36 +21,7 @@ pub(super) struct Listed {
     pub gave_up: bool,
 }
 
-impl<'a> Lister<'a> {
-    pub fn new(
-        graph: &'a Graph,
-        components: &'a Components,
-        labels: &'a Labels,
-        counter: usize,
-        work: &'a Work,
-    ) -> Result<Self> {
-        let mut effects = FxHashMap::default();
-        for edge in graph.all_edges() {
-            let Some(gain) =
-                labels.gain_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label))
-            else {
-                continue;
-            };
-            let mut effect = Listing {
-                listed: Series::single(gain.amount.clone(), labels.chance(edge.label).clone()),
-                ..Listing::default()
-            };
-            for (addend, factor) in &gain.rolls {
-                let roll = labels.roll(*addend);
-                let mut rolled = Listing { listed: roll.series().stretched(factor), ..Listing::default() };
-                roll.tail.iter().for_each(|tail| rolled.lose(&tail.chance, &tail.range.scaled(factor)));
-                effect = followed_by(&effect, &rolled, work)?;
-            }
-            effects.insert(edge.label, effect);
-        }
-        Ok(Self { graph, components, labels, work, effects })
-    }
-
+impl Lister<'_> {
     /// Carries the listings of the starting states to the sinks.
     pub fn list(
         &self,
@@ -105,11 +66,6 @@ impl<'a> Lister<'a> {
             exact && direction != Direction::Both && self.work.listed_fractions.covers(steps * 150.0);
         let exactly = if promising { self.by_levels(&entering, direction, &weights.0)? } else { None };
         Ok(exactly.map_or(listed, |(listed, _)| listed))
-    }
-
-    #[inline]
-    pub fn effect(&self, edge: &Edge) -> Option<&Listing> {
-        if self.labels.gains_number(edge.label) == 0 { None } else { self.effects.get(&edge.label) }
     }
 
     /// With no cycles, each state's whole listing moves on at once, and sums of big rolls are convolutions.
@@ -256,17 +212,4 @@ impl<'a> Lister<'a> {
             }
         }
     }
-}
-
-/// The listing of the sum of two independent totals.
-fn followed_by(first: &Listing, second: &Listing, work: &Work) -> Result<Listing> {
-    let listed = first.listed.convolve(&second.listed, &work.listed_fractions, &work.budget)?;
-    let mut sum = Listing { listed, ..Listing::default() };
-    if let (Some(lost), Some(other)) = (&first.lost_range, second.range()) {
-        sum.lose(&first.lost.times(&second.listed.total().plus(&second.lost)).tidied(), &lost.plus(&other));
-    }
-    if let (Some(lost), Some(other)) = (&second.lost_range, first.listed.range()) {
-        sum.lose(&second.lost.times(&first.listed.total()).tidied(), &lost.plus(&other));
-    }
-    Ok(sum)
 }

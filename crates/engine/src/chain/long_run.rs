@@ -1,12 +1,14 @@
-//! Where a chain that never stops spends its time.
+//! Where a chain that never stops spends its time: the stationary vector p = p P of each closed class, found as the
+//! expected visits between two returns to one state, and weighted by the chance of absorption into the class.
 
 use super::components::{Component, Components};
 use super::flow::{Flow, Weights};
 use super::graph::Graph;
 use super::states::Node;
 use super::{Model, Word, explore};
+use crate::Work;
 use crate::linear::{Scalar, System};
-use crate::{Amount, Ball, Number, Result, Work};
+use oddsmith_core::{Ball, Number, Result};
 
 /// The expected share of all visits to `head` that each state there gets.
 pub struct LongRun {
@@ -57,7 +59,7 @@ pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRu
         }
     }
     let lost = Number::ONE.minus(&run.shares.iter().map(|(_, share)| share).sum());
-    if graph.all_edges().iter().any(|edge| edge.to == super::graph::ENDLESS) {
+    if graph.all_edges().iter().any(|edge| edge.to == super::states::ENDLESS) {
         run.stuck = lost;
     }
     Ok(run)

@@ -2,6 +2,7 @@
 
 mod components;
 mod decide;
+mod effects;
 mod ending;
 mod explain;
 mod explore;
@@ -11,10 +12,8 @@ mod graph;
 mod labels;
 mod levels;
 mod listing;
-mod lockstep;
 mod long_run;
 mod model;
-mod pending;
 mod policy;
 mod reading;
 mod regret;
@@ -24,12 +23,14 @@ mod steps;
 mod tally;
 mod textbook;
 
-pub use decide::{Decision, Doubt, Goal, Strategy, decide};
+pub use decide::{Decision, Doubt, Strategy, decide};
 pub use explain::explain;
-pub use game::{Gain, Game, Kind, Move, Reading, Rules};
+pub use game::{Game, Move, Reading, Reward, Role, Rules};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
-pub use model::{Model, Output, Place, Ways, Word};
-pub use reading::NO_RUN_LEFT;
+pub use model::{Model, Output, Place, Transitions};
+pub use policy::Goal;
+pub use states::Word;
+
 pub use solve::{roll, solve};
 pub use steps::Steps;

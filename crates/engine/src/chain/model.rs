@@ -1,12 +1,9 @@
 //! What the language and each game implement.
 
-use super::graph::{CUT_OFF, ENDLESS, REJECTED};
 use super::labels::{Label, Labels};
-use super::states::{Node, hash};
-use crate::{Interval, Result, Span, Value};
-
-/// One variable of a state, in whatever code the model likes. A state's first word is its place.
-pub type Word = u32;
+use super::states::{CUT_OFF, ENDLESS, REJECTED};
+use super::states::{Node, Word, hash};
+use oddsmith_core::{Interval, Result, Span, Value};
 
 /// What a point of a model is for. Places are numbered in the order in which a run passes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,46 +51,46 @@ pub trait Model {
     /// Reports every way on from `state`. Their chances add up to 1.
     ///
     /// Steps that lie on no cycle may carry mere weights, if those multiply out to chances before any run is dropped or read.
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()>;
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()>;
     /// The value at an output, or `None` for a run that this output does not count.
     fn outcome(&self, state: &[Word]) -> Option<Value>;
     /// The state's variables by name, for people to read.
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)>;
 }
 
-/// Collects the ways on from some states.
+/// Collects the transitions from some states.
 #[derive(Default)]
-pub struct Ways {
-    pub(super) found: Vec<Way>,
+pub struct Transitions {
+    pub(super) found: Vec<Transition>,
     /// The next states, one after another.
     pub(super) words: Vec<Word>,
 }
 
-pub(super) struct Way {
+pub(super) struct Transition {
     pub label: Label,
-    /// Where the next state ends in `Ways::words`.
+    /// Where the next state ends in `Transitions::words`.
     pub end: usize,
     /// The hash of the next state, or the sink if there is none.
     pub hash: u64,
 }
 
-impl Ways {
+impl Transitions {
     #[inline]
     pub fn go(&mut self, label: Label, next: impl IntoIterator<Item = Word>) {
         let start = self.words.len();
         self.words.extend(next);
-        self.found.push(Way { label, end: self.words.len(), hash: hash(&self.words[start..]) });
+        self.found.push(Transition { label, end: self.words.len(), hash: hash(&self.words[start..]) });
     }
 
     /// Takes back the last way on.
     #[inline]
     pub fn retract(&mut self) {
         self.found.pop();
-        self.words.truncate(self.found.last().map_or(0, |way| way.end));
+        self.words.truncate(self.found.last().map_or(0, |transition| transition.end));
     }
 
     fn sink(&mut self, label: Label, sink: Node) {
-        self.found.push(Way { label, end: self.words.len(), hash: sink.into() });
+        self.found.push(Transition { label, end: self.words.len(), hash: sink.into() });
     }
 
     /// The run is dropped by an observation.
@@ -111,8 +108,8 @@ impl Ways {
         self.sink(label, ENDLESS);
     }
 
-    /// The memory that these ways will take, for a step with very many ways to check.
+    /// The memory that these transitions will take, for a step with very many transitions to check.
     pub fn bytes(&self) -> usize {
-        self.found.capacity() * 4 * size_of::<Way>() + self.words.capacity() * 8
+        self.found.capacity() * 4 * size_of::<Transition>() + self.words.capacity() * 8
     }
 }

@@ -1,24 +1,27 @@
-//! Policy iteration, one component at a time from the end.
+//! Policy iteration (Howard) on the Bellman equation of an MDP, V(s) = max over a of r(s, a) + the sum of
+//! P(s, a, t) V(t), one strongly connected component at a time from the end.
 //!
 //! The policy always ends with certainty, and changes only where another option is strictly better. If such a change
 //! ever closes a cycle, that cycle gains on average, and the objective has no bound.
 
 use std::cmp::Ordering;
 
-use super::Goal;
 use super::components::{Component, Components};
 use super::flow::Weights;
 use super::graph::{Edge, Graph};
+
 use super::labels::Label;
 use super::states::Node;
+use crate::Work;
 use crate::linear::{Scalar, System};
 use crate::work::product_cost;
-use crate::{Diagnostic, Result, Work};
+use oddsmith_core::{Diagnostic, Result};
 
 type Counted<'a> = &'a dyn Fn(Node, &Edge) -> bool;
 
 pub(super) fn unbounded_objective() -> Diagnostic {
     Diagnostic::error("the objective has no bound")
+        .coded(oddsmith_core::Code::NoBound)
         .label("some strategy can stay in a loop and gain as much as it likes")
         .hint("limit how often the loop can run, or give each pass a risk or a cost")
 }
@@ -261,4 +264,13 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         self.work.budget.check()?;
         Ok(true)
     }
+}
+
+/// What a strategy is judged by: the mean of a counter at the model's first output.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub counter: usize,
+    pub maximize: bool,
+    /// Whether nothing but that mean is wanted, so that it does not matter which of two equal options is taken.
+    pub is_all: bool,
 }

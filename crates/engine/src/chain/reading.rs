@@ -4,13 +4,9 @@ use super::Output;
 use super::tally::{Listing, Runs, Tally};
 use crate::dice::series::{Series, merged};
 use crate::dice::{Odds, Tail};
-use crate::distribution::{Moment, mean_and_variance};
-use crate::{
-    Amount, Ball, Diagnostic, Distribution, Interval, NEGLIGIBLE, Number, Result, Side, Value, Work,
-};
-
-/// The message for an output that every run is dropped before.
-pub const NO_RUN_LEFT: &str = "no run is left to count";
+use crate::{NEGLIGIBLE, Work};
+use oddsmith_core::distribution::{Moment, mean_and_variance};
+use oddsmith_core::{Ball, Diagnostic, Distribution, Interval, Number, Result, Side, Value};
 
 /// The runs that will reach no more outputs.
 pub(super) struct Left {
@@ -76,8 +72,9 @@ pub(super) fn distribution<'a>(
     let kept = if any_dropped { ends.plus(&left.never_ends) } else { Number::ONE };
     if kept.is_zero() {
         work.fell_short(if left.cut_off.is_zero() { 0.0 } else { f64::INFINITY });
-        let error =
-            Diagnostic::error(NO_RUN_LEFT).label("`observe` or `given` drops every run before this is read");
+        let error = Diagnostic::error("no run is left to count")
+            .coded(oddsmith_core::Code::NoRunLeft)
+            .label("`observe` or `given` drops every run before this is read");
         return Err(point_at(error.hint("the condition of each `observe` or `given` must be able to hold")));
     }
     let totals = match output.counter {

@@ -10,9 +10,10 @@ use std::cmp::Ordering;
 use super::components::Components;
 use super::ending::Sources;
 use super::graph::{Edge, Graph};
+
 use super::policy::{Iteration, unbounded_objective};
 use super::states::Node;
-use crate::{Amount, Ball, Result, Severity};
+use oddsmith_core::{Ball, Result, Severity};
 
 /// What the search for a bound finds.
 pub(super) enum Regret {

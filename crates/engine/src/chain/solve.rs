@@ -7,19 +7,21 @@ use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::components::Components;
+use super::effects::Lister;
 use super::flow::{Flow, Weights};
-use super::graph::{CUT_OFF, ENDLESS, FIRST, Graph, REJECTED};
-use super::listing::Lister;
+use super::graph::Graph;
 use super::reading::{self, Left};
 use super::states::Node;
+use super::states::{CUT_OFF, ENDLESS, FIRST, REJECTED};
 use super::tally::{Listing, Runs, Tally};
 use super::{Model, Place, Word, explore};
+use crate::Work;
 use crate::dice::Odds;
 use crate::linear::Scalar;
-use crate::{Amount, Ball, Distribution, Number, Result, Work};
+use oddsmith_core::{Ball, Distribution, Number, Result};
 
 /// The states at one pause.
-type Crowd = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
+type Frontier = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
 
 /// The distribution of each of the model's outputs.
 pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
@@ -32,8 +34,8 @@ pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
 
 fn results(model: &mut dyn Model, work: &Work, lists: bool) -> Result<Vec<Distribution>> {
     let (mut found, mut hold) = (Vec::new(), work.budget.hold("the results"));
-    Stages::new(model, work, lists).run(|model, output, crowd, left| {
-        let states = crowd.iter().map(|(state, runs)| (model.outcome(state), runs));
+    Stages::new(model, work, lists).run(|model, output, frontier, left| {
+        let states = frontier.iter().map(|(state, runs)| (model.outcome(state), runs));
         let result = reading::distribution(&model.outputs()[output], states, left, work)?;
         hold.grow(result.bytes())?;
         found.push(result);
@@ -45,9 +47,9 @@ fn results(model: &mut dyn Model, work: &Work, lists: bool) -> Result<Vec<Distri
 /// The one output of a model that always ends and drops no run, as a roll for another model to use.
 pub fn roll(model: &mut dyn Model, work: &Work) -> Result<Odds> {
     let mut odds = Odds::new(Vec::new());
-    Stages::new(model, work, true).run(|model, output, crowd, left| {
+    Stages::new(model, work, true).run(|model, output, frontier, left| {
         let output = &model.outputs()[output];
-        let states = crowd.iter().filter_map(|(state, runs)| Some((model.outcome(state)?, runs)));
+        let states = frontier.iter().filter_map(|(state, runs)| Some((model.outcome(state)?, runs)));
         odds = match output.counter {
             Some(counter) => {
                 reading::counter_roll(reading::gather(states.map(|(_, runs)| runs), counter), &left.cut_off)
@@ -67,7 +69,7 @@ struct Stages<'a> {
     model: &'a mut dyn Model,
     work: &'a Work,
     lists: bool,
-    waiting: BTreeMap<Word, Crowd>,
+    waiting: BTreeMap<Word, Frontier>,
     left: Left,
     weights: (Weights<Number>, Weights<Ball>),
     /// The first output that is not read yet.
@@ -83,11 +85,11 @@ impl<'a> Stages<'a> {
     }
 
     /// Calls `read` for each output in turn, with the states that reach it.
-    fn run(mut self, mut read: impl FnMut(&dyn Model, usize, &Crowd, &Left) -> Result<()>) -> Result<()> {
+    fn run(mut self, mut read: impl FnMut(&dyn Model, usize, &Frontier, &Left) -> Result<()>) -> Result<()> {
         let mut hold = self.work.budget.hold("the states of this rule");
-        let mut crowd = Crowd::from_iter([(self.model.start().into(), Runs::new(Number::ONE))]);
+        let mut frontier = Frontier::from_iter([(self.model.start().into(), Runs::new(Number::ONE))]);
         for stage in 1.. {
-            self.advance(crowd)?;
+            self.advance(frontier)?;
             let states = self.waiting.values().flatten();
             hold.set(states.map(|(state, runs)| 100 + 4 * state.len() + runs.bytes()).sum())?;
             if stage % 256 == 0 {
@@ -95,29 +97,29 @@ impl<'a> Stages<'a> {
             }
             // Places are in the order of the run, so nothing more can arrive at the first one.
             let Some((place, arrived)) = self.waiting.pop_first() else { break };
-            crowd = arrived;
+            frontier = arrived;
             match self.model.places()[place as usize] {
                 Place::End => break,
                 Place::Output(output) => {
                     (self.next_output..output)
-                        .try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))?;
-                    read(self.model, output, &crowd, &self.left)?;
+                        .try_for_each(|missed| read(self.model, missed, &Frontier::default(), &self.left))?;
+                    read(self.model, output, &frontier, &self.left)?;
                     self.next_output = output + 1;
                 }
                 _ => {}
             }
         }
         (self.next_output..self.model.outputs().len())
-            .try_for_each(|missed| read(self.model, missed, &Crowd::default(), &self.left))
+            .try_for_each(|missed| read(self.model, missed, &Frontier::default(), &self.left))
     }
 
     /// Takes the runs of one pause to the next ones.
-    fn advance(&mut self, crowd: Crowd) -> Result<()> {
+    fn advance(&mut self, frontier: Frontier) -> Result<()> {
         let work = self.work;
-        let starts: Vec<_> = crowd.iter().map(|(state, runs)| (&state[..], runs.mass.to_ball())).collect();
+        let starts: Vec<_> = frontier.iter().map(|(state, runs)| (&state[..], runs.mass.to_ball())).collect();
         let graph = explore::to_pauses(self.model, &starts, work)?;
         let components = Components::of(&graph, |_| true, work)?;
-        let mut entering: Vec<Runs> = crowd.into_values().collect();
+        let mut entering: Vec<Runs> = frontier.into_values().collect();
         let counters = self.counters_in_use(&graph, &entering);
         for runs in &mut entering {
             counters.iter().for_each(|&counter| _ = runs.tally_mut(counter));

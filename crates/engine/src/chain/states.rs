@@ -1,6 +1,14 @@
 //! States packed into one arena, with an index to find them again.
 
-use super::Word;
+/// One variable of a state, in whatever code the model likes. A state's first word is its place.
+pub type Word = u32;
+
+/// Where the runs go that an observation drops, that are not followed, and that are known never to end.
+pub(super) const REJECTED: Node = 0;
+pub(super) const CUT_OFF: Node = 1;
+pub(super) const ENDLESS: Node = 2;
+/// The first node that is a state.
+pub(super) const FIRST: Node = 3;
 
 /// A state's number.
 pub(crate) type Node = u32;

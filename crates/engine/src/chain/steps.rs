@@ -5,8 +5,9 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Label, Labels, Model, Output, Place, Ways, Word, long_run};
-use crate::{Amount, Hold, Number, Result, Value, Work};
+use super::{Label, Labels, Model, Output, Place, Transitions, Word, long_run};
+use crate::Work;
+use oddsmith_core::{Amount, Hold, Number, Result, Value};
 
 /// States and the chances between them, in one kind of number.
 pub struct Steps<S, W> {
@@ -29,8 +30,8 @@ impl<S: Clone + Eq + Hash, W: Amount> Steps<S, W> {
             (starts.into_iter().collect(), Vec::new(), Vec::new());
         let mut hold = work.budget.hold("the states of this chain");
         while let Some(state) = states.get_index(ends.len()) {
-            let ways = step(state).into_iter().filter(|(_, chance)| !chance.is_zero());
-            edges.extend(ways.map(|(next, chance)| (states.insert_full(next).0 as u32, chance)));
+            let transitions = step(state).into_iter().filter(|(_, chance)| !chance.is_zero());
+            edges.extend(transitions.map(|(next, chance)| (states.insert_full(next).0 as u32, chance)));
             ends.push(edges.len());
             hold.set(
                 2 * edges.len() * size_of::<(u32, W)>()
@@ -122,9 +123,9 @@ impl<S: Clone + Eq + Hash, W: Amount> Model for Stepping<'_, S, W> {
         vec![0]
     }
 
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
         let mut go = |to: Word, chance: &W| {
-            ways.go(self.labels.branch(Label::CERTAIN, [&chance.clone().into_number()]), [1, to])
+            transitions.go(self.labels.branch(Label::CERTAIN, [&chance.clone().into_number()]), [1, to])
         };
         match state.get(1) {
             Some(&from) => self.steps.row(from as usize).iter().for_each(|(to, chance)| go(*to, chance)),

@@ -1,7 +1,7 @@
 //! What is known of the runs that wait in one state.
 
 use crate::dice::series::Series;
-use crate::{Amount, Interval, Number, Rational};
+use oddsmith_core::{Interval, Number, Rational};
 
 /// The runs in one state: their chance, and the counters that have gained anything so far.
 #[derive(Clone, Debug)]

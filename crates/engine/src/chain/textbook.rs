@@ -1,8 +1,9 @@
 //! The classic working for a small absorbing chain: P in canonical form, N, NR and t.
 
+use crate::Work;
 use crate::linear::{Scalar, System};
-use crate::working::{Diagram, DiagramState, Shape, Step, Working};
-use crate::{Amount, Cell, Number, Result, Table, Value, Work};
+use oddsmith_core::working::{Diagram, DiagramState, Shape, Step, Working};
+use oddsmith_core::{Cell, Number, Result, Table, Value};
 
 /// The ends, and then the states, are numbered together from 0.
 pub(super) struct Chain {
@@ -144,6 +145,7 @@ impl Chain {
             .chain(variables.iter().map(|name| name.to_string()))
             .chain(["starts here".into()]);
         let table = Table {
+            id: "states",
             name: "States".into(),
             columns: columns.collect(),
             rows: names.iter().zip(&self.states).map(row).collect(),
@@ -196,6 +198,7 @@ fn matrix(
         [Cell::Text(name.clone())].into_iter().chain(numbers.iter().cloned().map(Cell::Number)).collect()
     };
     let table = Table {
+        id: "matrix",
         name: name.into(),
         columns: [&["from".into()], columns].concat(),
         rows: rows.iter().zip(numbers).map(row).collect(),

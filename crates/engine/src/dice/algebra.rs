@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Comparison;
 use super::odds::{Odds, Tail};
 use super::series::{Series, merged};
+use crate::Work;
 use crate::work::product_cost;
-use crate::{Amount, Interval, Number, Rational, Result, Value, Work};
+use oddsmith_core::{Interval, Number, Rational, Result, Value};
 
 impl Odds {
     /// Any function of the roll. Nothing is known of what it does to the tail.

@@ -4,8 +4,9 @@
 
 use super::odds::{Odds, Tail};
 use super::series::Series;
+use crate::Work;
 use crate::work::product_cost;
-use crate::{Amount, Interval, Number, Rational, Result, Work};
+use oddsmith_core::{Interval, Number, Rational, Result};
 
 /// How far a roll with no greatest value is listed.
 #[derive(Clone, Debug)]

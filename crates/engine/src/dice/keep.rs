@@ -4,8 +4,9 @@
 //! faces plus (k - j) times t's score, so each t gives one polynomial in the better faces, worked by Horner's rule.
 
 use super::series::Series;
+use crate::Work;
 use crate::work::product_cost;
-use crate::{Amount, Number, Rational, Result, Work};
+use oddsmith_core::{Number, Rational, Result};
 
 /// `n` choose each of 0 to `most`.
 pub(super) fn binomials(n: u64, most: u64) -> Vec<Number> {

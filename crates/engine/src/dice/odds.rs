@@ -1,7 +1,7 @@
 //! The distribution of one roll, which may have a tail that is not listed.
 
 use super::series::{Series, merged};
-use crate::{Amount, Ball, Diagnostic, Interval, Number, Rational, Result, Value};
+use oddsmith_core::{Ball, Diagnostic, Interval, Number, Rational, Result, Value};
 
 /// What a roll may give. The chances of the outcomes and of the tail add up to 1.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use crate::work::product_cost;
-use crate::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 
 /// A way to multiply, with its cost.
 pub(super) struct Plan {

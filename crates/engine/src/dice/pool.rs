@@ -2,14 +2,17 @@
 //!
 //! The method is that of Liu, "Icepool: Efficient Computation of Dice Pool Probabilities" (AIIDE 2022).
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::keep::{best, binomials, powers};
 use super::odds::{Odds, Tail};
 use super::query::{Progress, Query, Summary};
 use super::series::{Series, common_bottom, merged};
+use crate::Work;
 use crate::work::product_cost;
-use crate::{Amount, Diagnostic, Fraction, Interval, Number, Rational, Result, Value, Work};
+use oddsmith_core::{Diagnostic, Fraction, Interval, Number, Rational, Result, Value};
 
 /// Dice that were rolled together, or cards that were drawn together.
 #[derive(Clone, Debug)]
@@ -338,13 +341,31 @@ impl Face {
     }
 }
 
-fn say_it_with_faces(mut refusal: Diagnostic) -> Diagnostic {
-    if refusal.severity == crate::Severity::Limit {
-        let hints = [
-            "take it one face at a time, which never lists the hands: `for face, count in faces(…) { … }`",
-            "or draw only what matters of each card, such as its suit, or estimate with `--simulate 100000`",
-        ];
-        refusal.hints.splice(0..0, hints.map(String::from));
+fn say_it_with_faces(refusal: Diagnostic) -> Diagnostic {
+    if refusal.severity != oddsmith_core::Severity::Limit {
+        return refusal;
     }
     refusal
+        .hint("take it one face at a time, which never lists the hands: `for face, count in faces(…) { … }`")
+        .hint("or draw only what matters of each card, such as its suit")
+        .offer_set("to estimate the answer", "simulate", "100000")
+}
+
+impl Query {
+    /// A summary of the dice of these ranks, each counting as itself.
+    pub fn new(pool: &Pool, ranks: Range<u64>, summary: Summary) -> Self {
+        Self { ranks, unique: false, seen_as: pool.values().cloned().map(Some).collect(), summary }
+    }
+
+    /// How many dice the query adds up, if its answer is just their total.
+    pub(super) fn plain_dice(&self, pool: &Pool) -> Option<u64> {
+        let dice = self.ranks.end - self.ranks.start;
+        let adds = self.summary == Summary::Sum
+            || (dice == 1 && matches!(self.summary, Summary::Greatest | Summary::Least));
+        let unchanged = pool
+            .values()
+            .zip(&self.seen_as)
+            .all(|(face, seen)| matches!(face, Value::Number(_)) && seen.as_ref() == Some(face));
+        (adds && unchanged && !self.unique).then_some(dice)
+    }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::Pool;
-use crate::{Diagnostic, Rational, Result, Value};
+use oddsmith_core::{Diagnostic, Rational, Result, Value};
 
 /// What is asked of the dice that a query sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,23 +50,6 @@ impl Progress {
 }
 
 impl Query {
-    /// A summary of the dice of these ranks, each counting as itself.
-    pub fn new(pool: &Pool, ranks: Range<u64>, summary: Summary) -> Self {
-        Self { ranks, unique: false, seen_as: pool.values().cloned().map(Some).collect(), summary }
-    }
-
-    /// How many dice the query adds up, if its answer is just their total.
-    pub(super) fn plain_dice(&self, pool: &Pool) -> Option<u64> {
-        let dice = self.ranks.end - self.ranks.start;
-        let adds = self.summary == Summary::Sum
-            || (dice == 1 && matches!(self.summary, Summary::Greatest | Summary::Least));
-        let unchanged = pool
-            .values()
-            .zip(&self.seen_as)
-            .all(|(face, seen)| matches!(face, Value::Number(_)) && seen.as_ref() == Some(face));
-        (adds && unchanged && !self.unique).then_some(dice)
-    }
-
     /// Takes in that the dice of `ranks` show face number `face`.
     pub(super) fn see(&self, seen: &mut Progress, face: usize, ranks: Range<u64>) -> Result<()> {
         let count = ranks.end.min(self.ranks.end).saturating_sub(ranks.start.max(self.ranks.start));

@@ -6,9 +6,9 @@ use dashu_base::Gcd;
 use dashu_int::IBig;
 
 use super::polynomial;
-use crate::numbers::Denominator;
 use crate::work::{Allowance, product_cost};
-use crate::{Amount, Ball, Budget, Fraction, Interval, Number, Rational, Result};
+use oddsmith_core::numbers::Denominator;
+use oddsmith_core::{Ball, Budget, Fraction, Interval, Number, Rational, Result};
 
 /// Numbers with weights, rising. The weights need not add up to 1.
 #[derive(Clone, Debug, Default)]

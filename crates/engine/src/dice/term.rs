@@ -6,7 +6,8 @@ use super::explode::{Depth, Exploding};
 use super::odds::{Odds, Tail};
 use super::series::Series;
 use super::{Comparison, Explosion, Modifier, Pick, Pool, Query, Summary, Test};
-use crate::{Amount, Diagnostic, Interval, Number, Rational, Result, Value, Work};
+use crate::Work;
+use oddsmith_core::{Diagnostic, Interval, Number, Rational, Result, Value};
 
 /// `count` dice and what is done to them.
 #[derive(Clone, Debug)]

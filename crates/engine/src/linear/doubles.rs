@@ -3,8 +3,8 @@
 //! If x leaves the residual r, its error is r (I - Q)^-1. Any v with v (I - Q) >= |r| bounds that, entry by entry.
 
 use super::System;
-use crate::numbers::ROUNDING;
-use crate::{Amount, Ball};
+use oddsmith_core::numbers::ROUNDING;
+use oddsmith_core::{Amount, Ball};
 
 /// Below this, doubles are near underflow, so every residual is taken to be at least this large.
 pub(super) const FLOOR: f64 = 1e-290;

@@ -1,4 +1,4 @@
-//! Sparse elimination without subtraction (Grassmann, Taksar and Heyman).
+//! Solves x (I - Q) = b by sparse LU elimination without subtraction (Grassmann, Taksar and Heyman).
 //!
 //! A pivot is 1 minus the chance of staying, but is computed as the sum of the chances of going, so every number is a
 //! sum of products of positive ones and keeps its relative accuracy however stiff the chain is.
@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::System;
-use crate::{Amount, Result};
+use super::factors::{Factors, Scratch};
+use oddsmith_core::{Amount, Result};
 
 /// What elimination needs of its numbers.
 pub(crate) trait Field: Clone {
@@ -24,7 +25,14 @@ pub(crate) trait Field: Clone {
     }
 }
 
-impl<W: Amount> Field for W {
+/// The core's numbers. Since `Amount` is another crate's, it cannot itself tell them from `f64`.
+pub(crate) trait Weight: Amount {}
+
+impl Weight for oddsmith_core::Ball {}
+impl Weight for oddsmith_core::Fraction {}
+impl Weight for oddsmith_core::Number {}
+
+impl<W: Weight> Field for W {
     const NOTHING: Self = W::ZERO;
 
     #[inline]
@@ -52,50 +60,7 @@ impl<W: Amount> Field for W {
     }
 }
 
-/// `I - Q` as a product of triangles. Rows and columns are counted in the order of elimination.
-pub(crate) struct Factors<F> {
-    /// The state that is eliminated at each step.
-    order: Vec<u32>,
-    /// For each row, where its entries left of the diagonal start, and where those right of it do.
-    starts: Vec<[usize; 2]>,
-    /// Left: the chance of going to an earlier state. Right: of going to a later one, given that the state is left.
-    entries: Vec<(u32, F)>,
-    /// One over each pivot: how long a visit lasts.
-    stays: Vec<F>,
-    /// The chance of leaving the component, given that the state is left.
-    leaks: Vec<F>,
-    scratch: Scratch<F>,
-}
-
 type Row<F> = [(u32, F)];
-
-struct Scratch<F> {
-    steps: Vec<u32>,
-    row: Vec<F>,
-    earlier: BinaryHeap<Reverse<u32>>,
-    later: Vec<u32>,
-    present: Vec<bool>,
-}
-
-impl<F> Default for Factors<F> {
-    fn default() -> Self {
-        let scratch = Scratch {
-            steps: Vec::new(),
-            row: Vec::new(),
-            earlier: BinaryHeap::new(),
-            later: Vec::new(),
-            present: Vec::new(),
-        };
-        Self {
-            order: Vec::new(),
-            starts: Vec::new(),
-            entries: Vec::new(),
-            stays: Vec::new(),
-            leaks: Vec::new(),
-            scratch,
-        }
-    }
-}
 
 /// What one row of elimination took, for a caller that may want to stop.
 pub(super) struct RowDone<'a, F> {

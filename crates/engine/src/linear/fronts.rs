@@ -1,11 +1,11 @@
-//! Elimination without subtraction in dense blocks (the multifrontal method).
+//! Solves x (I - Q) = b by elimination without subtraction in dense blocks (the multifrontal method).
 //!
 //! States whose rows fill alike are eliminated together in one dense front. What that adds to the later states waits
 //! on a stack until their own front takes it in.
 
 use super::doubles::Doubles;
 use super::order::{Neighbours, Tree};
-use crate::{Hold, Result};
+use oddsmith_core::{Hold, Result};
 
 /// Smaller factors are dropped, so that no product underflows.
 const TINY: f64 = 1e-150;

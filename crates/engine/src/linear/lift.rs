@@ -1,15 +1,20 @@
 //! Exact solutions by p-adic lifting (Dixon): factor once modulo a prime, then find one digit of the answer per solve.
+//!
+//! For A x = b over the integers, the digit x_k = A^-1 r_k mod p leaves the residual r_(k+1) = (r_k - A x_k) / p.
 
 use dashu_base::{BitTest, DivRemEuclid, RemEuclid};
 use dashu_int::{IBig, UBig};
 
-use super::eliminate::{Factors, Field};
+use super::System;
+use super::eliminate::Field;
+use super::factors::Factors;
 use super::reconstruct::{self, MARGIN_BITS};
 use super::residue::Residue;
-use super::{System, factor_sparse};
-use crate::numbers::Denominator;
+use super::sparse::factor_sparse;
+use crate::Work;
 use crate::work::Allowance;
-use crate::{Amount, Diagnostic, Fraction, Hold, Result, Work};
+use oddsmith_core::numbers::Denominator;
+use oddsmith_core::{Diagnostic, Fraction, Hold, Result};
 
 /// A lane and a state.
 type Unknown = (usize, usize);
@@ -166,7 +171,7 @@ impl Lifter {
             Some(factors) => Ok(Some(Self { whole, bottoms, factors, _hold: hold })),
             None if refused => Ok(None),
             None => Err(Diagnostic::limit("these chances defeat both primes of the exact solver")
-                .hint("use `--float`")),
+                .offer_set("", "float", "")),
         }
     }
 

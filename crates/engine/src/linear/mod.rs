@@ -2,25 +2,27 @@
 
 mod doubles;
 mod eliminate;
+mod factors;
 mod fronts;
 mod lift;
 mod order;
 mod reconstruct;
 mod residue;
 mod rounded;
+mod sparse;
 mod sweeps;
 mod system;
 
 use std::cmp::Ordering;
 
-use eliminate::{Factors, Field};
+use factors::Factors;
 pub(crate) use lift::{Coupled, Lifter};
-use order::Neighbours;
 use rounded::Rounded;
 pub(crate) use system::System;
 
+use crate::Work;
 use crate::work::{Allowance, product_cost};
-use crate::{Amount, Ball, Fraction, Hold, Number, Result, Work};
+use oddsmith_core::{Ball, Fraction, Number, Result};
 
 /// A factored system.
 #[expect(clippy::large_enum_variant, reason = "the large one is made a million times, and must not allocate")]
@@ -32,7 +34,7 @@ pub(crate) enum Solver<W> {
 }
 
 /// The kinds of number that chains are solved in.
-pub(crate) trait Scalar: Amount {
+pub(crate) trait Scalar: eliminate::Weight {
     fn from_number(number: &Number) -> Self;
 
     /// The sign, unless the error leaves it open.
@@ -170,37 +172,13 @@ impl<W: Scalar> Solver<W> {
     }
 }
 
-/// Factors in the natural order if that fills little, and otherwise, if `reorder`, in a fill-reducing one.
-///
-/// `pay` is told of the products done, and may say stop. `None` also when a pivot is 0.
-fn factor_sparse<F: Field>(
-    system: &System<F>,
-    reorder: bool,
-    tidy: impl Fn(F) -> F + Copy,
-    hold: &mut Hold,
-    pay: &mut dyn FnMut(usize) -> bool,
-) -> Result<Option<Factors<F>>> {
-    let mut factors = Factors::default();
-    let mut attempt = |order: &mut dyn Iterator<Item = u32>, is_natural: bool| {
-        let (mut paid, mut too_full) = (0, false);
-        let done = factors.factor(system, order, tidy, |row| {
-            too_full = is_natural && row.products > order::natural_limit(system, row.rows);
-            if row.products < paid + 10_000 {
-                return Ok(!too_full);
-            }
-            hold.set(2 * row.entries * size_of::<(u32, F)>())?;
-            Ok(pay(row.products - std::mem::replace(&mut paid, row.products)) && !too_full)
-        });
-        done.map(|done| (done, too_full))
-    };
-    let done = match attempt(&mut order::natural(system.len()), true)? {
-        (false, true) if reorder => {
-            attempt(&mut Neighbours::of(system).fill_reducing().into_iter(), false)?.0
-        }
-        (done, _) => done,
-    };
-    Ok(done.then_some(factors))
-}
-
 #[cfg(test)]
 mod tests;
+
+impl<W> System<W> {
+    pub fn recycle(&mut self, solver: Solver<W>) {
+        if let Solver::Direct(factors) = solver {
+            self.spare_factors = Some(factors);
+        }
+    }
+}

@@ -1,9 +1,9 @@
-//! The fraction with small terms that a residue stands for.
+//! Rational reconstruction: the fraction n / d with small terms for which n = d r modulo m, by Euclid's algorithm.
 
 use dashu_base::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use crate::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 
 /// The spare bits by which a fraction must be smaller than chance would make it. A wrong one passes once in 2^100 times.
 pub(super) const MARGIN_BITS: usize = 122;

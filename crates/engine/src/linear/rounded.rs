@@ -3,11 +3,15 @@
 use std::cell::RefCell;
 
 use super::doubles::{Doubles, FLOOR, scaled_down};
-use super::eliminate::{Factors, Field};
+use super::eliminate::Field;
+use super::factors::Factors;
 use super::fronts::Fronts;
-use super::{Neighbours, System, factor_sparse, sweeps};
-use crate::numbers::ROUNDING;
-use crate::{Amount, Ball, Diagnostic, Hold, Result, Severity, Work};
+use super::order::Neighbours;
+use super::sparse::factor_sparse;
+use super::{System, sweeps};
+use crate::Work;
+use oddsmith_core::numbers::ROUNDING;
+use oddsmith_core::{Amount, Ball, Diagnostic, Hold, Result, Severity};
 
 /// Doubles within these limits can be multiplied without underflow or overflow.
 const SAFE: std::ops::Range<f64> = 1e-150..1e150;

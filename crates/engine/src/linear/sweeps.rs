@@ -1,11 +1,11 @@
-//! Iteration, for components that elimination would fill too much.
+//! Gauss-Seidel iteration on x = b + x Q, for components that elimination would fill too much.
 //!
 //! Each sweep passes on what waits in a state, in the order in which the states were found. That carries chance along
 //! every forward step at once, so it takes about as many sweeps as a run takes steps back.
 
 use super::System;
 use super::doubles::Doubles;
-use crate::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 
 /// About how many entries a sweep could visit in the time that elimination would take.
 ///

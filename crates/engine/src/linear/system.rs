@@ -1,8 +1,7 @@
 //! The equations of one component of a chain.
 
-use super::Solver;
-use super::eliminate::Factors;
-use crate::Amount;
+use super::factors::Factors;
+use oddsmith_core::Amount;
 
 /// A square matrix Q of chances, stored by rows, with the chance of leaving from each row.
 ///
@@ -65,12 +64,6 @@ impl<W> System<W> {
 
     pub fn reserve(&mut self, entries: usize) {
         self.entries.reserve(entries.saturating_sub(self.entries.len()));
-    }
-
-    pub fn recycle(&mut self, solver: Solver<W>) {
-        if let Solver::Direct(factors) = solver {
-            self.spare_factors = Some(factors);
-        }
     }
 
     pub fn spare_vector(&mut self) -> Vec<W> {

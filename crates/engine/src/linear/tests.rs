@@ -2,8 +2,10 @@
 
 use super::doubles::{Doubles, FLOOR};
 use super::fronts::Fronts;
-use super::{Neighbours, Scalar, System, sweeps};
-use crate::{Amount, Arithmetic, Ball, Budget, Number, Settings, Work};
+use super::order::Neighbours;
+use super::{Scalar, System, sweeps};
+use crate::Work;
+use oddsmith_core::{Amount, Arithmetic, Ball, Budget, Number, Settings};
 
 type Solve<'a> = &'a dyn Fn(&[f64]) -> Option<Vec<f64>>;
 

@@ -1,42 +1,20 @@
 //! The answer about some builds: their figures, and the questions behind them.
 
-use oddsmith_engine::{Amount, Budget, Cell, Distribution, Number, Rational, Result, Settings, Table};
-use oddsmith_report::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::{Budget, Cell, Distribution, Number, Odds, Rational, Result, Settings, Subject, Table};
 
 use super::build::Build;
 use super::contest::{self, Contest};
-use super::round::{StrikeRow, rounds_to_kill, strike_rows, totals};
+use super::round::{Asked, StrikeRow, rounds_to_kill, strike_rows, totals};
 use super::{shortcut, worth};
-use crate::Part;
-use crate::part::headings;
+use oddsmith_core::Answer;
+use oddsmith_core::headings;
 
-/// What every figure of one answer is asked with.
-#[derive(Clone, Copy)]
-pub(super) struct Asked<'a> {
-    pub rounds: u32,
-    pub settings: Settings,
-    pub budget: &'a Budget,
-}
-
-impl Asked<'_> {
-    /// The mean damage per round over the fight, persistent damage included.
-    pub fn per_round(&self, build: &Build) -> Result<Number> {
-        Ok(super::round::mean_damage(build, self.rounds, self.settings, self.budget)?
-            .over(&i64::from(self.rounds).into()))
-    }
-}
-
-/// The results of each build. With `detailed`, also what lies behind them.
-pub fn at_point(
-    builds: &[Build],
-    rounds: u32,
-    detailed: bool,
-    settings: Settings,
-    budget: &Budget,
-) -> Result<Part> {
-    let (mut part, asked) = (Part::default(), Asked { rounds, settings, budget });
+/// The results of each build and, outside a sweep, what lies behind them.
+pub fn at_point(builds: &[Build], rounds: u32, settings: Settings, budget: &Budget) -> Result<Answer> {
+    let (mut answer, asked) = (Answer::default(), Asked { rounds, settings, budget });
     for (index, build) in builds.iter().enumerate() {
-        super::reading::add(&mut part, build, builds.len() > 1);
+        super::reading::add(&mut answer, build, builds.len() > 1);
         let first = totals(build, 1, settings, budget)?;
         let fight = (rounds > 1).then(|| totals(build, rounds, settings, budget)).transpose()?;
         let (total, total_persistent) =
@@ -50,43 +28,47 @@ pub fn at_point(
             ("total_persistent", total_persistent),
             ("rounds_to_kill", rounds_to_kill(build, settings, budget)?),
         ];
-        part.results.extend(results.into_iter().filter_map(|(name, odds)| Some((index, name.into(), odds?))));
+        let subject = Subject { index, name: (builds.len() > 1).then(|| build.name.as_str().into()) };
+        let result = |(name, odds): (&str, Option<Distribution>)| {
+            Some(Odds { subject: subject.clone(), ..Odds::new(name, odds?) })
+        };
+        answer.results.extend(results.into_iter().filter_map(result));
     }
-    if !detailed {
-        return Ok(part);
+    if settings.is_swept {
+        return Ok(answer);
     }
-    part.tables.push(summary(builds, rounds, &part));
+    answer.tables.push(summary(builds, rounds, &answer));
     for build in builds {
         let named =
             |name: &str| if builds.len() > 1 { format!("{name}: {}", build.name) } else { name.into() };
         let rows = strike_rows(build, settings, budget)?;
-        part.tables.push(attacks(named("attacks"), build, &rows));
-        worth::add(&mut part, named("what each is worth"), build, asked)?;
-        contest::add_power_attack(&mut part, build, asked)?;
+        answer.tables.push(attacks(named("attacks"), build, &rows));
+        worth::add(&mut answer, named("what each is worth"), build, asked)?;
+        contest::add_power_attack(&mut answer, build, asked)?;
         if settings.explain {
-            part.working.push(shortcut::working(named("In your head"), build, &rows, asked)?);
+            answer.working.push(shortcut::working(named("In your head"), build, &rows, asked)?);
         }
     }
     if builds.len() > 1 {
-        contest::add_by_armour(&mut part, builds, asked)?;
+        contest::add_by_armour(&mut answer, builds, asked)?;
     }
     if rounds > 1 {
-        part.charts.push(by_round(builds, asked)?);
+        answer.charts.push(by_round(builds, asked)?);
     }
-    Ok(part)
+    Ok(answer)
 }
 
 /// Which build is best where, over a sweep of one number.
-pub fn over_sweep(name: &str, points: &[(Rational, Part)], build_names: &[String]) -> Part {
-    let mut part = Part::default();
-    let is_fight = points.iter().any(|(_, part)| part.result(0, "total_damage").is_some());
+pub fn over_sweep(name: &str, points: &[(Rational, &Answer)], build_names: &[String]) -> Answer {
+    let mut answer = Answer::default();
+    let is_fight = points.iter().any(|(_, answer)| answer.result(0, "total_damage").is_some());
     let counted = if is_fight { ["total_damage", "total_persistent"] } else { ["damage", "persistent"] };
-    let score = |part: &Part, build: usize| {
-        counted.iter().filter_map(|name| part.result(build, name)?.mean.as_ref()).sum::<Number>()
+    let score = |answer: &Answer, build: usize| {
+        counted.iter().filter_map(|name| answer.result(build, name)?.mean.as_ref()).sum::<Number>()
     };
     let mut scores: Vec<_> = points
         .iter()
-        .map(|(at, part)| (at.clone(), (0..build_names.len()).map(|build| score(part, build)).collect()))
+        .map(|(at, answer)| (at.clone(), (0..build_names.len()).map(|build| score(answer, build)).collect()))
         .collect();
     scores.sort_by(|a, b| a.0.cmp(&b.0));
     if build_names.len() > 1 && scores.len() > 1 {
@@ -94,12 +76,16 @@ pub fn over_sweep(name: &str, points: &[(Rational, Part)], build_names: &[String
             if name == "ac" { "AC" } else { name },
             if is_fight { "damage in the fight" } else { "damage per round" },
         );
-        Contest { varied, measure, names: build_names.to_vec(), scores }.add_to(&mut part, "best build");
+        Contest { varied, measure, names: build_names.to_vec(), scores }.add_to(
+            &mut answer,
+            "contest",
+            "best build",
+        );
     }
-    part
+    answer
 }
 
-fn summary(builds: &[Build], rounds: u32, part: &Part) -> Table {
+fn summary(builds: &[Build], rounds: u32, answer: &Answer) -> Table {
     let per_round = |odds: &Distribution| odds.mean.as_ref().map(|mean| mean.over(&i64::from(rounds).into()));
     let mean = |odds: &Distribution| odds.mean.clone().filter(|_| odds.never_ends.is_zero());
     type Figure<'f> = &'f dyn Fn(&Distribution) -> Option<Number>;
@@ -114,11 +100,11 @@ fn summary(builds: &[Build], rounds: u32, part: &Part) -> Table {
     ];
     let shown: Vec<_> = figures
         .iter()
-        .filter(|(_, name, _)| (0..builds.len()).any(|build| part.result(build, name).is_some()))
+        .filter(|(_, name, _)| (0..builds.len()).any(|build| answer.result(build, name).is_some()))
         .collect();
     let row = |(index, build): (usize, &Build)| {
         let cells = shown.iter().map(|(_, name, figure)| {
-            part.result(index, name).and_then(figure).map_or(Cell::Empty, Cell::Number)
+            answer.result(index, name).and_then(figure).map_or(Cell::Empty, Cell::Number)
         });
         [Cell::Text(build.name.clone()), Cell::Value(build.target.ac.into())]
             .into_iter()
@@ -128,6 +114,7 @@ fn summary(builds: &[Build], rounds: u32, part: &Part) -> Table {
     let columns =
         headings(["build", "AC"]).into_iter().chain(shown.iter().map(|(heading, ..)| heading.clone()));
     Table {
+        id: "summary",
         name: "summary".into(),
         columns: columns.collect(),
         rows: builds.iter().enumerate().map(row).collect(),
@@ -153,7 +140,7 @@ fn attacks(name: String, build: &Build, rows: &[StrikeRow]) -> Table {
     };
     let mut columns = headings(["attack", "bonus", "miss", "hit", "critical", "damage"]);
     columns.extend((!is_sure).then(|| "made".into()));
-    Table { name, columns, rows: rows.iter().map(cells).collect() }
+    Table { id: "attacks", name, columns, rows: rows.iter().map(cells).collect() }
 }
 
 /// How a setup turn pays off as the fight gets longer.
@@ -167,6 +154,7 @@ fn by_round(builds: &[Build], asked: Asked) -> Result<Chart> {
     };
     let plot = Plot::Lines(builds.iter().map(series).collect::<Result<_>>()?, Vec::new());
     Ok(Chart::new(
+        "rounds",
         "Damage per round by the length of the fight",
         Axis::new("rounds"),
         Axis::new("damage per round"),

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use oddsmith_engine::{Cell, Number, Rational, Result, Table};
-use oddsmith_report::chart::{Axis, Chart, Mark, Plot, Series};
+use oddsmith_core::chart::{Axis, Chart, Mark, Plot, Series};
+use oddsmith_core::{Cell, Number, Rational, Result, Table};
 
-use super::analysis::Asked;
 use super::build::{Build, Trait};
-use crate::Part;
+use super::round::Asked;
+use oddsmith_core::Answer;
 
 /// The scores of some builds as one number varies.
 pub(super) struct Contest<'a> {
@@ -46,7 +46,7 @@ impl Contest<'_> {
         stretch.leaders.iter().map(|&build| self.names[build].as_str()).collect::<Vec<_>>().join(" = ")
     }
 
-    pub fn add_to(&self, part: &mut Part, name: &str) {
+    pub fn add_to(&self, answer: &mut Answer, id: &'static str, name: &str) {
         let stretches = self.stretches();
         let row = |stretch: &Stretch| {
             vec![
@@ -56,7 +56,12 @@ impl Contest<'_> {
             ]
         };
         let columns = vec![format!("from {}", self.varied), "to".into(), format!("most {}", self.measure)];
-        part.tables.push(Table { name: name.into(), columns, rows: stretches.iter().map(row).collect() });
+        answer.tables.push(Table {
+            id,
+            name: name.into(),
+            columns,
+            rows: stretches.iter().map(row).collect(),
+        });
         let line = |(build, name): (usize, &String)| {
             Series::new(name, self.scores.iter().map(|(at, scores)| (at.to_f64(), scores[build].to_f64())))
         };
@@ -66,7 +71,8 @@ impl Contest<'_> {
         };
         let marks = if stretches.len() <= 4 { stretches.windows(2).map(mark).collect() } else { Vec::new() };
         let plot = Plot::Lines(self.names.iter().enumerate().map(line).collect(), marks);
-        part.charts.push(Chart::new(
+        answer.charts.push(Chart::new(
+            id,
             format!("{name} by {}", self.varied),
             Axis::new(self.varied),
             Axis::new(self.measure),
@@ -91,17 +97,19 @@ fn by_armour(builds: &[Build], armours: RangeInclusive<i64>, asked: Asked) -> Re
 }
 
 /// Compares the builds at the ACs around the first one's.
-pub(super) fn add_by_armour(part: &mut Part, builds: &[Build], asked: Asked) -> Result<()> {
+pub(super) fn add_by_armour(answer: &mut Answer, builds: &[Build], asked: Asked) -> Result<()> {
     let ac = builds[0].target.ac;
-    by_armour(builds, ac - 10..=ac + 10, asked)?.add_to(part, "best build");
+    by_armour(builds, ac - 10..=ac + 10, asked)?.add_to(answer, "contest", "best build");
     if builds.iter().any(|build| build.target.ac != ac) {
-        part.notes.push("The builds have targets of different ACs. `--ac` gives them all the same.".into());
+        answer
+            .notes
+            .push("The builds have targets of different ACs. Setting `ac` gives them all the same.".into());
     }
     Ok(())
 }
 
 /// Says where the power attack stops paying, for a build that has one.
-pub(super) fn add_power_attack(part: &mut Part, build: &Build, asked: Asked) -> Result<()> {
+pub(super) fn add_power_attack(answer: &mut Answer, build: &Build, asked: Asked) -> Result<()> {
     let Some(attack) = build.attacks.iter().find(|attack| attack.has(Trait::PowerAttack)) else {
         return Ok(());
     };
@@ -112,7 +120,7 @@ pub(super) fn add_power_attack(part: &mut Part, build: &Build, asked: Asked) -> 
     // Past this range only a natural 20 hits either way.
     let contest = by_armour(&pair, attack.bonus - 3..=attack.bonus + 19, asked)?;
     let stretches = contest.stretches();
-    part.notes.push(match stretches.iter().position(|stretch| stretch.leaders != [0]) {
+    answer.notes.push(match stretches.iter().position(|stretch| stretch.leaders != [0]) {
         Some(0) => {
             format!("For {}, the power attack does not pay even at AC {}.", build.name, stretches[0].from)
         }
@@ -124,6 +132,6 @@ pub(super) fn add_power_attack(part: &mut Part, build: &Build, asked: Asked) -> 
         ),
         None => format!("For {}, the power attack pays at every AC up to {}.", build.name, attack.bonus + 19),
     });
-    contest.add_to(part, &format!("power attack of {}", build.name));
+    contest.add_to(answer, "power-attack", &format!("power attack of {}", build.name));
     Ok(())
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use oddsmith_core::{Rational, Result, Value};
+use oddsmith_engine::Work;
 use oddsmith_engine::dice::{Depth, Modifier, Odds, Term};
-use oddsmith_engine::{Rational, Result, Value, Work};
 
 use super::build::Damage;
 

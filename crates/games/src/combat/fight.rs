@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use oddsmith_engine::chain::{Doubt, Gain, Game, Goal, Kind, Move, Reading, Rules};
+use oddsmith_core::{Number, Result};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{Doubt, Game, Goal, Move, Reading, Reward, Role as StateRole, Rules};
 use oddsmith_engine::dice::Odds;
-use oddsmith_engine::{Amount, Number, Result, Work};
 
 use super::build::{Build, Damage, MOST_DEFINED, System, Timing, Trait};
 use super::damage::{kind_of, twice_the_mean};
@@ -203,7 +204,7 @@ impl<'a> Fight<'a> {
             .for_each(|_| *taken.carried.spent.entry(MOST_DEFINED + rider).or_default() += 1);
         [taken]
             .into_iter()
-            .chain((self.kind(now) == Kind::Choice).then_some(passed))
+            .chain((self.role(now) == StateRole::Choice).then_some(passed))
             .map(Move::certain)
             .collect()
     }
@@ -234,7 +235,7 @@ impl<'a> Fight<'a> {
         let credited =
             |mut step: Move<Situation>| {
                 step.gains.extend(credit.iter().map(|(roll, sign)| {
-                    (Column::Damage.counter(now.strike), Gain::Roll(roll.clone(), *sign))
+                    (Column::Damage.counter(now.strike), Reward::Roll(roll.clone(), *sign))
                 }));
                 step
             };
@@ -259,7 +260,7 @@ impl<'a> Fight<'a> {
                 step.next.so_far.left_on_target.prone |= falls;
                 let counters =
                     [DAMAGE, TOWARDS_KILL].into_iter().take(if role == Role::OtherTarget { 1 } else { 2 });
-                step.gains.extend(counters.map(|counter| (counter, Gain::Roll(damage.clone(), 1))));
+                step.gains.extend(counters.map(|counter| (counter, Reward::Roll(damage.clone(), 1))));
                 moves.push(step);
             }
         }
@@ -309,7 +310,7 @@ impl<'a> Fight<'a> {
             [(14, fresh(Phase::Burn(done + 1), now.carried.clone())), (6, fresh(Phase::Burn(done), healed))];
         let gains = || {
             [PERSISTENT, TOWARDS_KILL]
-                .map(|counter| (counter, Gain::Roll(self.burns[burn].1.clone(), 1)))
+                .map(|counter| (counter, Reward::Roll(self.burns[burn].1.clone(), 1)))
                 .into()
         };
         ways.map(|(faces, next)| Move { chance: Number::ratio(faces, 20), gains: gains(), next }).into()
@@ -334,15 +335,15 @@ impl Rules for Fight<'_> {
         self.start.clone()
     }
 
-    fn kind(&self, now: &Situation) -> Kind {
+    fn role(&self, now: &Situation) -> StateRole {
         match now.phase {
-            Phase::Over => Kind::End,
+            Phase::Over => StateRole::End,
             Phase::Ride(hit, rider)
                 if self.may_ride(now, &hit, rider) && self.build.riders[rider].timing == Timing::Best =>
             {
-                Kind::Choice
+                StateRole::Choice
             }
-            _ => Kind::Roll,
+            _ => StateRole::Roll,
         }
     }
 

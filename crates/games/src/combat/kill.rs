@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{self, Doubt, Label, Labels, Model, Output, Place, Ways, Word};
-use oddsmith_engine::{Amount, Interval, Number, Result, Value, Work};
+use oddsmith_core::{Interval, Number, Result, Value};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{self, Doubt, Label, Labels, Model, Output, Place, Transitions, Word};
 
 use super::build::Build;
 use super::damage::amount;
@@ -83,10 +84,10 @@ impl Model for Kill<'_> {
         vec![0, self.hp, Word::from(!self.has_first_turn), 0]
     }
 
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
         let &[place, hp, round, carried] = state else { return Ok(()) };
         if PLACES[place as usize] != Place::Inner {
-            ways.go(
+            transitions.go(
                 if PLACES[place as usize] == Place::Loop { self.counted } else { Label::CERTAIN },
                 [place + 1, hp, round, carried],
             );
@@ -94,10 +95,10 @@ impl Model for Kill<'_> {
         }
         for &(damage, carried, label, or_more) in self.round(round, carried)?.iter() {
             if damage >= hp.into() {
-                ways.go(or_more, [3, 0, 0, 0]);
+                transitions.go(or_more, [3, 0, 0, 0]);
                 break;
             }
-            ways.go(label, [1, hp - damage as Word, 1, carried]);
+            transitions.go(label, [1, hp - damage as Word, 1, carried]);
         }
         Ok(())
     }

@@ -7,8 +7,12 @@ pub(crate) mod damage;
 mod fight;
 pub mod file;
 mod kill;
+mod options;
+mod query;
 mod reading;
 pub mod round;
 mod shortcut;
 pub(crate) mod turn;
 mod worth;
+
+pub use query::DamageQuery;

@@ -1,12 +1,12 @@
 //! How the damage of a build was read, for the user to check.
 
-use oddsmith_engine::Diagnostic;
-use oddsmith_report::Reading;
+use oddsmith_core::Diagnostic;
+use oddsmith_core::Reading;
 
 use super::build::{Build, Damage, covers};
-use crate::Part;
+use oddsmith_core::Answer;
 
-pub(super) fn add(part: &mut Part, build: &Build, is_one_of_several: bool) {
+pub(super) fn add(answer: &mut Answer, build: &Build, is_one_of_several: bool) {
     let attacks =
         build.attacks.iter().map(|attack| (&attack.name, &attack.damage[..], &attack.crit_damage[..]));
     let riders = build.riders.iter().map(|rider| (&rider.name, &rider.damage[..], &[][..]));
@@ -16,9 +16,9 @@ pub(super) fn add(part: &mut Part, build: &Build, is_one_of_several: bool) {
             words += &format!("; a critical hit adds {}", listed(on_crit));
         }
         let term = if is_one_of_several { format!("{name} ({})", build.name) } else { name.clone() };
-        part.readings.push(Reading { term, words });
+        answer.readings.push(Reading { term, words });
     }
-    part.warnings.extend(build.attacks.iter().filter_map(|attack| doubt(&attack.damage[0])));
+    answer.warnings.extend(build.attacks.iter().filter_map(|attack| doubt(&attack.damage[0])));
 }
 
 fn listed(parts: &[Damage]) -> String {
@@ -35,5 +35,9 @@ fn doubt(weapon: &Damage) -> Option<Diagnostic> {
     let (first, last) =
         (Damage { dice: earlier.into(), ..Damage::default() }, Damage { dice: vec![last], ..weapon.clone() });
     let warning = Diagnostic::warning(format!("all of `{weapon}` is read as one kind of damage"));
-    Some(warning.hint(format!("if only the last dice are, put a comma before them: `{first}, {last}`")))
+    Some(
+        warning
+            .coded(oddsmith_core::Code::Build)
+            .hint(format!("if only the last dice are, put a comma before them: `{first}, {last}`")),
+    )
 }

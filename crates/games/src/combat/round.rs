@@ -1,7 +1,8 @@
 //! The figures of one build against its target.
 
+use oddsmith_core::{Budget, Diagnostic, Distribution, Number, Result, Settings};
+use oddsmith_engine::Work;
 use oddsmith_engine::chain;
-use oddsmith_engine::{Amount, Budget, Diagnostic, Distribution, Number, Result, Settings, Work};
 
 use super::build::Build;
 use super::fight::{APR, Column, DAMAGE, Fight, HITS, PERSISTENT};
@@ -111,4 +112,19 @@ pub fn rounds_to_kill(build: &Build, settings: Settings, budget: &Budget) -> Res
     let mut result = chain::solve(&mut kill, &work)?.pop();
     kill.doubt.zip(result.as_mut()).into_iter().for_each(|(doubt, result)| doubt.allow_for(result, false));
     Ok(result)
+}
+
+/// What every figure of one answer is asked with.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a> {
+    pub rounds: u32,
+    pub settings: Settings,
+    pub budget: &'a Budget,
+}
+
+impl Asked<'_> {
+    /// The mean damage per round over the fight, persistent damage included.
+    pub fn per_round(&self, build: &Build) -> Result<Number> {
+        Ok(mean_damage(build, self.rounds, self.settings, self.budget)?.over(&i64::from(self.rounds).into()))
+    }
 }

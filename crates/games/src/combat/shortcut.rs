@@ -1,17 +1,17 @@
 //! The method that players do in their heads, beside the exact figures.
 
-use oddsmith_engine::working::{Shape, Step, Working};
-use oddsmith_engine::{Amount, Cell, Number, Rational, Result, Table};
-use oddsmith_report::figures::{amount, exact_decimal};
+use oddsmith_core::figures::{amount, exact_decimal};
+use oddsmith_core::working::{Shape, Step, Working};
+use oddsmith_core::{Cell, Number, Rational, Result, Table};
 
-use super::analysis::Asked;
 use super::build::{Activity, Attack, Build, System, Trait, covers};
 use super::damage::{kind_of, twice_the_mean};
+use super::round::Asked;
 use super::round::{StrikeRow, mean_damage};
 use super::turn::{Degree, Role, SoFar, opening};
 use super::worth;
-use crate::part::headings;
 use crate::{dnd5e, pf2e};
+use oddsmith_core::headings;
 
 /// One strike by the shortcut.
 struct Guess<'a> {
@@ -110,7 +110,7 @@ pub(super) fn working(title: String, build: &Build, exact: &[StrikeRow], asked: 
             "An attack with hit chance x adds x + 0.05 to APR. Damage per round is APR times the mean damage of a hit, and resistance halves it."
         }
     };
-    let table = Table { name: "The shortcut".into(), columns, rows: rows.collect() };
+    let table = Table { id: "shortcut", name: "The shortcut".into(), columns, rows: rows.collect() };
     let steps = vec![
         Step { name: table.name.clone(), meaning: method.into(), table: Some(table), shape: Shape::Table },
         Step {

@@ -1,12 +1,12 @@
 //! What each trait, rider and usual buff adds to a build's damage.
 
-use oddsmith_engine::{Amount, Cell, Number, Result, Table};
-use oddsmith_report::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::{Cell, Number, Result, Table};
 
-use super::analysis::Asked;
 use super::build::{Build, Modifier, ModifierKind, System, Trait};
-use crate::Part;
-use crate::part::headings;
+use super::round::Asked;
+use oddsmith_core::Answer;
+use oddsmith_core::headings;
 
 impl Build {
     pub(super) fn without(&self, dropped: Trait) -> Build {
@@ -83,7 +83,7 @@ fn gains(build: &Build) -> Vec<(String, Build)> {
         .collect()
 }
 
-pub(super) fn add(part: &mut Part, name: String, build: &Build, asked: Asked) -> Result<()> {
+pub(super) fn add(answer: &mut Answer, name: String, build: &Build, asked: Asked) -> Result<()> {
     let base = asked.per_round(build)?;
     // Each with whether the build has it, what it adds, and the damage without it.
     let mut worth: Vec<(String, bool, Number, Number)> = Vec::new();
@@ -113,13 +113,15 @@ pub(super) fn add(part: &mut Part, name: String, build: &Build, asked: Asked) ->
     let bars =
         Series::new(&build.name, (0..).map(f64::from).zip(worth.iter().map(|(_, _, adds, _)| adds.to_f64())));
     let names = worth.iter().map(|(name, ..)| name.clone());
-    part.charts.push(Chart::new(
+    answer.charts.push(Chart::new(
+        "worth",
         &name,
         Axis::named("", names),
         Axis::new("adds per round"),
         Plot::Bars(vec![bars]),
     ));
-    part.tables.push(Table {
+    answer.tables.push(Table {
+        id: "worth",
         name,
         columns: headings(["trait or buff", "in the build", "adds per round", "increase"]),
         rows: worth.iter().map(row).collect(),

@@ -1,9 +1,9 @@
 //! The cells that hold something, whatever kind of file they came from.
 
-use oddsmith_engine::{Budget, Hold, Result};
+use oddsmith_core::{Budget, Hold, Rational, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum CellType {
     Text,
     /// Stored as a number, so its text has a decimal point and no grouping.
     Number,
@@ -14,13 +14,14 @@ pub enum Kind {
 
 pub struct Cell {
     pub column: usize,
-    pub kind: Kind,
+    pub kind: CellType,
     pub text: String,
 }
 
 impl Cell {
     pub fn is_number(&self) -> bool {
-        self.kind == Kind::Formula || (self.kind != Kind::Date && super::number::is_number(&self.text))
+        self.kind == CellType::Formula
+            || (self.kind != CellType::Date && super::number::is_number(&self.text))
     }
 
     pub fn starts_with_digit(&self) -> bool {
@@ -71,7 +72,7 @@ impl Grid {
     }
 
     /// Cells come in reading order. A blank one is not kept, so a far cell costs no more than a near one.
-    pub fn push(&mut self, line: usize, column: usize, kind: Kind, text: &str) -> Result<()> {
+    pub fn push(&mut self, line: usize, column: usize, kind: CellType, text: &str) -> Result<()> {
         let text = plain(text);
         if text.is_empty() {
             return Ok(());
@@ -110,4 +111,12 @@ fn plain(text: &str) -> String {
 /// A stored number to the 15 digits that spreadsheets keep, which drops the noise of binary fractions.
 pub fn stored(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+pub fn value(cell: &Cell, mark: char) -> Option<Rational> {
+    match cell.kind {
+        CellType::Text => super::number::parse(&cell.text, mark),
+        CellType::Number => super::number::parse(&cell.text, '.'),
+        CellType::Date | CellType::Formula => None,
+    }
 }

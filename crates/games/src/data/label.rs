@@ -1,8 +1,8 @@
 //! The labels: refuses those that became dates, and writes whole numbers plainly.
 
-use oddsmith_engine::{Budget, Diagnostic, Result};
+use oddsmith_core::{Budget, Diagnostic, Result};
 
-use super::grid::{Cell, Kind};
+use super::grid::{Cell, CellType};
 use super::layout::Entry;
 use super::{number, words};
 
@@ -25,7 +25,7 @@ pub fn read(entries: &[Entry], budget: &Budget) -> Result<Vec<String>> {
         let end = |text: &str| {
             let whole = |mark| number::parse(text.trim(), mark).filter(|_| !text.contains('%'))?.to_i64();
             match (whole('.'), whole(',')) {
-                (Some(point), _) if cell.kind == Kind::Number => Some(point),
+                (Some(point), _) if cell.kind == CellType::Number => Some(point),
                 (Some(point), Some(comma)) => (point == comma || has_plain).then_some(point.max(comma)),
                 (point, comma) => point.or(comma),
             }
@@ -49,5 +49,5 @@ fn is_date(cell: &Cell) -> bool {
         && cell.text.contains(|letter: char| letter.is_ascii_digit())
         && cell.text.contains(char::is_alphabetic)
         && words::has_month(&cell.text);
-    cell.kind == Kind::Date || ['-', '.', '/'].into_iter().any(is_numeric) || is_named
+    cell.kind == CellType::Date || ['-', '.', '/'].into_iter().any(is_numeric) || is_named
 }

@@ -1,10 +1,11 @@
 //! Finds the two columns, and tells the rows of data from titles, totals and footnotes.
 
-use oddsmith_engine::{Budget, Diagnostic, Result};
+use oddsmith_core::{Budget, Diagnostic, Rational, Result};
 
-use super::grid::{Cell, Kind, Row};
+use super::grid::{Cell, CellType, Row, value};
+use super::no_data;
+use super::number::MARKS;
 use super::words::{self, Heading};
-use super::{no_data, number};
 
 /// How many rows from the top the header is looked for.
 const TOP: usize = 100;
@@ -79,7 +80,7 @@ pub fn find<'a>(rows: &'a [Row], budget: &Budget) -> Result<Table<'a>> {
                 ))
                 .hint("give it a number, or remove the line"));
             }
-            (None, Some(amount)) if index >= last && number::is_sum(amount, &entries) => {}
+            (None, Some(amount)) if index >= last && is_sum(amount, &entries) => {}
             (None, None) if !row.looks_like_data() => {}
             (None, _) => {
                 let cell = amount.unwrap_or(&row.cells[0]).quoted();
@@ -204,7 +205,8 @@ fn check_split(row: &Row, label: &Cell, amount: &Cell, header: Option<&Row>) -> 
         .take_while(|(column, cell)| cell.column == *column)
         .skip(1)
         .map(|(_, cell)| cell);
-    let is_cut = run.clone().next().is_some_and(|next| next.kind == Kind::Text && next.starts_with_digit());
+    let is_cut =
+        run.clone().next().is_some_and(|next| next.kind == CellType::Text && next.starts_with_digit());
     let is_fraction = |cell: &Cell| cell.is_number() && amount.text.bytes().all(|byte| byte.is_ascii_digit());
     let is_astray = |cell: &Cell| {
         let heading = header.and_then(|header| header.at(cell.column));
@@ -214,4 +216,14 @@ fn check_split(row: &Row, label: &Cell, amount: &Cell, header: Option<&Row>) -> 
         return Err(unclear(row).note(format!("{} may be only the start of its number", amount.quoted())));
     }
     Ok(())
+}
+
+/// Whether a cell with no label is the total of the rows above it.
+fn is_sum(cell: &Cell, entries: &[Entry]) -> bool {
+    MARKS.iter().any(|&mark| {
+        let sum =
+            entries.iter().try_fold(Rational::ZERO, |sum, entry| Some(&sum + &value(entry.amount, mark)?));
+        sum.zip(value(cell, mark))
+            .is_some_and(|(sum, own)| (sum.to_f64() - own.to_f64()).abs() <= 1e-9 * sum.to_f64())
+    })
 }

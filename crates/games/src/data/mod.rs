@@ -1,5 +1,6 @@
 //! Reads a table of labels and amounts, as people and spreadsheets save it.
 
+mod amounts;
 mod grid;
 mod label;
 mod layout;
@@ -9,7 +10,7 @@ mod text;
 mod words;
 mod workbook;
 
-use oddsmith_engine::{Budget, Diagnostic, Result};
+use oddsmith_core::{Budget, Diagnostic, Result};
 
 use crate::ladder::Observation;
 use grid::Row;
@@ -19,7 +20,8 @@ pub const LARGEST: usize = 50_000_000;
 
 /// Reads CSV, xlsx or ods, which it tells apart by content. `name` is for messages only.
 pub fn read(name: &str, bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
-    read_any(bytes, budget).map_err(|error| error.note(format!("in the table {name}")))
+    read_any(bytes, budget)
+        .map_err(|error| error.coded(oddsmith_core::Code::Table).note(format!("in the table {name}")))
 }
 
 fn read_any(bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
@@ -56,7 +58,7 @@ fn observations(rows: &[Row], budget: &Budget) -> Result<Vec<Observation>> {
     for (line, cell) in
         table.entries.iter().flat_map(|entry| [(entry.line, entry.label), (entry.line, entry.amount)])
     {
-        if cell.kind == grid::Kind::Formula {
+        if cell.kind == grid::CellType::Formula {
             return Err(Diagnostic::error(format!(
                 "the formula {} in cell {}{line} has no stored value",
                 cell.quoted(),
@@ -66,7 +68,7 @@ fn observations(rows: &[Row], budget: &Budget) -> Result<Vec<Observation>> {
         }
     }
     let labels = label::read(&table.entries, budget)?;
-    let amounts = number::read(&table, budget)?;
+    let amounts = amounts::read(&table, budget)?;
     let rows = table.entries.iter().zip(labels).zip(amounts);
     Ok(rows
         .map(|((entry, label), (amount, is_percent))| Observation {

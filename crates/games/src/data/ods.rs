@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use oddsmith_engine::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::grid::{Grid, Kind, stored};
+use super::grid::{CellType, Grid, stored};
 use super::{LARGEST, damaged, too_large};
 
 pub fn read(xml: &str, budget: &Budget) -> Result<Vec<(String, Grid)>> {
@@ -57,7 +57,7 @@ pub fn read(xml: &str, budget: &Budget) -> Result<Vec<(String, Grid)>> {
 /// Equal cells side by side.
 struct Run {
     columns: std::ops::Range<usize>,
-    kind: Kind,
+    kind: CellType,
     text: String,
 }
 
@@ -73,16 +73,16 @@ fn row(reader: &mut Reader<&[u8]>, budget: &Budget) -> Result<Vec<Run>> {
                 let value = attribute(&tag, "value").and_then(|value| value.parse::<f64>().ok());
                 let (kind, text) = match (attribute(&tag, "value-type").as_deref(), value) {
                     (Some("date" | "time"), _) => {
-                        (Kind::Date, attribute(&tag, "date-value").unwrap_or(shown))
+                        (CellType::Date, attribute(&tag, "date-value").unwrap_or(shown))
                     }
-                    (Some("percentage"), Some(value)) => (Kind::Number, stored(100.0 * value) + "%"),
-                    (Some("float" | "currency"), Some(value)) => (Kind::Number, stored(value)),
+                    (Some("percentage"), Some(value)) => (CellType::Number, stored(100.0 * value) + "%"),
+                    (Some("float" | "currency"), Some(value)) => (CellType::Number, stored(value)),
                     (None | Some("float"), None)
                         if let (Some(formula), "") = (attribute(&tag, "formula"), shown.trim()) =>
                     {
-                        (Kind::Formula, formula.trim_start_matches("of:").into())
+                        (CellType::Formula, formula.trim_start_matches("of:").into())
                     }
-                    _ => (Kind::Text, shown),
+                    _ => (CellType::Text, shown),
                 };
                 runs.extend((!text.trim().is_empty()).then_some(Run { columns, kind, text }));
             }

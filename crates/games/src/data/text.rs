@@ -1,20 +1,18 @@
-//! Text files: finds the encoding and the separator.
+//! Text files: finds the separator.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use oddsmith_engine::{Budget, Diagnostic, Result};
+use oddsmith_core::{Budget, Diagnostic, Result, decode};
 
 use super::damaged;
-use super::grid::{Grid, Kind, Row};
+use super::grid::{CellType, Grid, Row};
 
-/// How much of a file is looked at to find its encoding and its separator.
+/// How much of a file is looked at to find its separator.
 const SAMPLE: usize = 65_536;
 
 pub fn read(bytes: &[u8], budget: &Budget) -> Result<Grid> {
     // Decoding makes copies, and the reader keeps the place of each field of a row, even of an empty one.
     let separators = bytes.iter().filter(|byte| b"\t;|,".contains(byte)).count();
     budget.foresee("the table", (5 * bytes.len() + 40 * separators) as f64)?;
-    let text = encoding(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(damaged("it is neither text nor xlsx nor ods"));
     }
@@ -35,27 +33,6 @@ pub fn read(bytes: &[u8], budget: &Budget) -> Result<Grid> {
         }
     }
     split(&text, best.1, budget).and_then(closed)
-}
-
-/// A byte-order mark overrides this when the text is decoded.
-fn encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |from| bytes.iter().take(SAMPLE).skip(from).step_by(2).filter(|&&byte| byte == 0).count();
-    let many = bytes.len().min(SAMPLE) / 8;
-    if zeros(0).max(zeros(1)) > many {
-        return if zeros(1) > zeros(0) { UTF_16LE } else { UTF_16BE };
-    }
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[start..bytes.len().min(start + SAMPLE)], bytes.len() <= start + SAMPLE);
-    // Dashes and non-breaking spaces alone are too little to detect by, and are the same in all Windows pages.
-    if bytes.iter().all(|&byte| byte < 0xc0) {
-        encoding_rs::WINDOWS_1252
-    } else {
-        detector.guess(None, Utf8Detection::Deny)
-    }
 }
 
 /// The cells, and the line of the first quote that seems to have swallowed a row.
@@ -85,7 +62,7 @@ fn split(text: &str, separator: u8, budget: &Budget) -> Result<(Grid, Option<usi
         for (column, cell) in record.iter().enumerate() {
             let cell = if is_markdown { cell.trim().trim_matches(['*', '`', '_']) } else { cell };
             open = open.or(cell.lines().skip(1).any(is_row).then_some(line));
-            grid.push(line, column, Kind::Text, cell)?;
+            grid.push(line, column, CellType::Text, cell)?;
         }
     }
     Ok((grid, open))

@@ -3,10 +3,10 @@
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
-use oddsmith_engine::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 use zip::ZipArchive;
 
-use super::grid::{Grid, Kind, stored};
+use super::grid::{CellType, Grid, stored};
 use super::{LARGEST, damaged, ods, too_large};
 
 /// Each sheet with its name.
@@ -53,22 +53,22 @@ fn xlsx(bytes: &[u8], budget: &Budget) -> Result<Vec<(String, Grid)>> {
                     if let Some(formula) =
                         cell.formula.as_ref().filter(|_| !is_computed || *value == DataRef::Empty) =>
                 {
-                    (Kind::Formula, format!("={formula}"))
+                    (CellType::Formula, format!("={formula}"))
                 }
                 DataRef::Empty => continue,
-                DataRef::Int(number) => (Kind::Number, number.to_string()),
-                DataRef::Float(number) => (Kind::Number, stored(*number)),
-                DataRef::String(text) => (Kind::Text, text.clone()),
-                DataRef::SharedString(text) => (Kind::Text, text.to_string()),
-                DataRef::Bool(truth) => (Kind::Text, truth.to_string()),
-                DataRef::Error(error) => (Kind::Text, error.to_string()),
-                DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => (Kind::Date, text.clone()),
+                DataRef::Int(number) => (CellType::Number, number.to_string()),
+                DataRef::Float(number) => (CellType::Number, stored(*number)),
+                DataRef::String(text) => (CellType::Text, text.clone()),
+                DataRef::SharedString(text) => (CellType::Text, text.to_string()),
+                DataRef::Bool(truth) => (CellType::Text, truth.to_string()),
+                DataRef::Error(error) => (CellType::Text, error.to_string()),
+                DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => (CellType::Date, text.clone()),
                 // The last day that a spreadsheet can show is number 2,958,465.
                 DataRef::DateTime(date) if (1.0..2_958_466.0).contains(&date.as_f64()) => {
                     let (year, month, day, ..) = date.to_ymd_hms_milli();
-                    (Kind::Date, format!("{year}-{month:02}-{day:02}"))
+                    (CellType::Date, format!("{year}-{month:02}-{day:02}"))
                 }
-                DataRef::DateTime(date) => (Kind::Date, stored(date.as_f64())),
+                DataRef::DateTime(date) => (CellType::Date, stored(date.as_f64())),
             };
             let (row, column) = cell.pos;
             grid.push((row as usize).saturating_add(1), column as usize, kind, &text)?;

@@ -1,6 +1,6 @@
 //! Attack rolls and saving throws.
 
-use oddsmith_engine::{Amount, Number};
+use oddsmith_core::Number;
 
 use crate::combat::build::{Attack, Build, Edge, Save, Trait};
 use crate::combat::turn::{Degree, SoFar, Strike};

@@ -1,7 +1,8 @@
 //! The damage of one attack.
 
+use oddsmith_core::Result;
+use oddsmith_engine::Work;
 use oddsmith_engine::dice::{Comparison, Modifier, Odds, Test};
-use oddsmith_engine::{Result, Work};
 
 use crate::combat::build::{Build, System, Trait, covers};
 use crate::combat::damage::{ByType, dice, fixed, kind_of, rolled};

@@ -1,49 +1,52 @@
 //! Death saving throws.
 
-use oddsmith_engine::chain::{self, Game, Kind, Move, Reading, Rules};
-use oddsmith_engine::{
-    Amount, Budget, Cell, Diagnostic, Interval, Number, Rational, Result, Settings, Table, Value, Work,
-};
+use oddsmith_core::{Budget, Cell, Number, Rational, Result, Settings, Table, Value};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
 
 use crate::combat::build::Edge;
 use crate::d20;
-use crate::part::{Part, headings, within};
+use oddsmith_core::{Answer, Param, Params, Query, Setting, headings};
 
-/// A character at 0 hit points.
-#[derive(Clone, Debug)]
-pub struct DeathSaves {
-    pub successes: i64,
-    pub failures: i64,
-    pub halfling: bool,
-    pub advantage: bool,
-    pub disadvantage: bool,
-    pub bless: bool,
-    pub bane: bool,
-    pub bonus: i64,
-    /// This face or a higher one revives.
-    pub revive_on: i64,
-    /// The chance of a hit after each save, and whether it comes from within 5 feet.
-    pub damage_chance: Rational,
-    pub melee: bool,
-    pub heal_chance: Rational,
+oddsmith_core::params! {
+    /// A character at 0 hit points.
+    DeathSaves {
+        /// Successes so far, 0 to 2
+        successes: i64 = Param::whole("Successes", 0..=2).or(0),
+        /// Failures so far, 0 to 2
+        failures: i64 = Param::whole("Failures", 0..=2).or(0),
+        /// Reroll a 1 once
+        halfling: bool = Param::switch("Halfling luck"),
+        /// Take the better of two dice
+        advantage: bool = Param::switch("Advantage"),
+        /// Take the worse of two dice
+        disadvantage: bool = Param::switch("Disadvantage"),
+        /// Add to each total
+        bonus: i64 = Param::any_whole("Bonus").or(0),
+        /// Add a d4 to each total
+        bless: bool = Param::switch("Bless"),
+        /// Take a d4 off each total
+        bane: bool = Param::switch("Bane"),
+        /// The lowest face that revives
+        revive_on: i64 = Param::whole("Revive on", 2..=20).or(20),
+        /// The chance of taking a hit after each save: 25%, 0.25, 1/4
+        damage_chance: Rational = Param::chance("Chance of a hit after each save", 0),
+        /// Those hits come from within 5 feet, and count as two failures
+        melee: bool = Param::switch("Hits come from within 5 feet, and count twice"),
+        /// The chance of being healed after each save
+        heal_chance: Rational = Param::chance("Chance of healing after each save", 0),
+    }
 }
 
-impl Default for DeathSaves {
-    fn default() -> Self {
-        Self {
-            successes: 0,
-            failures: 0,
-            halfling: false,
-            advantage: false,
-            disadvantage: false,
-            bless: false,
-            bane: false,
-            bonus: 0,
-            revive_on: 20,
-            damage_chance: Rational::ZERO,
-            melee: false,
-            heal_chance: Rational::ZERO,
-        }
+pub struct DeathSavesQuery;
+
+impl Query for DeathSavesQuery {
+    fn params(&self) -> Vec<Param> {
+        DeathSaves::params()
+    }
+
+    fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        DeathSaves::of(values).answer(settings, budget)
     }
 }
 
@@ -74,8 +77,7 @@ fn all_states() -> impl Iterator<Item = State> {
 }
 
 impl DeathSaves {
-    pub fn answer(&self, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part> {
-        self.check()?;
+    pub fn answer(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
         let (work, start) = (Work::new(settings, budget), State::Dying(self.successes, self.failures));
         let edge = Edge { better: self.advantage, worse: self.disadvantage, three_dice: false };
         let mut saves = Saves { rules: self, start, faces: d20::faces(edge, self.halfling) };
@@ -83,9 +85,9 @@ impl DeathSaves {
             &mut Game::new(&mut saves, &[SURVIVES, OUTCOME, Reading::Counter(TURNS)], &work),
             &work,
         )?;
-        let mut part = Part::of(&["survives", "outcome", "turns"], results);
-        if detailed {
-            part.tables.push(saves.survival(&work)?);
+        let mut answer = Answer::of(["survives", "outcome", "turns"], results);
+        if !settings.is_swept {
+            answer.tables.push(saves.survival(&work)?);
         }
         if settings.explain {
             saves.start = State::Anywhere;
@@ -95,29 +97,12 @@ impl DeathSaves {
                 &[String::new()],
                 &work,
             )?;
-            part.working.extend(
+            answer.working.extend(
                 working
                     .map(|working| working.starting_at(&format!("({},{})", self.successes, self.failures))),
             );
         }
-        Ok(part)
-    }
-
-    fn check(&self) -> Result<()> {
-        within("successes", self.successes, 0..=2)?;
-        within("failures", self.failures, 0..=2)?;
-        within("revive-on", self.revive_on, 2..=20)?;
-        within("bonus", self.bonus, -1_000_000..=1_000_000)?;
-        for (option, chance) in [("damage-chance", &self.damage_chance), ("heal-chance", &self.heal_chance)] {
-            if !Interval::new(0, 1).contains(chance) {
-                let error = Diagnostic::error(format!(
-                    "`{option}` must be from 0 to 1, not {}",
-                    Value::from(chance.clone()).brief()
-                ));
-                return Err(error.hint("a percentage is written `25%`"));
-            }
-        }
-        Ok(())
+        Ok(answer)
     }
 }
 
@@ -136,6 +121,7 @@ impl Saves<'_> {
             rows.push(row);
         }
         Ok(Table {
+            id: "survival",
             name: "survival from each state".into(),
             columns: headings(["successes", "0 failures", "1 failure", "2 failures"]),
             rows,
@@ -184,11 +170,11 @@ impl Rules for Saves<'_> {
         self.start
     }
 
-    fn kind(&self, state: &State) -> Kind {
+    fn role(&self, state: &State) -> Role {
         match state {
-            State::Dying(..) => Kind::Pass,
-            State::Lying(..) | State::Anywhere => Kind::Roll,
-            State::Over(_) => Kind::End,
+            State::Dying(..) => Role::Pass,
+            State::Lying(..) | State::Anywhere => Role::Roll,
+            State::Over(_) => Role::End,
         }
     }
 

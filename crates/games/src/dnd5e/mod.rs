@@ -4,4 +4,4 @@ pub(crate) mod attack;
 pub(crate) mod damage;
 mod death_saves;
 
-pub use death_saves::DeathSaves;
+pub use death_saves::{DeathSaves, DeathSavesQuery};

@@ -1,6 +1,7 @@
 //! How many games the players play: f(i), of which Z(i, N) is the share among f(1) to f(N).
 
-use oddsmith_engine::{Amount, Arithmetic, Ball, Diagnostic, Number, Rational, Result, Work};
+use oddsmith_core::{Arithmetic, Ball, Change, Diagnostic, Number, Rational, Result};
+use oddsmith_engine::Work;
 
 use super::options::Options;
 use super::{Data, Observation};
@@ -13,13 +14,23 @@ pub(super) fn weights(
     work: &Work,
 ) -> Result<Option<Vec<Number>>> {
     work.budget.foresee("the activity of the players", (games * size_of::<Number>()) as f64)?;
-    let given = |names: &[&'static str]| names.iter().copied().find(|name| options.text(name).is_some());
-    let law = match (&data.activity, options.text("activity")) {
+    let Options { s, q, shift, a, b, .. } = options;
+    let all = [
+        ("s", s.is_some()),
+        ("q", q.is_some()),
+        ("shift", shift.is_some()),
+        ("a", a.is_some()),
+        ("b", b.is_some()),
+    ];
+    let given = |names: &[&str]| {
+        all.iter().find(|(name, is_given)| *is_given && names.contains(name)).map(|(name, _)| *name)
+    };
+    let law = match (&data.activity, options.activity.as_deref()) {
         (Some(_), _) => "table",
-        (None, Some(_)) => options.word("activity", &["zipf", "zipf-mandelbrot", "churn"])?,
+        (None, Some(law)) => law,
         (None, None) if given(&["a", "b"]).is_some() => "churn",
         (None, None) if given(&["q", "shift"]).is_some() => "zipf-mandelbrot",
-        (None, None) if given(&["s"]).is_some() => "zipf",
+        (None, None) if s.is_some() => "zipf",
         (None, None) => return Ok(None),
     };
     let unused: &[&str] = match law {
@@ -30,29 +41,38 @@ pub(super) fn weights(
     };
     if let Some(name) = given(unused) {
         return Err(Diagnostic::error(format!("`{name}` is no parameter of the activity `{law}`"))
-            .hint("leave it out, or choose another `--activity`"));
+            .about(name)
+            .offer("", Change::Unset(name.into())));
     }
-    let parameter = |name: &str, default: Option<i64>, fits: fn(f64) -> bool, range: &str| {
-        let value = options.number(name)?.or(default.map(Rational::from));
-        let value =
-            value.ok_or_else(|| Diagnostic::error(format!("the activity `{law}` needs `--{name}`")))?;
-        if fits(value.to_f64()) {
-            Ok(value)
-        } else {
-            Err(Diagnostic::error(format!("`{name}` must be {range}")))
-        }
+    let parameter = |name: &str, value: Option<Rational>, fits: fn(f64) -> bool, range: &str| match value {
+        Some(value) if fits(value.to_f64()) => Ok(value),
+        Some(_) => Err(Diagnostic::error(format!("`{name}` must be {range}")).about(name)),
+        None => Err(Diagnostic::error(format!("the activity `{law}` needs `{name}`"))
+            .about(name)
+            .offer_set("", name, "1")),
     };
     let is_exact = work.settings.arithmetic == Arithmetic::Exact;
     Ok(Some(match (law, &data.activity) {
         (_, Some(table)) => observed(table, games)?,
         ("churn", _) => {
-            let [a, b] = ["a", "b"].map(|name| parameter(name, None, |value| value > 0.0, "above 0"));
+            let [a, b] = [("a", a), ("b", b)]
+                .map(|(name, value)| parameter(name, value.clone(), |value| value > 0.0, "above 0"));
             churn(&a?, &b?, games, is_exact)
         }
         _ => {
-            let s = parameter("s", Some(1), |s| (0.0..=20.0).contains(&s), "from 0 to 20")?;
-            let q = parameter("q", Some(0), |q| (-0.99..=1e6).contains(&q), "from -0.99 to 1,000,000")?;
-            let shift = options.whole("shift", 0..=10_000_000)?.unwrap_or(0);
+            let s = parameter(
+                "s",
+                s.clone().or(Some(Rational::ONE)),
+                |s| (0.0..=20.0).contains(&s),
+                "from 0 to 20",
+            )?;
+            let q = parameter(
+                "q",
+                q.clone().or(Some(Rational::ZERO)),
+                |q| (-0.99..=1e6).contains(&q),
+                "from -0.99 to 1,000,000",
+            )?;
+            let shift = shift.unwrap_or(0);
             let power = |i: i64| match s.to_i64().filter(|_| is_exact) {
                 Some(s) => Number::from(&(&q + &i.into())).pow(s as u64).inverse(),
                 // Rounding s, the base and the power costs a few hundred units in the last place at the most.
@@ -159,10 +179,10 @@ pub(super) fn doubts(table: &[Observation], lengths: &[usize]) -> Result<Vec<Dia
     };
     warnings.extend(left_out(0..=0, "played no game".into()));
     for &games in lengths {
-        let hint = format!("to count them all, follow {} games", keenest(table)?);
+        let most = keenest(table)?.to_string();
         warnings.extend(
             left_out(games + 1..=usize::MAX, format!("played more than {games} games"))
-                .map(|warning| warning.hint(hint)),
+                .map(|warning| warning.offer_set("to count them all", "games", &most)),
         );
     }
     for &((from, to), row) in
@@ -178,9 +198,10 @@ pub(super) fn doubts(table: &[Observation], lengths: &[usize]) -> Result<Vec<Dia
 }
 
 pub(super) fn needs_activity() -> Diagnostic {
-    Diagnostic::error("this question needs to know how many games the players play").hint(
-        "add `--activity zipf --s 1`, `--activity churn --a 0.5 --b 20`, or `--activity` with a table's file",
-    )
+    Diagnostic::error("this question needs to know how many games the players play")
+        .about("activity")
+        .offer_set("", "activity", "zipf")
+        .hint("the activity may also be `zipf-mandelbrot`, `churn` with its `a` and `b`, or a table")
 }
 
 pub(super) fn nobody(games: usize) -> Diagnostic {

@@ -1,11 +1,12 @@
 //! How many games it takes to reach a rank.
 
-use oddsmith_engine::chain::{self, Game, Kind, Move, Reading, Rules};
-use oddsmith_engine::{Amount, Ball, Cell, Diagnostic, Number, Rational, Result, Table, Value, Work};
+use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table, Value};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
 
 use super::options::Options;
 use super::play::{Play, Player, Skill, spread};
-use crate::Part;
+use oddsmith_core::Answer;
 
 /// `None` is the start, before the kind of player is known.
 impl Rules for &Play<'_> {
@@ -15,8 +16,8 @@ impl Rules for &Play<'_> {
         None
     }
 
-    fn kind(&self, state: &Self::State) -> Kind {
-        state.map_or(Kind::Roll, |player| if player.position >= self.goal { Kind::End } else { Kind::Pass })
+    fn role(&self, state: &Self::State) -> Role {
+        state.map_or(Role::Roll, |player| if player.position >= self.goal { Role::End } else { Role::Pass })
     }
 
     fn moves(&mut self, state: &Self::State) -> Result<Vec<Move<Self::State>>> {
@@ -48,7 +49,7 @@ impl Rules for &Play<'_> {
     }
 }
 
-pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<Part> {
+pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<Answer> {
     let ladder = play.ladder;
     let place = |position: i64| format!("{} (position {position})", ladder.title(ladder.rank(position)));
     if play.start > play.goal {
@@ -60,27 +61,27 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
         .hint("a number is a position; a rank that is a number is written `rank 5`"));
     }
     let listing = Work::new(work.settings, &work.budget).with_rounded_listings();
-    let mut part = Part::of(
-        &["games"],
+    let mut answer = Answer::of(
+        ["games"],
         chain::solve(&mut Game::new(&mut play, &[Reading::Counter(0)], work), &listing)?,
     );
     if work.settings.explain {
-        part.working.extend(chain::explain(
+        answer.working.extend(chain::explain(
             &mut Game::new(&mut play, &[Reading::Counter(0)], work),
             "The climb as a Markov chain",
             &[String::new()],
             work,
         )?);
     }
-    let games = &part.results[0].2;
+    let games = &answer.results[0].distribution;
     let mut rows = vec![
         ("from".to_string(), Cell::Text(place(play.start))),
         ("to".into(), Cell::Text(place(play.goal))),
     ];
     rows.push(("mean games".into(), games.mean.clone().map_or(Cell::Empty, Cell::Number)));
-    let minutes = options.number("minutes")?;
+    let minutes = options.minutes.clone();
     if minutes.as_ref().is_some_and(|minutes| *minutes <= Rational::ZERO) {
-        return Err(Diagnostic::error("`minutes` must be above 0"));
+        return Err(Diagnostic::error("`minutes` must be above 0").about("minutes"));
     }
     for hours in minutes.map(|minutes| Number::from(&minutes).over(&60.into())).iter() {
         let median = games.median().and_then(|median| median.as_number()).map(|median| Number::from(&median));
@@ -110,15 +111,16 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
         } else {
             "may never be reached; the figures are for the players who get there"
         };
-        part.notes.push(format!("On {}, {} {note}.", ladder.name, place(play.goal)));
+        answer.notes.push(format!("On {}, {} {note}.", ladder.name, place(play.goal)));
     }
     let rows = rows.into_iter().map(|(what, cell)| vec![Cell::Text(what), cell]).collect();
-    part.tables.push(Table {
+    answer.tables.push(Table {
+        id: "climb",
         name: "climb".into(),
         columns: vec!["ladder".into(), ladder.name.clone()],
         rows,
     });
-    Ok(part)
+    Ok(answer)
 }
 
 /// The chance of being at the goal after so many games.

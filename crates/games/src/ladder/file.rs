@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use oddsmith_engine::{Amount as _, Arithmetic, Budget, Diagnostic, Result, Settings, Source, Span};
+use oddsmith_core::{Amount as _, Arithmetic, Budget, Diagnostic, Param, Result, Settings, Source, Span};
 use oddsmith_lang::Program;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::rules::{Amount, Band, Ladder, plain};
-use crate::typed::plain_toml;
+use crate::typed::{error, misread, plain_toml};
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../ladders/", $name, ".toml")))),*] };
@@ -32,6 +32,7 @@ pub fn built_in(name: &str) -> Result<&'static str> {
     BUILT_IN.iter().find(|(own, _)| plain(own) == plain(name)).map(|(_, text)| *text).ok_or_else(|| {
         let names = BUILT_IN.map(|(name, _)| name);
         Diagnostic::error(format!("there is no ladder `{name}`"))
+            .coded(oddsmith_core::Code::Ladder)
             .note(format!("built in are {}", names.join(", ")))
             .suggest(name, names)
     })
@@ -84,10 +85,6 @@ fn span<T>(of: &Spanned<T>) -> Span {
     Span::new(of.span().start, of.span().end)
 }
 
-fn error<T>(at: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).at(span(at))
-}
-
 fn small(number: Option<&Spanned<i64>>, least: u8, most: u8) -> Result<u8> {
     let Some(number) = number else { return Ok(least) };
     let fits = u8::try_from(*number.get_ref()).ok().filter(|number| (least..=most).contains(number));
@@ -98,9 +95,9 @@ impl Ladder {
     pub fn parse(source: &Arc<Source>, budget: &Budget) -> Result<Self> {
         let source = &plain_toml(source, "ladder")?;
         toml::from_str(&source.text)
-            .map_err(misread)
+            .map_err(|cause| misread(cause).hint("the example `ladders/league` has every key explained"))
             .and_then(|file| Self::of(file, &source.name, budget))
-            .map_err(|error| error.within(source))
+            .map_err(|error| error.coded(oddsmith_core::Code::Ladder).within(source))
     }
 
     fn of(file: File, file_name: &str, budget: &Budget) -> Result<Self> {
@@ -127,7 +124,9 @@ impl Ladder {
             protected_games: small(file.protected_games.as_ref(), 0, 100)?,
             most_star_bonus: small(file.most_star_bonus.as_ref(), 1, 100)?,
             is_memoryless: file.streaks.as_ref().map_or(Ok(false), |word| {
-                super::options::is_memoryless(word.get_ref()).map_err(|error| error.at(span(word)))
+                let streaks = Param { name: "streaks".into(), ..Param::choice("", super::options::STREAKS) };
+                let rule = streaks.check(&word.get_ref().as_str().into(), word.get_ref());
+                rule.map(|rule| rule == "memoryless".into()).map_err(|error| error.at(span(word)))
             })?,
             resets: Vec::new(),
         };
@@ -259,7 +258,8 @@ fn amount(entry: &Entry, budget: &Budget) -> Result<Amount> {
                 (fault.span, fault.label) = (Some(span(entry)), None);
                 fault
             })?;
-            let [(_, odds)] = <[_; 1]>::try_from(solved.outputs).map_err(|_| refused())?;
+            let [odds] =
+                <[_; 1]>::try_from(solved.results).map_err(|_| refused())?.map(|odds| odds.distribution);
             if !odds.never_ends.is_zero() || odds.unlisted.is_some_and(|rest| !rest.is_zero()) {
                 return Err(
                     error(entry, "these dice have no highest value").hint("cap them, as in `min(d6!, 20)`")
@@ -276,25 +276,4 @@ fn amount(entry: &Entry, budget: &Budget) -> Result<Amount> {
     } else {
         Err(refused())
     }
-}
-
-/// An error of the TOML reader, with the nearest key for one that it does not know.
-fn misread(cause: toml::de::Error) -> Diagnostic {
-    let names: Vec<&str> = cause.message().split('`').skip(1).step_by(2).collect();
-    let error = match &names[..] {
-        [typed, known @ ..] if cause.message().starts_with("unknown field") => {
-            Diagnostic::error(format!("unknown key `{typed}`"))
-                .note(format!("the keys here are {}", known.join(", ")))
-                .suggest(typed, known.iter().copied())
-        }
-        [key] if cause.message().starts_with("missing field") => {
-            Diagnostic::error(format!("the key `{key}` is missing"))
-        }
-        _ if cause.message().ends_with("expected i64") => {
-            Diagnostic::error("this must be a whole number, with no quotes")
-        }
-        _ => Diagnostic::error(cause.message()),
-    };
-    let error = error.hint("`oddsmith examples ladders/league` prints a ladder with every key explained");
-    cause.span().into_iter().fold(error, |error, span| error.at(Span::new(span.start, span.end)))
 }

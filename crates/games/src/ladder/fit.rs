@@ -1,15 +1,16 @@
 //! Fitting the activity of the players to observed shares of the ranks.
 
-use oddsmith_engine::{Amount, Ball, Cell, Diagnostic, Number, Rational, Result, Table, Work};
-use oddsmith_report::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::chart::{Axis, Chart, Plot, Series};
+use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table};
+use oddsmith_engine::Work;
 
 use super::options::Options;
 use super::play::{Play, spread};
 use super::rules::Ladder;
 use super::search::{Fit, Loss, MOST, Problem};
 use super::{Data, Observation};
-use crate::Part;
-use crate::part::headings;
+use oddsmith_core::Answer;
+use oddsmith_core::headings;
 
 /// The season lengths that are tried first when none is given.
 const LENGTHS: [usize; 9] = [25, 50, 100, 200, 350, 550, 850, 1300, 2000];
@@ -97,14 +98,15 @@ fn estimate(value: f64) -> Number {
     Number::Approximate(Ball::exactly(value).unbounded())
 }
 
-pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -> Result<Part> {
-    let (ladder, mut part) = (play.ladder, Part::default());
+pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -> Result<Answer> {
+    let (ladder, mut answer) = (play.ladder, Answer::default());
     let rows = data
         .shares
         .as_deref()
         .ok_or_else(|| Diagnostic::error("`fit` needs a table of ranks and their shares"))?;
-    let groups = groups(ladder, rows, &mut part.warnings)?;
-    let loss = match options.word("loss", &["squares", "chi-square", "likelihood"])? {
+    let groups = groups(ladder, rows, &mut answer.warnings)
+        .map_err(|error| error.coded(oddsmith_core::Code::Table))?;
+    let loss = match options.loss.as_str() {
         "squares" => Loss::Squares,
         "chi-square" => Loss::ChiSquare,
         _ => Loss::Likelihood,
@@ -138,23 +140,29 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
     // A fit is as good as the best if it is worse by no more than the best misses by, plus the noise in the data.
     let noisy =
         problem.observed.iter().map(|&share| loss.residual(share + noise(rows, share), share).powi(2));
-    let parameters =
-        parameters(&problem, &fits, fits[0].loss + noisy.sum::<f64>(), lengths.len() > 1, &mut part.warnings);
-    part.tables.extend([parameters, residuals(&groups, &fitted)]);
-    part.notes.push("The range of a parameter is over the fits that miss by at most twice the best one's loss, plus the noise in the data.".into());
+    let parameters = parameters(
+        &problem,
+        &fits,
+        fits[0].loss + noisy.sum::<f64>(),
+        lengths.len() > 1,
+        &mut answer.warnings,
+    );
+    answer.tables.extend([parameters, residuals(&groups, &fitted)]);
+    answer.notes.push("The range of a parameter is over the fits that miss by at most twice the best one's loss, plus the noise in the data.".into());
     if (0..ladder.ranks.len()).any(|rank| group_of(rank).is_none()) {
-        part.notes.push("The ranks that the data leave out are left out of the fitted shares too.".into());
+        answer.notes.push("The ranks that the data leave out are left out of the fitted shares too.".into());
     }
     let bars = [("observed", &problem.observed), ("fitted", &fitted)]
         .map(|(name, shares)| Series::new(name, (0..).map(f64::from).zip(shares.iter().copied())));
     let ranks = Axis::named("rank", groups.iter().map(|group| group.label.clone()));
-    part.charts.push(Chart::new(
+    answer.charts.push(Chart::new(
+        "fit",
         "Observed and fitted shares",
         ranks,
         Axis::percent("share of players"),
         Plot::Bars(bars.into()),
     ));
-    Ok(part)
+    Ok(answer)
 }
 
 fn parameters(
@@ -222,6 +230,7 @@ fn parameters(
     };
     let loss = vec![Cell::Text("loss".into()), Cell::Number(estimate(best.loss)), Cell::Empty, Cell::Empty];
     Table {
+        id: "fit",
         name: "fit".into(),
         columns: headings(["parameter", "value", "as good from", "to"]),
         rows: found.iter().map(row).chain([loss]).collect(),
@@ -239,6 +248,7 @@ fn residuals(groups: &[Group], fitted: &[f64]) -> Table {
         ]
     };
     Table {
+        id: "residuals",
         name: "residuals".into(),
         columns: headings(["rank", "observed", "fitted", "residual in points"]),
         rows: groups.iter().zip(fitted).rev().map(row).collect(),

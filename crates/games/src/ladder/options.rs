@@ -1,117 +1,114 @@
-//! The options of the ladder commands, as they were typed.
+//! The questions about ladders, and their options.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use oddsmith_core::{Change, Diagnostic, Domain, Param, Params, Rational, Result, Value};
 
-use oddsmith_engine::{Diagnostic, Interval, Rational, Result, Value};
+pub const MOST_GAMES: i64 = 10_000_000;
+pub const STREAKS: &[&str] = &["exact", "memoryless"];
 
-use super::Question;
-use super::rules::plain;
-use crate::part::within;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Show,
+    Climb,
+    Ranks,
+    Population,
+    Fit,
+    Seasons,
+}
 
-const MOST_GAMES: i64 = 10_000_000;
+oddsmith_core::params! {
+    Options {
+        /// 55%; a mix of players, 45%:1,55%:2; or by position, 60%,71=50%
+        win_rate: Option<Value> = Param::new(Domain::Notation, "Win rate").or_percent(50),
+        /// The share of games that change nothing
+        draw_rate: Rational = Param::chance("Draw rate", 0),
+        /// exact, or memoryless for the spreadsheet shortcut
+        streak: Option<String> = Param::new(Domain::Choice(STREAKS), "Streaks"),
+        /// What wins are multiplied by at the start
+        star_bonus: i64 = Param::whole("Star bonus", 1..=100).or(1),
+        /// The start: a position, or a rank such as gold or 'rank 5'
+        from: Option<String> = Param::new(Domain::Notation, "From"),
+        /// The goal, if it is not the top
+        to: Option<String> = Param::new(Domain::Notation, "To"),
+        /// Games played, or those of the keenest player: 300, or 50,130,300
+        games: Vec<i64> = Param::new(Domain::Wholes(0..=i64::MAX), "Games"),
+        /// The minutes that a game takes, for hours
+        minutes: Option<Rational> = Param::new(Domain::Number, "Minutes a game"),
+        /// Group the table by rank or by star
+        by: String = Param::choice("Group by", &["rank", "star"]),
+        /// zipf, zipf-mandelbrot: the exponent
+        s: Option<Rational> = Param::new(Domain::Number, "s").or(1),
+        /// zipf-mandelbrot: the offset
+        q: Option<Rational> = Param::new(Domain::Number, "q").or(0),
+        /// zipf-mandelbrot: the games before the peak
+        shift: Option<i64> = Param::whole("shift", 0..=MOST_GAMES).or(0),
+        /// churn: the chance to quit after a game is drawn from Beta(a, b)
+        a: Option<Rational> = Param::new(Domain::Number, "a"),
+        /// churn: the b of that Beta(a, b)
+        b: Option<Rational> = Param::new(Domain::Number, "b"),
+        /// What to make least: squares, chi-square or likelihood
+        loss: String = Param::choice("Loss", &["squares", "chi-square", "likelihood"]),
+        /// Start with the head start of this season
+        season: Option<i64> = Param::whole("Season", 1..=1000),
+        /// How many seasons to follow
+        seasons: i64 = Param::whole("Seasons", 1..=1000).or(5),
+        /// Whether players draw their number of games anew each season (fresh) or keep it (loyal)
+        players: Option<String> = Param::choice("Players", &["fresh", "loyal"]),
+        /// Games per player: zipf, zipf-mandelbrot or churn, in place of a table
+        activity: Option<String> = Param::new(Domain::Choice(&["zipf", "zipf-mandelbrot", "churn"]), "Activity"),
+    }
+}
 
-/// Values by the name of their flag.
-#[derive(Clone, Debug, Default)]
-pub struct Options(pub BTreeMap<String, String>);
-
-/// The options that a question takes.
-pub fn names(question: Question) -> Vec<&'static str> {
-    const PLAY: &[&str] = &["win-rate", "draw-rate", "streak", "star-bonus"];
-    const ACTIVITY: &[&str] = &["activity", "s", "q", "shift", "a", "b"];
-    match question {
-        Question::Show => PLAY.to_vec(),
-        Question::Climb => [PLAY, &["from", "to", "games", "minutes"]].concat(),
-        Question::Ranks => [PLAY, ACTIVITY, &["from", "games", "by", "season", "players"]].concat(),
-        Question::Population => [PLAY, ACTIVITY, &["from", "games", "by"]].concat(),
-        Question::Fit => [PLAY, &["from", "games", "loss"]].concat(),
-        Question::Seasons => [PLAY, ACTIVITY, &["from", "games", "by", "seasons", "players"]].concat(),
+impl Question {
+    /// The options that it takes.
+    pub fn params(self) -> Vec<Param> {
+        use Question::{Climb, Fit, Population, Ranks, Seasons, Show};
+        let takes = |param: &Param| match param.name.as_str() {
+            "from" | "games" => self != Show,
+            "to" | "minutes" => self == Climb,
+            "activity" | "s" | "q" | "shift" | "a" | "b" | "by" => {
+                matches!(self, Ranks | Population | Seasons)
+            }
+            "players" => matches!(self, Ranks | Seasons),
+            "season" => self == Ranks,
+            "seasons" => self == Seasons,
+            "loss" => self == Fit,
+            _ => true,
+        };
+        Options::params().into_iter().filter(takes).collect()
     }
 }
 
 impl Options {
-    pub(super) fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|text| text.trim())
-    }
-
-    pub(super) fn number(&self, name: &str) -> Result<Option<Rational>> {
-        self.text(name).map(|text| number(name, text)).transpose()
-    }
-
-    pub(super) fn whole(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>> {
-        self.text(name).map(|text| whole(name, text, range)).transpose()
-    }
-
-    /// One of some words; the first is the default.
-    pub(super) fn word(&self, name: &str, words: &[&'static str]) -> Result<&'static str> {
-        self.text(name).map_or(Ok(words[0]), |text| word(name, text, words))
-    }
-
     /// The numbers of games, as they were listed.
     pub(super) fn games(&self, least: i64) -> Result<Vec<usize>> {
-        let listed = self.text("games").into_iter().flat_map(|text| text.split(','));
-        if listed.clone().any(|text| text.len() > 1 && text.starts_with('0')) {
-            return Err(
-                Diagnostic::error("a comma separates numbers of `games`").hint("write a thousand as `1000`")
-            );
-        }
-        let games = listed.map(|text| whole("games", text, least..=i64::MAX)).collect::<Result<Vec<_>>>()?;
-        if games.iter().any(|&games| games > MOST_GAMES) {
-            return Err(Diagnostic::limit("at most 10,000,000 games can be followed"));
-        }
-        Ok(games.into_iter().map(|games| games as usize).collect())
+        let checked = |&games: &i64| match games {
+            _ if games < least => {
+                Err(Diagnostic::error(format!("`games` must be at least {least}, not {games}"))
+                    .about("games"))
+            }
+            _ if games > MOST_GAMES => {
+                Err(Diagnostic::limit("at most 10,000,000 games can be followed").about("games"))
+            }
+            _ => Ok(games as usize),
+        };
+        self.games.iter().map(checked).collect()
     }
 
     /// The one number of games that a question takes, if it is given.
     pub(super) fn season_length(&self) -> Result<Option<usize>> {
         match self.games(1)?[..] {
             [_, _, ..] => Err(Diagnostic::error("this question takes one number of `games`")
-                .hint("to compare several, write `--sweep games=300,700`")),
+                .about("games")
+                .offer("to compare several", Change::Sweep("games".into(), "300,700".into()))),
             ref one => Ok(one.first().copied()),
         }
+    }
+
+    pub(super) fn is_loyal(&self) -> bool {
+        self.players.as_deref() == Some("loyal")
     }
 }
 
 pub(super) fn needs_games() -> Diagnostic {
-    Diagnostic::error("this question needs a number of games").hint("add `--games 300`")
-}
-
-pub(super) fn number(name: &str, text: &str) -> Result<Rational> {
-    match oddsmith_lang::constant(text.trim()) {
-        Ok(Value::Number(number)) if number.bits() <= 256 => Ok(number),
-        _ => Err(Diagnostic::error(format!("`{name}` must be a number, not {}", Value::from(text).brief()))),
-    }
-}
-
-fn whole(name: &str, text: &str, range: RangeInclusive<i64>) -> Result<i64> {
-    let number = number(name, text)?;
-    let whole = number.to_i64().or(number.is_whole().then_some(if number.is_negative() {
-        i64::MIN
-    } else {
-        i64::MAX
-    }));
-    let whole = whole
-        .ok_or_else(|| Diagnostic::error(format!("`{name}` must be a whole number, not {}", text.trim())))?;
-    if *range.end() == i64::MAX && whole < *range.start() {
-        return Err(Diagnostic::error(format!("`{name}` must be at least {}, not {whole}", range.start())));
-    }
-    within(name, whole, range).map(|()| whole)
-}
-
-pub(super) fn chance(name: &str, text: &str) -> Result<Rational> {
-    Some(number(name, text)?).filter(|chance| Interval::new(0, 1).contains(chance)).ok_or_else(|| {
-        Diagnostic::error(format!("`{name}` must be from 0% to 100%, not {}", text.trim()))
-            .hint("write a chance as `55%` or `0.55`")
-    })
-}
-
-fn word(name: &str, text: &str, words: &[&'static str]) -> Result<&'static str> {
-    words.iter().copied().find(|word| plain(word) == plain(text)).ok_or_else(|| {
-        Diagnostic::error(format!("`{name}` must be one of {}, not `{text}`", words.join(", ")))
-            .suggest(text, words.iter().copied())
-    })
-}
-
-pub(super) fn is_memoryless(text: &str) -> Result<bool> {
-    Ok(word("streak", text, &["exact", "memoryless"])? == "memoryless")
+    Diagnostic::error("this question needs a number of games").about("games").offer_set("", "games", "300")
 }

@@ -1,9 +1,9 @@
 //! Charts over the positions of a ladder.
 
-use oddsmith_report::chart::{Axis, Chart, Grid, Plot, Series};
+use oddsmith_core::chart::{Axis, Chart, Grid, Plot, Series};
 
+use super::play::Standing;
 use super::rules::Ladder;
-use super::standings::Standing;
 
 fn positions(ladder: &Ladder) -> Vec<f64> {
     (ladder.bottom..=ladder.top).map(|position| position as f64).collect()
@@ -48,7 +48,13 @@ pub(super) fn curves(ladder: &Ladder, title: &str, measure: &str, named: &[(Stri
     }
     Chart {
         caption,
-        ..Chart::new(title, axis(ladder), Axis::percent(measure), Plot::Lines(curves, Vec::new()))
+        ..Chart::new(
+            "standings",
+            title,
+            axis(ladder),
+            Axis::percent(measure),
+            Plot::Lines(curves, Vec::new()),
+        )
     }
 }
 
@@ -70,6 +76,8 @@ pub(super) fn landscape(
     let (ys, rows) = spaced.into_iter().map(|(games, standing)| (games as f64, standing)).unzip();
     let grid = Grid { ceiling, ..Grid::new(positions(ladder), ys, rows, Axis::percent(measure)) };
     [Plot::Heat(grid.clone()), Plot::Surface(grid)]
-        .map(|plot| Chart::new(format!("{title}, game by game"), axis(ladder), Axis::new(games), plot))
+        .map(|plot| {
+            Chart::new("landscape", format!("{title}, game by game"), axis(ladder), Axis::new(games), plot)
+        })
         .into()
 }

@@ -1,9 +1,10 @@
 //! One game on a ladder.
 
+use oddsmith_core::{Amount, Change, Diagnostic, Number, Param, Rational, Result, Value, figures};
+use oddsmith_engine::Work;
 use oddsmith_engine::chain::Steps;
-use oddsmith_engine::{Amount, Diagnostic, Number, Rational, Result, Work};
 
-use super::options::{self, Options};
+use super::options::Options;
 use super::rules::{Band, Ladder};
 
 /// All that the next game depends on.
@@ -42,21 +43,27 @@ pub(super) struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(ladder: &'a Ladder, options: &Options) -> Result<Self> {
-        let place = |name, default| {
-            options.text(name).map_or(Ok(default), |place| ladder.find(place).map(|found| found.0))
+        let place = |name, place: &Option<String>, default| {
+            place.as_ref().map_or(Ok(default), |place| {
+                ladder.find(place).map(|found| found.0).map_err(|error| error.about(name))
+            })
         };
-        if ladder.most_star_bonus == 1 && options.text("star-bonus").is_some_and(|bonus| bonus != "1") {
-            return Err(Diagnostic::error(format!("{} has no star bonus", ladder.name))
-                .hint("leave out `--star-bonus`"));
+        if options.star_bonus > ladder.most_star_bonus.into() {
+            let error = Diagnostic::error(match ladder.most_star_bonus {
+                1 => format!("{} has no star bonus", ladder.name),
+                most => format!("`star-bonus` must be from 1 to {most} on {}", ladder.name),
+            });
+            return Err(error.about("star-bonus").offer("", Change::Unset("star-bonus".into())));
         }
+        let win_rate = options.win_rate.clone().unwrap_or(Rational::ratio(1, 2).into());
         Ok(Self {
             ladder,
-            skills: skills(ladder, options.text("win-rate").unwrap_or("50%"))?,
-            draws: (&options::chance("draw-rate", options.text("draw-rate").unwrap_or("0"))?).into(),
-            is_memoryless: options.text("streak").map_or(Ok(ladder.is_memoryless), options::is_memoryless)?,
-            start: place("from", ladder.start)?,
-            star_bonus: options.whole("star-bonus", 1..=ladder.most_star_bonus.into())?.unwrap_or(1) as u8,
-            goal: place("to", ladder.top)?,
+            skills: skills(ladder, &win_rate).map_err(|error| error.about("win-rate"))?,
+            draws: (&options.draw_rate).into(),
+            is_memoryless: options.streak.as_ref().map_or(ladder.is_memoryless, |rule| rule == "memoryless"),
+            start: place("from", &options.from, ladder.start)?,
+            star_bonus: options.star_bonus as u8,
+            goal: place("to", &options.to, ladder.top)?,
         })
     }
 
@@ -192,8 +199,19 @@ pub(super) fn spread<W: Amount>(
 }
 
 /// `55%`; a mix of players, `45%:1,55%:2`; or rates from some places on, `60%,rank 5=50%`.
-fn skills(ladder: &Ladder, text: &str) -> Result<Vec<Skill>> {
-    let rate = |text: &str| options::chance("win-rate", text).map(|rate| Number::from(&rate));
+fn skills(ladder: &Ladder, win_rate: &Value) -> Result<Vec<Skill>> {
+    let checked = |rate: &Value, label: &str| {
+        let rate = Param { name: "win-rate".into(), ..Param::chance("", 0) }.check(rate, label.trim())?;
+        Ok(rate.as_number().map_or(Number::ZERO, |rate| (&rate).into()))
+    };
+    let Value::Text(text) = win_rate else {
+        return Ok(vec![Skill {
+            share: Number::ONE,
+            rates: vec![(ladder.bottom, checked(win_rate, &figures::setting(win_rate))?)],
+        }]);
+    };
+    let read = |text: &str| oddsmith_lang::constant(text).unwrap_or_else(|_| text.into());
+    let rate = |text: &str| checked(&read(text), text);
     let steady = |share, text: &str| Ok(Skill { share, rates: vec![(ladder.bottom, rate(text)?)] });
     if text.contains('=') {
         let entry = |entry: &str| match entry.split_once('=') {
@@ -211,9 +229,9 @@ fn skills(ladder: &Ladder, text: &str) -> Result<Vec<Skill>> {
     if !text.contains(':') {
         let list = |error: Diagnostic| {
             if text.contains(',') {
-                error.hint(
-                    "a mix of players is `45%:1,55%:1`; to compare rates, write `--sweep win-rate=45%,55%`",
-                )
+                error
+                    .hint("a mix of players is `45%:1,55%:1`")
+                    .offer("to compare rates", Change::Sweep("win-rate".into(), "45%,55%".into()))
             } else {
                 error
             }
@@ -221,12 +239,18 @@ fn skills(ladder: &Ladder, text: &str) -> Result<Vec<Skill>> {
         return Ok(vec![steady(Number::ONE, text).map_err(list)?]);
     }
     let entries = text.split(',').map(|entry| entry.split_once(':').unwrap_or((entry, "1")));
-    let weighted = entries
-        .map(|(rate, weight)| Ok((rate, options::number("a weight in win-rate", weight)?)))
-        .collect::<Result<Vec<_>>>()?;
-    if weighted.iter().any(|(_, weight)| *weight <= Rational::ZERO) {
-        return Err(Diagnostic::error("each weight in `win-rate` must be above 0"));
-    }
+    let weighted = entries.map(|(rate, weight)| {
+        Some((
+            rate,
+            read(weight).as_number().filter(|weight| *weight > Rational::ZERO && weight.bits() <= 256)?,
+        ))
+    });
+    let weighted: Vec<_> = weighted
+        .collect::<Option<_>>()
+        .ok_or_else(|| Diagnostic::error("each weight in `win-rate` must be a number above 0"))?;
     let total = Number::from(&weighted.iter().fold(Rational::ZERO, |total, (_, weight)| &total + weight));
     weighted.iter().map(|(text, weight)| steady(Number::from(weight).over(&total), text)).collect()
 }
+
+/// A share for each position from the bottom to the top.
+pub(super) type Standing = Vec<Number>;

@@ -1,6 +1,6 @@
 //! A ladder's rules.
 
-use oddsmith_engine::{Diagnostic, Number, Result};
+use oddsmith_core::{Diagnostic, Number, Result};
 
 #[derive(Clone, Debug)]
 pub struct Ladder {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_engine::{Budget, Result};
+use oddsmith_core::{Budget, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Loss {

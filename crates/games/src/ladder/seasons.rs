@@ -1,16 +1,15 @@
 //! Season after season. A season is one step of a small chain, whose states are the head starts that the reset gives.
 
+use oddsmith_core::{Amount, Ball, Cell, Diagnostic, Number, Result, Table};
+use oddsmith_engine::Work;
 use oddsmith_engine::chain::Steps;
-use oddsmith_engine::{Amount, Ball, Cell, Diagnostic, Number, Result, Table, Work};
 
 use super::options::{Options, needs_games};
 use super::play::{Play, Player, spread};
-use super::standings::{add_standings, by_position, numbers};
+use super::ranks::{add_standings, by_position, numbers};
 use super::{Data, activity, pictures};
-use crate::Part;
-use crate::part::headings;
-
-pub(super) const MOST_SEASONS: i64 = 1000;
+use oddsmith_core::Answer;
+use oddsmith_core::headings;
 
 /// For each season and then the limit: the shares of the head starts, and the standing at its end.
 struct History {
@@ -110,10 +109,6 @@ fn history(play: &Play, weights: &[Number], loyal: bool, seasons: usize, work: &
     Ok(history)
 }
 
-fn is_loyal(options: &Options) -> Result<bool> {
-    Ok(options.word("players", &["fresh", "loyal"])? == "loyal")
-}
-
 /// The players at the start of a season. With no `weights`, everyone plays `games` games in each.
 pub(super) fn starts_of(
     play: &Play,
@@ -124,15 +119,14 @@ pub(super) fn starts_of(
     work: &Work,
 ) -> Result<Vec<(Player, Number)>> {
     let all_play: Vec<Number> = (1..=games).map(|played| i64::from(played == games).into()).collect();
-    let mut history = history(play, weights.unwrap_or(&all_play), is_loyal(options)?, season, work)?;
+    let mut history = history(play, weights.unwrap_or(&all_play), options.is_loyal(), season, work)?;
     Ok(history.heads.into_iter().zip(numbers(history.starts.swap_remove(season - 1))).collect())
 }
 
-pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -> Result<Part> {
+pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -> Result<Answer> {
     let observed = data.activity.as_deref().map(activity::keenest).transpose()?;
     let games = options.season_length()?.or(observed).ok_or_else(needs_games)?;
-    let (seasons, loyal) =
-        (options.whole("seasons", 1..=MOST_SEASONS)?.unwrap_or(5) as usize, is_loyal(options)?);
+    let (seasons, loyal) = (options.seasons as usize, options.is_loyal());
     let weights = activity::weights(options, data, games, work)?.ok_or_else(activity::needs_activity)?;
     let history = history(play, &weights, loyal, seasons, work)?;
     let names = (1..=seasons).map(|season| format!("season {season}")).chain(["limit".into()]);
@@ -172,40 +166,47 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
     };
     let columns =
         headings(["season", "mean start", "mean end", "distance from the limit", "times the one before"]);
-    let mut part = Part {
-        tables: vec![Table { name: "seasons".into(), columns, rows: (0..=seasons).map(row).collect() }],
-        ..Part::default()
+    let mut answer = Answer {
+        tables: vec![Table {
+            id: "seasons",
+            name: "seasons".into(),
+            columns,
+            rows: (0..=seasons).map(row).collect(),
+        }],
+        ..Answer::default()
     };
-    part.notes
+    answer
+        .notes
         .push("The distance is the share of the players who would have to move to match the limit.".into());
-    part.notes.extend((1..seasons).rev().find_map(|season| {
+    answer.notes.extend((1..seasons).rev().find_map(|season| {
         let percent = 100.0 * shrinking(season)?;
         Some(format!(
             "Season {} leaves about {percent:.1}% of the distance that was left before it.",
             season + 1
         ))
     }));
-    part.notes.push(verdict(&history, loyal));
+    answer.notes.push(verdict(&history, loyal));
     if let Some(table) = &data.activity {
-        part.warnings = activity::doubts(table, &[games])?;
+        answer.warnings = activity::doubts(table, &[games])?;
     }
     if play.ladder.resets.is_empty() {
-        part.warnings.push(
+        answer.warnings.push(
             Diagnostic::warning(format!(
                 "{} has no reset, so every season starts like the first",
                 play.ladder.name
             ))
+            .coded(oddsmith_core::Code::Ladder)
             .hint("add a `[reset]` to its file"),
         );
     }
-    part.charts.push(pictures::curves(
+    answer.charts.push(pictures::curves(
         play.ladder,
         "Where all the players stand, season by season",
         "players",
         &named,
     ));
-    add_standings(&mut part, play.ladder, named, options, work)?;
-    Ok(part)
+    add_standings(&mut answer, play.ladder, named, options, work);
+    Ok(answer)
 }
 
 fn verdict(history: &History, loyal: bool) -> String {

@@ -1,13 +1,13 @@
 //! A ladder's rules as tables, with the diffusion that each band approximates.
 
-use oddsmith_engine::{Amount as _, Cell, Number, Result, Table};
+use oddsmith_core::{Amount as _, Cell, Number, Result, Table};
 
 use super::play::Play;
 use super::rules::{Amount, Band, Ladder};
-use crate::Part;
-use crate::part::headings;
+use oddsmith_core::Answer;
+use oddsmith_core::headings;
 
-pub(super) fn answer(play: &Play) -> Result<Part> {
+pub(super) fn answer(play: &Play) -> Result<Answer> {
     let ladder = play.ladder;
     let mut rows = Vec::new();
     for (band, skill) in
@@ -46,6 +46,7 @@ pub(super) fn answer(play: &Play) -> Result<Part> {
         }
     }
     let bands = Table {
+        id: "bands",
         name: "bands".into(),
         columns: headings(["band", "positions", "win", "loss", "win rate", "drift", "variance"]),
         rows,
@@ -67,7 +68,7 @@ pub(super) fn answer(play: &Play) -> Result<Part> {
         ));
     }
     notes.extend(unreachable_top(ladder));
-    Ok(Part { tables: vec![bands, ranks(play)], notes, ..Part::default() })
+    Ok(Answer { tables: vec![bands, ranks(play)], notes, ..Answer::default() })
 }
 
 /// Says so if not even winning every game reaches the top.
@@ -108,6 +109,7 @@ fn ranks(play: &Play) -> Table {
         ]
     };
     Table {
+        id: "ranks",
         name: "ranks".into(),
         columns: headings(["rank", "from", "to", "floor", "next season starts at"]),
         rows: (0..ladder.ranks.len()).map(row).collect(),

@@ -1,18 +1,16 @@
 //! Where one player stands after i games, P(L, i), and where all the players stand, D(L, N).
 
+use oddsmith_core::{Amount, Arithmetic, Diagnostic, Number, Result};
+use oddsmith_engine::Work;
 use oddsmith_engine::chain::Steps;
-use oddsmith_engine::{
-    Amount, Arithmetic, Ball, Cell, Diagnostic, Distribution, Number, Result, Table, Value, Work,
-};
 
+use super::options::Question;
 use super::options::{Options, needs_games};
-use super::play::{Play, Player, spread};
+use super::play::{Play, Player, Standing, spread};
+use super::ranks::{add_standings, by_position};
 use super::rules::Ladder;
-use super::{Data, Question, activity, pictures, seasons};
-use crate::Part;
-
-/// A share for each position from the bottom to the top.
-pub(super) type Standing = Vec<Number>;
+use super::{Data, activity, pictures, seasons};
+use oddsmith_core::Answer;
 
 /// The most numbers of games that a heat map shows.
 const MOST_ROWS: usize = 140;
@@ -29,7 +27,7 @@ pub(super) fn answer(
     options: &Options,
     data: &Data,
     work: &Work,
-) -> Result<Part> {
+) -> Result<Answer> {
     let is_population = question == Question::Population;
     let mut games = options.games(is_population.into())?;
     if let (true, Some(table)) = (games.is_empty() && is_population, &data.activity) {
@@ -37,24 +35,22 @@ pub(super) fn answer(
     }
     let most = games.iter().copied().max().ok_or_else(needs_games)?;
     let weights = activity::weights(options, data, most.max(1), work)?;
-    if !is_population
-        && options.text("season").is_none()
-        && (weights.is_some() || options.text("players").is_some())
-    {
+    if !is_population && options.season.is_none() && (weights.is_some() || options.players.is_some()) {
         return Err(Diagnostic::error(
             "one player's first season does not depend on how much the players play",
         )
-        .hint("add `--season 2`, or ask `ladder population` where all the players stand"));
+        .offer_set("for a later one", "season", "2")
+        .hint("to see where all the players stand, ask for the population"));
     }
-    let mut part = Part::default();
+    let mut answer = Answer::default();
     if let Some(table) = &data.activity {
-        part.warnings =
+        answer.warnings =
             activity::doubts(table, if is_population { &games } else { std::slice::from_ref(&most) })?;
     }
-    let starts = match options.whole("season", 1..=seasons::MOST_SEASONS)? {
+    let starts = match options.season {
         Some(season @ 2..) => {
-            part.notes.extend(weights.is_none().then(|| {
-                format!("With no `--activity`, each earlier season is taken to last {most} games.")
+            answer.notes.extend(weights.is_none().then(|| {
+                format!("With no activity given, each earlier season is taken to last {most} games.")
             }));
             seasons::starts_of(play, options, weights.as_deref(), most.max(1), season as usize, work)?
         }
@@ -89,17 +85,19 @@ pub(super) fn answer(
     };
     let named: Vec<(String, Standing)> =
         games.iter().map(|games| format!("{games} games")).zip(followed.asked).collect();
-    part.charts.push(pictures::curves(play.ladder, title, measure, &named));
-    part.charts.extend(pictures::landscape(
+    answer.charts.push(pictures::curves(play.ladder, title, measure, &named));
+    answer.charts.extend(pictures::landscape(
         play.ladder,
         title,
         measure,
         if is_population { "most games, N" } else { "games" },
         followed.spaced,
     ));
-    part.settings.extend(games.iter().enumerate().map(|(subject, &games)| (subject, "games", games as i64)));
-    add_standings(&mut part, play.ladder, named, options, work)?;
-    Ok(part)
+    add_standings(&mut answer, play.ladder, named, options, work);
+    for (odds, games) in answer.results.iter_mut().zip(games) {
+        odds.params = [("games".into(), (games as i64).into())].into();
+    }
+    Ok(answer)
 }
 
 fn follow<W: Amount>(
@@ -151,77 +149,4 @@ fn follow<W: Amount>(
         }
     }
     Ok(followed)
-}
-
-/// The shares of the states, times `factor`, added up by position.
-pub(super) fn by_position<W: Amount>(
-    ladder: &Ladder,
-    steps: &Steps<Player, W>,
-    shares: &[W],
-    factor: &W,
-) -> Vec<W> {
-    let mut standing = vec![W::ZERO; (ladder.top - ladder.bottom + 1) as usize];
-    steps.states.iter().zip(shares).for_each(|(player, share)| {
-        standing[(player.position - ladder.bottom) as usize].add_product(share, factor)
-    });
-    standing
-}
-
-/// Adds a result for each named standing, and a table of them all under the names of the ranks.
-pub(super) fn add_standings(
-    part: &mut Part,
-    ladder: &Ladder,
-    named: Vec<(String, Standing)>,
-    options: &Options,
-    work: &Work,
-) -> Result<()> {
-    let share = |standing: &Standing, from: i64, to: i64| {
-        Cell::Chance(
-            standing[(from - ladder.bottom) as usize..=(to - ladder.bottom) as usize]
-                .iter()
-                .filter(|share| !share.is_zero())
-                .sum(),
-        )
-    };
-    let by_star = options.word("by", &["rank", "star"])? == "star";
-    let spans: Vec<(i64, i64)> = match by_star {
-        true => (ladder.bottom..=ladder.top).map(|position| (position, position)).collect(),
-        false => (0..ladder.ranks.len()).map(|rank| ladder.span(rank)).collect(),
-    };
-    let row = |&(from, to): &(i64, i64)| {
-        let positions =
-            if from == to { Cell::Value(from.into()) } else { Cell::Text(format!("{from} to {to}")) };
-        [Cell::Text(ladder.title(ladder.rank(from))), positions]
-            .into_iter()
-            .chain(named.iter().map(|(_, standing)| share(standing, from, to)))
-            .collect()
-    };
-    let columns = ["rank".into(), "position".into()]
-        .into_iter()
-        .chain(named.iter().map(|(name, _)| name.clone()))
-        .collect();
-    part.tables.insert(
-        0,
-        Table {
-            name: if by_star { "by star" } else { "by rank" }.into(),
-            columns,
-            rows: spans.iter().rev().map(row).collect(),
-        },
-    );
-    for (name, standing) in named {
-        let outcomes =
-            (ladder.bottom..).map(Value::from).zip(standing).filter(|(_, share)| !share.is_zero()).collect();
-        let result = if name == "limit" { "limit" } else { "position" };
-        part.results.push((
-            part.subjects.len(),
-            result.into(),
-            Distribution::of_numbers(outcomes, work.settings.mean_only),
-        ));
-        part.subjects.push(name);
-    }
-    Ok(())
-}
-
-pub(super) fn numbers(standing: Vec<Ball>) -> Standing {
-    standing.into_iter().map(Ball::into_number).collect()
 }

@@ -1,6 +1,6 @@
 //! Strikes and basic saves.
 
-use oddsmith_engine::{Amount, Number};
+use oddsmith_core::Number;
 
 use crate::combat::build::{Build, Conditions, Edge, Modifier, ModifierKind, Trait};
 use crate::combat::turn::{Degree, Role, SoFar, Strike};

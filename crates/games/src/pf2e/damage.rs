@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use oddsmith_core::{Result, Value};
+use oddsmith_engine::Work;
 use oddsmith_engine::dice::Odds;
-use oddsmith_engine::{Result, Value, Work};
 
 use crate::combat::build::{Build, Damage, Trait, covers};
 use crate::combat::damage::{ByType, amount, changed, dice, fixed, kind_of, rolled, twice_the_mean};

@@ -1,25 +1,37 @@
 //! Recovery checks.
 
-use oddsmith_engine::chain::{self, Game, Kind, Move, Reading, Rules};
-use oddsmith_engine::{Budget, Cell, Number, Result, Settings, Table, Value, Work};
+use oddsmith_core::{Budget, Cell, Number, Result, Settings, Table, Value};
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
 
 use super::attack::degree_of_success;
-use crate::part::{Part, headings, within};
+use oddsmith_core::{Answer, Param, Params, Query, Setting, headings};
 
-/// A character who has just been knocked out.
-#[derive(Clone, Debug)]
-pub struct Dying {
-    /// 1, or 2 after a critical hit.
-    pub dying: i64,
-    pub wounded: i64,
-    pub doomed: i64,
-    pub toughness: bool,
-    pub diehard: bool,
+oddsmith_core::params! {
+    /// A character who has just been knocked out.
+    Dying {
+        /// The dying value before wounds: 1, or 2 after a critical hit
+        dying: i64 = Param::whole("Dying", 1..=5).or(1),
+        /// The wounded value, which adds to it
+        wounded: i64 = Param::whole("Wounded", 0..=5).or(0),
+        /// The doomed value, which brings death nearer
+        doomed: i64 = Param::whole("Doomed", 0..=5).or(0),
+        /// The DC of recovery checks is 1 less
+        toughness: bool = Param::switch("Toughness"),
+        /// Die at dying 5, not 4
+        diehard: bool = Param::switch("Diehard"),
+    }
 }
 
-impl Default for Dying {
-    fn default() -> Self {
-        Self { dying: 1, wounded: 0, doomed: 0, toughness: false, diehard: false }
+pub struct DyingQuery;
+
+impl Query for DyingQuery {
+    fn params(&self) -> Vec<Param> {
+        Dying::params()
+    }
+
+    fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        Dying::of(values).answer(settings, budget)
     }
 }
 
@@ -36,10 +48,7 @@ struct Recovery {
 }
 
 impl Dying {
-    pub fn answer(&self, detailed: bool, settings: Settings, budget: &Budget) -> Result<Part> {
-        within("dying", self.dying, 1..=5)?;
-        within("wounded", self.wounded, 0..=5)?;
-        within("doomed", self.doomed, 0..=5)?;
+    pub fn answer(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
         let (work, fatal) = (Work::new(settings, budget), (4 + i64::from(self.diehard) - self.doomed).max(1));
         let mut recovery = Recovery {
             start: (self.dying + self.wounded).min(fatal),
@@ -48,22 +57,23 @@ impl Dying {
         };
         let results =
             chain::solve(&mut Game::new(&mut recovery, &[SURVIVES, Reading::Counter(TURNS)], &work), &work)?;
-        let mut part = Part::of(&["survives", "turns"], results);
+        let mut answer = Answer::of(["survives", "turns"], results);
         if recovery.start == fatal {
-            part.notes
+            answer
+                .notes
                 .push(format!("The character dies at once: dying {} is fatal.", self.dying + self.wounded));
-            return Ok(part);
+            return Ok(answer);
         }
         if settings.explain {
             let mut game = Game::new(&mut recovery, &[VERDICT], &work);
-            part.working.extend(chain::explain(
+            answer.working.extend(chain::explain(
                 &mut game,
                 "Recovery checks as a Markov chain",
                 &[String::new()],
                 &work,
             )?);
         }
-        if detailed {
+        if !settings.is_swept {
             let row = |start: i64| {
                 let survives = chain::solve(
                     &mut Game::new(&mut Recovery { start, ..recovery }, &[SURVIVES], &work),
@@ -76,13 +86,14 @@ impl Dying {
                 ])
             };
             let rows = (1..fatal).map(row).collect::<Result<_>>()?;
-            part.tables.push(Table {
+            answer.tables.push(Table {
+                id: "survival",
                 name: "survival from each state".into(),
                 columns: headings(["dying", "survives"]),
                 rows,
             });
         }
-        Ok(part)
+        Ok(answer)
     }
 }
 
@@ -93,8 +104,8 @@ impl Rules for Recovery {
         self.start
     }
 
-    fn kind(&self, dying: &i64) -> Kind {
-        if (1..self.fatal).contains(dying) { Kind::Pass } else { Kind::End }
+    fn role(&self, dying: &i64) -> Role {
+        if (1..self.fatal).contains(dying) { Role::Pass } else { Role::End }
     }
 
     fn moves(&mut self, dying: &i64) -> Result<Vec<Move<i64>>> {

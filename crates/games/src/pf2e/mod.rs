@@ -4,4 +4,4 @@ pub(crate) mod attack;
 pub(crate) mod damage;
 mod dying;
 
-pub use dying::Dying;
+pub use dying::{Dying, DyingQuery};

@@ -1,7 +1,7 @@
 //! Builds made by hand, and the figures that the tests read from them.
 
-use oddsmith_engine::{Budget, Number, Settings};
-use oddsmith_games::Part;
+use oddsmith_core::Answer;
+use oddsmith_core::{Budget, Number, Settings};
 use oddsmith_games::combat::build::{Activity, Attack, Build, Damage, System, Target, Trait};
 use oddsmith_games::combat::round::{self, Totals};
 
@@ -86,9 +86,9 @@ pub fn kills_in(build: &Build, hp: i64, expected: f64) {
 }
 
 #[track_caller]
-pub fn survives(part: &Part, chance: f64, turns: f64) {
+pub fn survives(part: &Answer, chance: f64, turns: f64) {
     for (name, expected) in [("survives", chance), ("turns", turns)] {
-        let (.., odds) = part.results.iter().find(|(_, called, _)| called == name).unwrap();
+        let odds = part.result(0, name).unwrap();
         close(odds.mean.as_ref().unwrap(), expected);
     }
 }

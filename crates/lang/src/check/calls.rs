@@ -1,9 +1,9 @@
 //! Calls: the function exists, and takes that many arguments.
 
-use oddsmith_engine::{Diagnostic, Result, Span};
+use oddsmith_core::{Diagnostic, Result, Span};
 
 use super::Checker;
-use super::builtins::{BUILTINS, builtin, instead_of};
+use crate::builtins::{BUILTINS, builtin, instead_of};
 use crate::syntax::tree::{Expr, Name};
 use crate::syntax::walk::Node;
 
@@ -41,10 +41,10 @@ impl<'a> Checker<'a> {
                 let names: Vec<_> = known.function.parameters.iter().map(|name| name.text.as_str()).collect();
                 (names.len(), false, format!("{text}({})", names.join(", ")))
             }
-            (None, Some(builtin)) if given == builtin.least || (builtin.open && given > builtin.least) => {
-                return Ok(());
-            }
-            (None, Some(builtin)) => (builtin.least, builtin.open, builtin.usage.into()),
+            (None, Some(builtin)) => match builtin.arity() {
+                (least, open) if given == least || (open && given > least) => return Ok(()),
+                (least, open) => (least, open, builtin.usage()),
+            },
             (None, None) => return Err(self.unknown_function(name)),
         };
         let wanted = match least {
@@ -60,8 +60,10 @@ impl<'a> Checker<'a> {
 
     fn unknown_function(&self, name: &Name) -> Diagnostic {
         let text = name.text.as_str();
-        let error =
-            Diagnostic::error(format!("unknown function `{text}`")).at(name.span).label("not declared");
+        let error = Diagnostic::error(format!("unknown function `{text}`"))
+            .coded(oddsmith_core::Code::UnknownName)
+            .at(name.span)
+            .label("not declared");
         if self.scope.knows(text) {
             return error
                 .label("this is a value, not a function")

@@ -1,6 +1,6 @@
 //! The top-level names that params and functions use, which must be the same in every run.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use super::functions::{Functions, declared_name};
 use super::graph;
@@ -56,10 +56,7 @@ pub fn order(program: &Block, functions: &Functions, scope: &Scope) -> Result<Ve
                 return Err(Diagnostic::error(format!("the param `{}` must be a constant", name(index)))
                     .at(span)
                     .label(format!("this {what}"))
-                    .hint(format!(
-                        "for dice that `--set` can replace, write `fn {}() {{ 2d6 }}`",
-                        name(index)
-                    )));
+                    .hint(format!("for dice that can be set, write `fn {}() {{ 2d6 }}`", name(index))));
             }
             if let Some(read) = scope.reads[index].iter().find(|read| read.role != Role::Param) {
                 return Err(Diagnostic::error(format!("a param cannot use `{}`", read.name.text))

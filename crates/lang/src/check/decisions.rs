@@ -1,6 +1,6 @@
 //! The rules of `choose`, `maximize` and `minimize`.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use super::functions::{Effects, Functions};
 use crate::syntax::tree::{Block, StatementKind};

@@ -1,7 +1,7 @@
 //! Dice terms that are wrong as written. Computed numbers are checked when they are known.
 
+use oddsmith_core::{Diagnostic, Rational, Result, Span, Value};
 use oddsmith_engine::dice::{Modifier, Test};
-use oddsmith_engine::{Diagnostic, Rational, Result, Span, Value};
 
 use crate::syntax::tree::{Dice, Expr, ExprKind, Sides};
 

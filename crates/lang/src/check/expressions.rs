@@ -1,6 +1,6 @@
 //! Expressions: their names are known, and what is used as a value has one.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use super::names::Role;
 use super::{Checker, Place, dice};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use oddsmith_engine::{Diagnostic, MAX_NESTING, Result, Span};
+use oddsmith_core::{Diagnostic, MAX_NESTING, Result, Span};
 
 use super::graph;
 use crate::syntax::flow::{self, Gap};

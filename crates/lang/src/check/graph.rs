@@ -1,6 +1,6 @@
 //! Putting top-level statements after those they depend on.
 
-use oddsmith_engine::Span;
+use oddsmith_core::Span;
 
 /// For each statement, the statements that it uses and where.
 pub type Uses = [Vec<(usize, Span)>];

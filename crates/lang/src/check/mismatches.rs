@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use oddsmith_core::{Diagnostic, Span, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Diagnostic, Span, Value};
 
 use super::functions::Functions;
 use crate::syntax::tree::{Binding, Block, Expr, ExprKind, Operator, Pattern, Sides, StatementKind};

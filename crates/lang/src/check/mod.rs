@@ -1,7 +1,6 @@
 //! Every error that shows without running the program, so that the interpreters can trust the tree.
 //! A value of the wrong kind is not among them: that is a fault of the run that meets it.
 
-pub(crate) mod builtins;
 mod calls;
 mod constants;
 mod decisions;
@@ -13,7 +12,7 @@ mod mismatches;
 mod names;
 mod statements;
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use self::functions::Functions;
 use self::names::Scope;

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use oddsmith_engine::{Diagnostic, Result, Span};
+use oddsmith_core::{Diagnostic, Result, Span};
 
-use super::builtins::builtin;
 use super::functions::Functions;
+use crate::builtins::builtin;
 use crate::syntax::is_dice_word;
 use crate::syntax::tree::{Block, Expr, ExprKind, Name, Operator, StatementKind};
 use crate::syntax::walk::Node;
@@ -125,7 +125,10 @@ impl<'a> Scope<'a> {
 
     pub fn unknown(&self, name: &Name, in_function: bool, functions: &Functions) -> Diagnostic {
         let text = name.text.as_str();
-        let error = Diagnostic::error(format!("unknown name `{text}`")).at(name.span).label("not declared");
+        let error = Diagnostic::error(format!("unknown name `{text}`"))
+            .coded(oddsmith_core::Code::UnknownName)
+            .at(name.span)
+            .label("not declared");
         if self.top.contains_key(text) {
             return error.label("not declared yet").hint("declare it before this use");
         }
@@ -153,7 +156,7 @@ impl<'a> Scope<'a> {
             return Some(format!("`{text}` is a function: call it as `{text}({arguments})`"));
         }
         if let Some(builtin) = builtin(text) {
-            return Some(format!("`{text}` is a function: call it as in `{}`", builtin.usage));
+            return Some(format!("`{text}` is a function: call it as in `{}`", builtin.usage()));
         }
         if matches!(text, "d" | "D") {
             return Some("a die needs its sides, without a space: `d6`".into());

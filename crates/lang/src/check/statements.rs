@@ -1,6 +1,6 @@
 //! Statements: where each may stand, and what it declares.
 
-use oddsmith_engine::{Diagnostic, Result, Span};
+use oddsmith_core::{Diagnostic, Result, Span};
 
 use super::names::Role;
 use super::{Checker, Loop, Place};

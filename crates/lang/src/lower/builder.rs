@@ -1,6 +1,6 @@
 //! Putting one routine together, block by block.
 
-use oddsmith_engine::{Interval, Span};
+use oddsmith_core::{Interval, Span};
 
 use crate::code::{Action, Block, BlockId, Exit, Instr, Loop, Op, Operand, Part, Reg, Roll, Routine};
 

@@ -2,40 +2,13 @@
 
 use std::mem::replace;
 
-use oddsmith_engine::{Diagnostic, Result, Span};
+use oddsmith_core::{Diagnostic, Result, Span};
 
 use super::{Frame, Lowering, passed};
+use crate::builtins::builtin;
 use crate::code::{Action, Op, Operand, Origin, Roll, RollKind};
 use crate::syntax::tree::{Expr, ExprKind, Function, Name};
 use crate::syntax::walk::Node;
-
-fn builtin(name: &str) -> Option<Op> {
-    Some(match name {
-        "abs" => Op::Abs,
-        "floor" => Op::Floor,
-        "ceil" => Op::Ceil,
-        "round" => Op::Round,
-        "clamp" => Op::Clamp,
-        "min" => Op::Min,
-        "max" => Op::Max,
-        "len" => Op::Len,
-        "sum" => Op::Sum,
-        "count" => Op::Count,
-        "any" => Op::Any,
-        "all" => Op::All,
-        "repeated" => Op::Repeated,
-        "sorted" => Op::Sorted,
-        "unique" => Op::Unique,
-        "highest" => Op::Highest,
-        "lowest" => Op::Lowest,
-        "without" => Op::Without,
-        "subsets" => Op::Subsets,
-        "faces" => Op::Faces,
-        "largest_set" => Op::LargestSet,
-        "longest_run" => Op::LongestRun,
-        _ => return None,
-    })
-}
 
 impl<'a> Lowering<'a> {
     pub(super) fn call(
@@ -47,16 +20,19 @@ impl<'a> Lowering<'a> {
         if let Some(function) = self.functions.get(&name.text) {
             return self.call_function(function, arguments, span).map(Some);
         }
-        Ok(Some(match (name.text.as_str(), builtin(&name.text), arguments) {
-            ("chance", ..) => {
-                let args = self.values(arguments)?;
-                self.build.roll(Roll::new(RollKind::Chance, args, span))
-            }
-            ("pool" | "draw", _, [first, second]) => self.pool(&name.text, first, second, span)?,
-            (_, Some(op), _) => self.call_builtin(op, arguments, span)?,
-            ("choose", _, [options]) => self.choice(options, span)?,
-            _ => return Err(Diagnostic::error(format!("unknown function `{}`", name.text)).at(span)),
-        }))
+        Ok(Some(
+            match (name.text.as_str(), builtin(&name.text).and_then(|builtin| builtin.op.clone()), arguments)
+            {
+                ("chance", ..) => {
+                    let args = self.values(arguments)?;
+                    self.build.roll(Roll::new(RollKind::Chance, args, span))
+                }
+                ("pool" | "draw", _, [first, second]) => self.pool(&name.text, first, second, span)?,
+                (_, Some(op), _) => self.call_builtin(op, arguments, span)?,
+                ("choose", _, [options]) => self.choice(options, span)?,
+                _ => return Err(Diagnostic::error(format!("unknown function `{}`", name.text)).at(span)),
+            },
+        ))
     }
 
     fn choice(&mut self, written: &'a Expr, span: Span) -> Result<Operand> {

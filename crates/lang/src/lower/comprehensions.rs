@@ -1,6 +1,6 @@
 //! Comprehensions: as a loop, a mapping, a running total or a pool.
 
-use oddsmith_engine::{Result, Span, Value};
+use oddsmith_core::{Result, Span, Value};
 
 use super::pools::uses;
 use super::{Lowering, passed};

@@ -1,7 +1,7 @@
 //! Expressions and branches.
 
+use oddsmith_core::{Result, Span, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Result, Span, Value};
 
 use super::builder::Label;
 use super::{Lowering, assigned};

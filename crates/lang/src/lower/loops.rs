@@ -1,7 +1,7 @@
 //! Loops.
 
+use oddsmith_core::{Diagnostic, Result, Span};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Diagnostic, Result, Span};
 
 use super::builder::Label;
 use super::{Lowering, Passes, assigned, passed};

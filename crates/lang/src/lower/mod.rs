@@ -13,13 +13,14 @@ mod traits;
 use std::collections::HashMap;
 use std::mem::{replace, take};
 
-use oddsmith_engine::{Diagnostic, Hold, Result, Span, Value, Work};
+use oddsmith_core::{Diagnostic, Hold, Result, Span, Value};
+use oddsmith_engine::Work;
 
+use crate::Program;
 use crate::code::{Action, Op, Operand, Output, Reg, Routine, RoutineId};
-use crate::run::operations::apply;
+use crate::operations::apply;
 use crate::syntax::tree::{Expr, Name, StatementKind};
 use crate::syntax::walk::Node;
-use crate::{Program, solve};
 use builder::{Builder, Label};
 use scope::{Meaning, Scope};
 use traits::Functions;
@@ -34,12 +35,16 @@ pub struct Lowered {
     pub objective: Option<(usize, bool)>,
 }
 
-pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
+/// The value of a routine's last output, if every run gives the same. Running comes after lowering, so it is passed in.
+pub type Evaluate<'a> = &'a dyn Fn(Routine, &[Routine]) -> Result<Option<Value>>;
+
+pub fn lower(program: &Program, work: &Work, evaluate: Evaluate) -> Result<Lowered> {
     let mut functions = Functions::of(&program.tree);
     let chooses = functions.of_nodes(program.tree.statements.iter().map(Node::Statement)).chooses;
     let mut lowering = Lowering {
         program,
         work,
+        evaluate,
         functions,
         chooses,
         objective: None,
@@ -69,6 +74,7 @@ pub fn lower(program: &Program, work: &Work) -> Result<Lowered> {
 struct Lowering<'a> {
     program: &'a Program,
     work: &'a Work,
+    evaluate: Evaluate<'a>,
     functions: Functions<'a>,
     /// Whether the program has a `choose`, which must see every roll whole.
     chooses: bool,
@@ -136,10 +142,7 @@ impl<'a> Lowering<'a> {
         let mut so_far = self.build.clone();
         Self::output(&mut so_far, String::new(), operand, Operand::Const(true.into()), span);
         let so_far = Some(so_far.finish()).filter(|so_far| !so_far.chooses());
-        let value = so_far
-            .map(|so_far| solve::only_value(so_far, &self.routines, self.program, self.work))
-            .transpose()?
-            .flatten();
+        let value = so_far.map(|so_far| (self.evaluate)(so_far, &self.routines)).transpose()?.flatten();
         value.ok_or_else(|| {
             Diagnostic::error(format!("{what} must not depend on a roll"))
                 .at(span)

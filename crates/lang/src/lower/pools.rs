@@ -1,7 +1,7 @@
 //! Pools, and the loops that walk their faces.
 
+use oddsmith_core::{Result, Span, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Result, Span, Value};
 
 use super::loops::Pass;
 use super::{Lowering, Meaning, mentioned, passed};

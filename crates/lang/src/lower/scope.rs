@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use oddsmith_engine::Value;
+use oddsmith_core::Value;
 
 use crate::code::{Operand, Reg, Roll};
 

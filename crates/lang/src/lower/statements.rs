@@ -1,6 +1,6 @@
 //! Blocks and the statements that are not loops.
 
-use oddsmith_engine::{Diagnostic, Result, Span};
+use oddsmith_core::{Diagnostic, Result, Span};
 
 use super::expressions::operation;
 use super::{Lowering, Meaning};

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use oddsmith_core::{Interval, Rational, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Interval, Rational, Value};
 
 use super::Draft;
 use super::facts::{NUMBER, NUMERIC};

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oddsmith_engine::{Rational, Span};
+use oddsmith_core::{Rational, Span};
 
 use super::Draft;
 use super::facts::NUMERIC;

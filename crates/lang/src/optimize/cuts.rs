@@ -1,9 +1,10 @@
 //! Where the states of the chain lie.
 
-use oddsmith_engine::Span;
+use oddsmith_core::Span;
 
 use super::Draft;
-use super::facts::{BOOLEAN, Inference};
+use super::facts::BOOLEAN;
+use super::inference::Inference;
 use crate::code::{Action, Cut, Instr, Loop};
 
 /// A roll gets a state before it once this many ways lead to it, so that they merge and do not multiply.

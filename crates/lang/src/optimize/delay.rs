@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_engine::Interval;
+use oddsmith_core::Interval;
 
 use super::Draft;
 use super::facts::{LIST, NUMERIC};

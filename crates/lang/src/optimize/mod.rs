@@ -5,15 +5,17 @@ mod counters;
 mod cuts;
 mod delay;
 pub mod facts;
+pub mod inference;
 mod pools;
 mod rules;
 
 use std::ops::Range;
 
-use oddsmith_engine::{Interval, Span};
+use oddsmith_core::{Interval, Span};
 
 use crate::code::{Action, Block, BlockId, Exit, Instr, Op, Operand, Reg, Routine};
-use facts::{Fact, Facts, Inference, LIST, NUMBER, NUMERIC};
+use facts::{Fact, Facts, LIST, NUMBER, NUMERIC};
+use inference::Inference;
 
 /// A routine with the facts of its registers. An instruction's `proven` says whether it is sure not to fault.
 pub struct Draft {

@@ -1,6 +1,6 @@
 //! Turns a pool whose list is only asked questions into a roll of the answers, which the engine finds face by face.
 
-use oddsmith_engine::Span;
+use oddsmith_core::Span;
 use oddsmith_engine::dice::Comparison;
 
 use super::Draft;

@@ -1,7 +1,7 @@
 //! What each operation gives, by the facts of its arguments.
 
+use oddsmith_core::{Interval, Rational};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Interval, Rational};
 
 use super::facts::{BOOLEAN, FRACTION, Fact, LIST, NUMBER, NUMERIC, Verdict, WHOLE};
 use crate::code::Op;

@@ -1,6 +1,6 @@
 //! Optimal play against trying every strategy.
 
-use oddsmith_engine::{Amount, Arithmetic, Budget, Number, Settings};
+use oddsmith_core::{Arithmetic, Budget, Number, Settings};
 use proptest::prelude::*;
 
 use super::{assert_covers, check_all, solve};
@@ -40,15 +40,15 @@ fn no_strategy_beats_the_one_that_is_found() {
                 Arithmetic::Exact,
             )
         });
-        let tried: Vec<_> = tried.map(|answer| answer.unwrap().outputs.remove(0).1).collect();
+        let tried: Vec<_> = tried.map(|answer| answer.unwrap().results.remove(0).distribution).collect();
         let ending =
             tried.iter().filter(|odds| odds.never_ends.is_zero()).map(|odds| odds.mean.clone().unwrap());
         let best = ending.max_by(|a, b| a.minus(b).times(&sign).compare(&Number::ZERO).unwrap());
         for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
             match (solve(&game.replace("CHOICE", "choose([0, 1, 2])"), arithmetic), &best) {
                 (Ok(found), Some(best)) => {
-                    assert!(found.outputs[0].1.never_ends.is_zero());
-                    assert_covers(found.outputs[0].1.mean.as_ref().unwrap(), best);
+                    assert!(found.results[0].distribution.never_ends.is_zero());
+                    assert_covers(found.results[0].distribution.mean.as_ref().unwrap(), best);
                 }
                 (Err(fault), None) => assert!(fault.message.contains("no strategy"), "{fault}"),
                 // Staying as long as one likes takes a strategy that never ends, and a goal that rewards it.
@@ -68,7 +68,8 @@ fn no_strategy_beats_the_one_that_is_found() {
 
 #[test]
 fn a_choice_sees_earlier_rolls_and_no_later_ones() {
-    let mean = |text: &str| solve(text, Arithmetic::Exact).unwrap().outputs[0].1.mean.clone().unwrap();
+    let mean =
+        |text: &str| solve(text, Arithmetic::Exact).unwrap().results[0].distribution.mean.clone().unwrap();
     let guess = "let guess = choose([1, 2, 3])";
     assert_covers(&mean(&format!("let die = d3; {guess}; maximize guess == die")), &1.into());
     assert_covers(&mean(&format!("{guess}; let die = d3; maximize guess == die")), &Number::ratio(1, 3));
@@ -83,7 +84,7 @@ fn fractions_settle_what_floating_point_cannot() {
     let text = "maximize chance(choose([1/3, 1/3 + 1/10^30, 1/3]))";
     let found = solve(text, Arithmetic::Auto).unwrap();
     assert_eq!(
-        found.outputs[0].1.mean.as_ref().unwrap().fraction().unwrap().to_string(),
+        found.results[0].distribution.mean.as_ref().unwrap().fraction().unwrap().to_string(),
         format!("1{}3/3{}", "0".repeat(29), "0".repeat(30))
     );
     assert!(found.warnings.is_empty());
@@ -108,7 +109,8 @@ fn a_bound_covers_the_best_play() {
         let rough = Program::parse(game).unwrap().solve(settings, &Budget::default());
         match (solve(game, Arithmetic::Exact), rough) {
             (Ok(exact), Ok(rough)) => {
-                let [exact, rough] = [exact, rough].map(|answer| answer.outputs[0].1.mean.clone().unwrap());
+                let [exact, rough] =
+                    [exact, rough].map(|answer| answer.results[0].distribution.mean.clone().unwrap());
                 let error = rough.to_ball().error().unwrap().to_f64();
                 assert!(
                     rough.compare(&exact).is_none_or(|order| order.is_eq())

@@ -1,6 +1,6 @@
 //! Dice terms with every modifier.
 
-use oddsmith_engine::{Amount, Arithmetic, Number};
+use oddsmith_core::{Arithmetic, Number};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -164,8 +164,10 @@ fn explosions_agree_with_written_out_loops() {
             }
             Ok(found) => found,
         };
-        let (found, mut expected) =
-            (&found.outputs[0].1, solve(written, Arithmetic::Float).unwrap().outputs.remove(0).1.outcomes);
+        let (found, mut expected) = (
+            &found.results[0].distribution,
+            solve(written, Arithmetic::Float).unwrap().results.remove(0).distribution.outcomes,
+        );
         let short =
             expected.pop_if(|(value, _)| *value == 1000.into()).map_or(0.0, |(_, chance)| chance.to_f64());
         for (value, least) in &expected {
@@ -189,8 +191,13 @@ fn explosions_agree_with_written_out_loops() {
             .for_each(|(value, chance)| mean.add_product(chance, &(&value.as_number().unwrap()).into()));
         assert!((mean.to_f64() - found.mean.as_ref().unwrap().to_f64()).abs() < 1e-8);
 
-        let at_least =
-            solve(&format!("{term} >= 4"), Arithmetic::Auto).unwrap().outputs.remove(0).1.mean.unwrap();
+        let at_least = solve(&format!("{term} >= 4"), Arithmetic::Auto)
+            .unwrap()
+            .results
+            .remove(0)
+            .distribution
+            .mean
+            .unwrap();
         let below: f64 = found
             .outcomes
             .iter()

@@ -4,16 +4,17 @@ mod decisions;
 mod dice;
 mod programs;
 
-use oddsmith_engine::{Amount, Arithmetic, Budget, Distribution, Number, Settings, Severity};
+use oddsmith_core::{Arithmetic, Budget, Distribution, Number, Settings, Severity};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use crate::Program;
 use crate::sample::enumerate;
-use crate::{Answer, Program};
+use oddsmith_core::Answer;
 
 const MOST_PATHS: usize = 1500;
 
-pub fn solve(text: &str, arithmetic: Arithmetic) -> oddsmith_engine::Result<Answer> {
+pub fn solve(text: &str, arithmetic: Arithmetic) -> oddsmith_core::Result<Answer> {
     Program::parse(text)?.solve(Settings { arithmetic, ..Settings::default() }, &Budget::default())
 }
 
@@ -70,10 +71,10 @@ fn agrees_with_enumeration(text: &str) -> bool {
     for arithmetic in [Arithmetic::Exact, Arithmetic::Float] {
         let found = solve(text, arithmetic).unwrap_or_else(|fault| panic!("the solver refused: {fault}"));
 
-        assert_eq!(found.outputs.len(), expected.outputs.len());
-        for ((name, found), (expected_name, expected)) in found.outputs.iter().zip(&expected.outputs) {
-            assert_eq!(name, expected_name);
-            assert_same(found, expected, arithmetic == Arithmetic::Exact);
+        assert_eq!(found.results.len(), expected.results.len());
+        for (found, expected) in found.results.iter().zip(&expected.results) {
+            assert_eq!(found.name, expected.name);
+            assert_same(&found.distribution, &expected.distribution, arithmetic == Arithmetic::Exact);
         }
     }
     true
@@ -85,7 +86,8 @@ fn assert_same(found: &Distribution, expected: &Distribution, exactly: bool) {
     assert_eq!(values(found), values(expected));
     let chances =
         found.outcomes.iter().zip(&expected.outcomes).map(|((_, found), (_, expected))| (found, expected));
-    assert_eq!(found.mean.is_some(), expected.mean.is_some());
+    let known = |odds: &Distribution| (odds.mean.is_some(), odds.variance.is_some());
+    assert_eq!(known(found), known(expected));
     let moments = found.mean.iter().zip(&expected.mean).chain(found.variance.iter().zip(&expected.variance));
     for (found, expected) in chances.chain(moments).chain([(&found.never_ends, &expected.never_ends)]) {
         assert!(found.is_exact() || !exactly, "{found:?} is not exact");

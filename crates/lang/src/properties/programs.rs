@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use oddsmith_engine::Arithmetic;
-use oddsmith_engine::chain::NO_RUN_LEFT;
+use oddsmith_core::Arithmetic;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{agrees_with_enumeration, assert_covers, check_all, solve};
-use crate::check::builtins::BUILTINS;
+use crate::builtins::BUILTINS;
 use crate::syntax::parse_program;
 use crate::syntax::tree::{Expr, ExprKind};
 use crate::syntax::walk::Node;
@@ -347,12 +347,12 @@ fn unbounded_loops_agree_with_long_bounded_ones() {
         let bounded = match solve(&text.replace("LOOP", "repeat 30"), Arithmetic::Float) {
             Ok(bounded) => bounded,
             Err(fault) => {
-                assert_eq!(fault.message, NO_RUN_LEFT);
+                assert_eq!(fault.code(), oddsmith_core::Code::NoRunLeft);
                 return false;
             }
         };
         let unbounded = solve(&text.replace("LOOP", "loop"), Arithmetic::Auto).unwrap();
-        let (bounded, unbounded) = (&bounded.outputs[0].1, &unbounded.outputs[0].1);
+        let (bounded, unbounded) = (&bounded.results[0].distribution, &unbounded.results[0].distribution);
         let close = |a: f64, b: f64| assert!((a - b).abs() < 1e-10 * (1.0 + b.abs()), "{a} against {b}");
         close(unbounded.mean.as_ref().unwrap().to_f64(), bounded.mean.as_ref().unwrap().to_f64());
         close(unbounded.variance.as_ref().unwrap().to_f64(), bounded.variance.as_ref().unwrap().to_f64());
@@ -363,7 +363,7 @@ fn unbounded_loops_agree_with_long_bounded_ones() {
                 chance.to_f64(),
             );
         }
-        let listed: oddsmith_engine::Number = unbounded.outcomes.iter().map(|(_, chance)| chance).sum();
+        let listed: oddsmith_core::Number = unbounded.outcomes.iter().map(|(_, chance)| chance).sum();
         assert_covers(&listed.plus(unbounded.unlisted.as_ref().unwrap()), &1.into());
         true
     });

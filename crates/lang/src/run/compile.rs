@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use oddsmith_core::{Interval, Rational, Result, Span, Value};
 use oddsmith_engine::chain::{Output, Place, Word};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Interval, Rational, Result, Span, Value};
 
 use super::heap::{Heap, UNSET};
 use crate::code::{Action, Cut, Exit, Instr, Op, Operand, Reg, Register};

@@ -1,8 +1,8 @@
 //! Values as single words: small whole numbers inline, and everything else interned.
 
 use indexmap::IndexSet;
+use oddsmith_core::{Budget, Hold, Result, Value};
 use oddsmith_engine::chain::Word;
-use oddsmith_engine::{Budget, Hold, Result, Value};
 use rustc_hash::FxBuildHasher;
 
 pub const FALSE: Word = 1;

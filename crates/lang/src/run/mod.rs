@@ -2,81 +2,28 @@
 
 mod compile;
 mod heap;
-mod lists;
 mod machine;
-pub mod operations;
 mod pools;
 mod rolls;
+mod world;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use oddsmith_core::working::Working;
+use oddsmith_core::{Distribution, Interval, Result, Value};
 use oddsmith_engine::chain::{self, Decision, Doubt, Goal, Place, Word};
 use oddsmith_engine::dice::Odds;
-use oddsmith_engine::working::Working;
-use oddsmith_engine::{Distribution, Hold, Interval, Rational, Result, Span, Value, Work};
-use rustc_hash::FxHashMap;
 
-use crate::code::{Reg, RollKind, Routine, RoutineId};
-use crate::explain::line_of;
-use crate::optimize::facts::Inference;
-use crate::optimize::optimize;
-use crate::strategy::{Advice, Situation};
+use crate::code::{Advice, Situation};
+use crate::code::{Reg, RollKind, RoutineId};
+use crate::operations::lists;
 use compile::Code;
 pub use compile::Compiled;
-use heap::Heap;
 use machine::Machine;
+pub use world::World;
 
-/// A roll's kind and arguments, and how deeply its tail was listed.
-type RollKey = (RollKind, Vec<Value>, Option<(Option<Rational>, u64)>);
-
-/// What all the routines of one program share.
-pub struct World<'a> {
-    pub work: &'a Work,
-    text: &'a str,
-    inference: Inference<'a>,
-    heap: Heap,
-    compiled: Vec<Option<Rc<Compiled>>>,
-    known: FxHashMap<RollKey, Rc<Odds>>,
-    hold: Hold,
-}
-
-impl<'a> World<'a> {
-    pub fn new(routines: &'a [Routine], text: &'a str, work: &'a Work) -> Self {
-        Self {
-            work,
-            text,
-            inference: Inference::new(routines),
-            heap: Heap::new(&work.budget),
-            compiled: vec![None; routines.len()],
-            known: FxHashMap::default(),
-            hold: work.budget.hold("the outcomes of this program's rolls"),
-        }
-    }
-
-    /// The same program, with other work and nothing remembered.
-    pub fn afresh<'b>(&'b self, work: &'b Work) -> World<'b> {
-        World::new(self.inference.routines, self.text, work)
-    }
-
-    pub fn compile(&mut self, routine: Routine) -> Result<Rc<Compiled>> {
-        // Measured on long chains of `else if` and of `+`.
-        const BYTES_PER_STEP: usize = 2000;
-        let steps = routine.instrs().count() + routine.blocks.len();
-        self.work.budget.foresee("this long program", (BYTES_PER_STEP * steps) as f64)?;
-        let draft = optimize(routine, &mut self.inference);
-        self.work.budget.check()?;
-        compile::compile(&draft, &mut self.heap).map(Rc::new)
-    }
-
-    fn compiled(&mut self, id: RoutineId) -> Result<Rc<Compiled>> {
-        if let Some(compiled) = &self.compiled[id] {
-            return Ok(compiled.clone());
-        }
-        let compiled = self.compile(self.inference.routines[id].clone())?;
-        Ok(self.compiled[id].insert(compiled).clone())
-    }
-
+impl World<'_> {
     /// The distribution of each output of a routine that takes no arguments.
     pub fn solve(&mut self, compiled: Rc<Compiled>) -> Result<Vec<Distribution>> {
         let work = self.work;
@@ -139,7 +86,7 @@ impl<'a> World<'a> {
         solved.dedup_by_key(|(id, _)| *id);
         let mut working = Vec::new();
         for (id, args) in solved {
-            let line = line_of(self.text, self.inference.routines[id].outputs[0].span);
+            let line = self.inference.routines[id].outputs[0].span.line(self.text);
             let compiled = self.compiled(id)?;
             working.extend(self.explain(
                 compiled,
@@ -149,13 +96,6 @@ impl<'a> World<'a> {
             )?);
         }
         Ok(working)
-    }
-
-    /// The text of a short expression. A function's body that `--set` replaced has none.
-    fn written(&self, span: Span) -> Option<&str> {
-        self.text
-            .get(span.start..span.end)
-            .filter(|text| !text.is_empty() && text.len() <= 60 && !text.contains(['\n', '{']))
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use oddsmith_core::{Result, Severity, Value};
 use oddsmith_engine::dice::{Depth, Odds, Pool, Query, Summary};
-use oddsmith_engine::{Result, Severity, Value};
 
 use super::World;
-use super::lists::{items, position};
-use super::operations::{boolean, count, equal, number};
 use super::rolls::Arguments;
 use crate::code::{Ask, Op, Question, Roll, View};
+use crate::operations::lists::{items, position};
+use crate::operations::{boolean, count, equal, number};
 
 impl World<'_> {
     pub(super) fn pool(

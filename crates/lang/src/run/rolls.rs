@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
+use oddsmith_core::{Diagnostic, Interval, Rational, Result, Value};
 use oddsmith_engine::chain;
 use oddsmith_engine::dice::{Depth, Modifier, Odds, Term};
-use oddsmith_engine::{Diagnostic, Interval, Rational, Result, Value};
 
 use super::World;
-use super::lists::items;
 use super::machine::Machine;
-use super::operations::{apply, count, number};
 use crate::code::{Op, Operand, Reg, Roll, RollKind, RoutineId};
+use crate::operations::lists::items;
+use crate::operations::{apply, count, number};
 
 /// The values of the registers that a roll reads, by rising register.
 pub type Arguments<'a> = &'a [(Reg, Value)];

@@ -1,6 +1,6 @@
 //! The built-in functions.
 
-use oddsmith_engine::{Budget, Diagnostic, Rational, Result, Span, Value};
+use oddsmith_core::{Budget, Diagnostic, Rational, Result, Span, Value};
 
 use super::chance::Chance;
 use super::lists::{self, highest_first};

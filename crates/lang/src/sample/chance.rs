@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use oddsmith_engine::Rational;
+use oddsmith_core::Rational;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 

@@ -1,7 +1,7 @@
 //! Throwing dice, one by one.
 
+use oddsmith_core::{Diagnostic, Rational, Result, Value};
 use oddsmith_engine::dice::{Explosion, Modifier, Pick, Test};
-use oddsmith_engine::{Diagnostic, Rational, Result, Value};
 
 use super::chance::Chance;
 use super::operators::{count, length, number};

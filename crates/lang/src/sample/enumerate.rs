@@ -1,11 +1,12 @@
 //! The solver's oracle: every path through a program, played one after another with its exact chance.
 
-use oddsmith_engine::{Budget, Rational, Result, Severity};
+use oddsmith_core::{Budget, Rational, Result, Severity};
 
 use super::chance::Chance;
 use super::run::{Ending, Rules, Run};
 use super::tally::Tally;
-use crate::{Answer, Program};
+use crate::Program;
+use oddsmith_core::Answer;
 
 /// A path with more forks or steps than these is taken not to end.
 const MAX_FORKS: usize = 200;
@@ -29,8 +30,8 @@ pub(crate) fn enumerate(program: &Program, max_paths: usize) -> Result<Option<An
         }
         tally.add(&mut run.reports, ending, &run.chance.weight())?;
         if !run.chance.next_path() {
-            let outputs = tally.finish(|| run.outline(), false)?;
-            return Ok(Some(Answer { params: rules.params(), outputs, ..Answer::default() }));
+            let (names, results): (Vec<_>, _) = tally.finish(|| run.outline(), false)?.into_iter().unzip();
+            return Ok(Some(crate::solve::answer_of(names, results, rules.params())));
         }
     }
     Ok(None)

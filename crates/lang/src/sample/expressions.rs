@@ -2,8 +2,8 @@
 
 use std::mem::replace;
 
+use oddsmith_core::{Diagnostic, List, Span, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Diagnostic, List, Span, Value};
 
 use super::chance::Chance;
 use super::operators::{self, boolean, compare, number};

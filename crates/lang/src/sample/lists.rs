@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oddsmith_engine::{Budget, Rational, Result, Value};
+use oddsmith_core::{Budget, Rational, Result, Value};
 
 use super::operators::{list, number};
 

@@ -16,25 +16,29 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use oddsmith_engine::{Budget, Diagnostic, Rational, Result};
+use oddsmith_core::{Budget, Change, Diagnostic, Rational, Result, Sample};
 
 use self::chance::Random;
 #[cfg(test)]
 pub(crate) use self::enumerate::enumerate;
-use self::run::{Ending, Rules, Run};
+use self::run::{Ending, MAX_STEPS, Rules, Run};
 use self::tally::Tally;
+use crate::Program;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::walk::Node;
-use crate::{Answer, Program};
+use oddsmith_core::Answer;
 
-/// The most steps that a run may spend in loops without a bound.
-const MAX_STEPS: u64 = 10_000_000;
 /// About how many steps all the runs that never end may spend between them.
 const WASTED_STEPS: u64 = 50_000_000;
 
 impl Program {
     /// Estimates each output from `runs` runs, of which there is at least one. The same seed gives the same answer.
-    pub fn simulate(&self, runs: u64, seed: u64, show_strategy: bool, budget: &Budget) -> Result<Answer> {
+    pub fn simulate(
+        &self,
+        Sample { runs, seed }: Sample,
+        show_strategy: bool,
+        budget: &Budget,
+    ) -> Result<Answer> {
         let rules = Rules::new(self, MAX_STEPS, budget)?;
         let strategy = self.strategy(budget)?;
         let mut run = Run::new(&rules, Random::new(seed), budget);
@@ -64,11 +68,11 @@ impl Program {
                 "{stopped} of {runs} runs were stopped before they ended, and count as never ending"
             ))
             .note(format!("each was given at least {lowest_cap} steps, so it may only have been long"))
-            .hint("solve the program without `--simulate` to tell the two apart");
+            .offer("to tell the two apart", Change::Unset("simulate".into()));
             warnings.push(run.stopped_in.into_iter().fold(warning, Diagnostic::at));
         }
-        let outputs = tally.finish(|| run.outline(), true)?;
-        let mut answer = Answer { params: rules.params(), outputs, warnings, ..Answer::default() };
+        let (names, results): (Vec<_>, _) = tally.finish(|| run.outline(), true)?.into_iter().unzip();
+        let mut answer = Answer { warnings, ..crate::solve::answer_of(names, results, rules.params()) };
         self.describe(strategy.as_ref(), show_strategy, &mut answer);
         Ok(answer)
     }

@@ -1,7 +1,7 @@
 //! The operators, and the kinds of value that they need.
 
+use oddsmith_core::{Budget, Diagnostic, List, Rational, Result, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Budget, Diagnostic, List, Rational, Result, Value};
 
 use crate::syntax::tree::Operator;
 

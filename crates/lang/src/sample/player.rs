@@ -1,6 +1,6 @@
 //! Playing a strategy: remembering what a choice may ask about.
 
-use oddsmith_engine::{Diagnostic, Result, Span, Value};
+use oddsmith_core::{Diagnostic, Result, Span, Value};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Origin, Part};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_engine::{Budget, Diagnostic, Result, Span, Value};
+use oddsmith_core::{Budget, Diagnostic, Result, Span, Value};
 
 use super::chance::{Certain, Chance};
 use super::player::Player;
@@ -159,7 +159,7 @@ impl<'r, 'a, C: Chance> Run<'r, 'a, C> {
     /// The program's outputs without their values, for when no run gets to the end to tell them.
     pub fn outline(&mut self) -> Result<Vec<Report>> {
         self.outlining = true;
-        let played = self.play(super::MAX_STEPS / 100);
+        let played = self.play(MAX_STEPS / 100);
         self.outlining = false;
         played.map(|_| std::mem::take(&mut self.reports))
     }
@@ -227,3 +227,6 @@ impl<'r, 'a, C: Chance> Run<'r, 'a, C> {
         result
     }
 }
+
+/// The most steps that a run may spend in loops without a bound.
+pub const MAX_STEPS: u64 = 10_000_000;

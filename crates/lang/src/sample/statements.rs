@@ -1,6 +1,6 @@
 //! Playing statements.
 
-use oddsmith_engine::{Diagnostic, Result, Severity, Span, Value};
+use oddsmith_core::{Diagnostic, Result, Severity, Span, Value};
 
 use super::chance::Chance;
 use super::operators::{self, count};

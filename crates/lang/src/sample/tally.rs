@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_engine::{
-    Amount, Ball, Budget, Diagnostic, Distribution, Hold, Number, Rational, Result, Side, Span, Value,
+use oddsmith_core::{
+    Ball, Budget, Diagnostic, Distribution, Hold, Number, Rational, Result, Side, Span, Value,
 };
 
 use super::run::{Ending, Report};
@@ -105,9 +105,9 @@ impl Column {
             true => "the condition after `given` holds in no run",
             false => "`observe` drops every run before this output",
         };
-        let error = Diagnostic::error(message).at(self.span);
+        let error = Diagnostic::error(message).coded(oddsmith_core::Code::NoRunLeft).at(self.span);
         if sampled {
-            error.hint("if the condition is only rare, sample more runs, or solve without `--simulate`")
+            error.offer("if the condition is only rare", oddsmith_core::Change::Unset("simulate".into()))
         } else {
             error
         }

@@ -1,9 +1,10 @@
 //! The interpreter against values known from elsewhere: exactly by enumeration, and roughly by sampling.
 
-use oddsmith_engine::{Amount, Budget, Distribution, Number, Severity};
+use oddsmith_core::{Budget, Distribution, Number, Sample, Severity};
 
 use super::enumerate;
-use crate::{Answer, Program};
+use crate::Program;
+use oddsmith_core::Answer;
 
 fn parsed(text: &str) -> Program {
     Program::parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"))
@@ -19,7 +20,7 @@ fn fraction(number: &Option<Number>) -> String {
 
 fn sampled(text: &str, runs: u64) -> Answer {
     parsed(text)
-        .simulate(runs, 1, false, &Budget::default())
+        .simulate(Sample { runs, seed: 1 }, false, &Budget::default())
         .unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
 
@@ -72,10 +73,10 @@ fn finite_programs_have_their_known_means() {
         ("if d2 == 1 { true } else { 3 }", "2"),
         ("var x = d6; maximize x", "7/2"),
     ] {
-        assert_eq!(fraction(&exact(text).outputs[0].1.mean), mean, "{text}");
+        assert_eq!(fraction(&exact(text).results[0].distribution.mean), mean, "{text}");
     }
-    assert_eq!(fraction(&exact("let x = d6; x + x").outputs[0].1.variance), "35/3");
-    assert_eq!(fraction(&exact("d6 + d6").outputs[0].1.variance), "35/6");
+    assert_eq!(fraction(&exact("let x = d6; x + x").results[0].distribution.variance), "35/3");
+    assert_eq!(fraction(&exact("d6 + d6").results[0].distribution.variance), "35/6");
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn certain_programs_have_their_values() {
         ("let x = 1; fn f() { x }; fn g(x) { f() + x }; g(10)", "11"),
         ("fn sum(a) { return a + 1 }; param sum = 2; sum(sum)", "3"),
     ] {
-        let outcomes = &exact(text).outputs[0].1.outcomes;
+        let outcomes = &exact(text).results[0].distribution.outcomes;
         assert_eq!((outcomes.len(), outcomes[0].0.to_string()), (1, value.into()), "{text}");
     }
 }
@@ -151,9 +152,9 @@ fn enumeration_gives_up_on_too_many_paths() {
 #[test]
 fn outputs_are_named_and_params_listed() {
     let answer = exact("param top = 2; for n in 1..top { output \"{{{n}}}d6\": (n)d6 }; (1 +\n 2) * 3");
-    let names: Vec<_> = answer.outputs.iter().map(|(name, _)| name.as_str()).collect();
+    let names: Vec<_> = answer.results.iter().map(|odds| odds.name.as_str()).collect();
     assert_eq!(names, ["{1}d6", "{2}d6", "(1 + 2) * 3"]);
-    assert_eq!(answer.params, [("top".into(), 2.into())]);
+    assert_eq!(answer.results[0].params[..], [("top".into(), 2.into())]);
 }
 
 #[test]
@@ -172,15 +173,15 @@ fn samples_agree_with_known_means() {
         (&model("monk"), 1.4),
         (&model("opposed").replace("= 10", "= 4"), 591401.0 / 419904.0),
     ] {
-        assert_near(&sampled(text, 20_000).outputs[0].1, mean, text);
+        assert_near(&sampled(text, 20_000).results[0].distribution, mean, text);
     }
 }
 
 #[test]
 fn a_seed_fixes_the_sample() {
     let mean = |seed| {
-        parsed("d1000").simulate(50, seed, false, &Budget::default()).unwrap().outputs[0]
-            .1
+        parsed("d1000").simulate(Sample { runs: 50, seed }, false, &Budget::default()).unwrap().results[0]
+            .distribution
             .mean
             .clone()
             .unwrap()
@@ -193,22 +194,24 @@ fn a_seed_fixes_the_sample() {
 #[test]
 fn the_long_run_is_estimated_also_when_periodic() {
     let answer = sampled(&model("weather"), 1000);
-    assert_near(&answer.outputs[0].1, 1.0 / 6.0, "rain");
-    assert_near(&answer.outputs[1].1, 1.0, "phase");
+    assert_near(&answer.results[0].distribution, 1.0 / 6.0, "rain");
+    assert_near(&answer.results[1].distribution, 1.0, "phase");
     assert!(answer.warnings[0].message.contains("estimate"));
 }
 
 #[test]
 fn stopped_runs_count_as_never_ending() {
     let answer = sampled(&model("trapped"), 10_000);
-    assert!((answer.outputs[0].1.never_ends.to_f64() - 0.5).abs() < 0.02);
+    assert!((answer.results[0].distribution.never_ends.to_f64() - 0.5).abs() < 0.02);
     assert!(answer.warnings[0].message.contains("stopped"));
 
     let answer = sampled("output 1; loop { }; for n in 1..2 { output \"n{n}\": n }", 100_000);
     let found: Vec<_> =
-        answer.outputs.iter().map(|(name, result)| (&name[..], result.never_ends.to_f64())).collect();
+        answer.results.iter().map(|odds| (&odds.name[..], odds.distribution.never_ends.to_f64())).collect();
     assert_eq!(found, [("1", 0.0), ("n1", 1.0), ("n2", 1.0)]);
-    assert!(answer.outputs[0].1.never_ends.is_zero() && answer.outputs[1].1.mean.is_none());
+    assert!(
+        answer.results[0].distribution.never_ends.is_zero() && answer.results[1].distribution.mean.is_none()
+    );
 }
 
 #[test]
@@ -225,7 +228,10 @@ fn what_is_too_large_is_refused_at_once() {
         "repeated(0, 10^15)",
     ] {
         assert_eq!(
-            parsed(text).simulate(1, 1, false, &Budget::default()).unwrap_err().severity,
+            parsed(text)
+                .simulate(Sample { runs: 1, seed: 1 }, false, &Budget::default())
+                .unwrap_err()
+                .severity,
             Severity::Limit,
             "{text}"
         );
@@ -240,7 +246,9 @@ fn cancelling_stops_a_long_run() {
         std::thread::sleep(std::time::Duration::from_millis(50));
         switch.cancel();
     });
-    let error = parsed("repeat 10^9 { repeat 10^9 { } }; 1").simulate(1, 1, false, &budget).unwrap_err();
+    let error = parsed("repeat 10^9 { repeat 10^9 { } }; 1")
+        .simulate(Sample { runs: 1, seed: 1 }, false, &budget)
+        .unwrap_err();
     canceller.join().unwrap();
     assert_eq!(error.severity, Severity::Interrupted);
 }

@@ -4,66 +4,14 @@
 mod table;
 
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use oddsmith_core::{Arithmetic, Diagnostic, Result, Span, Value};
 use oddsmith_engine::chain::{Doubt, Goal};
-use oddsmith_engine::{Arithmetic, Diagnostic, Interval, Number, Result, Span, Value};
-use rustc_hash::FxHashMap;
 
-use crate::code::{Action, Instr, Op, Operand, Reg, Register, Routine};
+use crate::code::{Action, Advice, Instr, Op, Operand, Reg, Register, Routine, Shared};
 use crate::optimize::objective_slice;
 use crate::run::World;
-
-/// What to choose at one `choose`, by the values that the choice sees.
-#[derive(Debug, Default)]
-pub struct Advice {
-    /// The register that takes the chosen item.
-    pub chosen: Reg,
-    /// The registers that are seen, each with the bounds past which its value makes no difference.
-    pub seen: Vec<(Reg, Interval)>,
-    pub situations: FxHashMap<Vec<Value>, Situation>,
-}
-
-#[derive(Debug)]
-pub struct Situation {
-    pub option: usize,
-    pub choice: Value,
-    pub next_best: Option<(Value, Number)>,
-}
-
-impl Advice {
-    /// The position of the option to take.
-    pub fn option(&self, values: &[Value]) -> Result<usize> {
-        let clamped = |(value, (_, bounds)): (&Value, &(Reg, Interval))| match value {
-            Value::Number(number) => bounds.clamp(number).into(),
-            other => other.clone(),
-        };
-        let situation =
-            self.situations.get(&values.iter().zip(&self.seen).map(clamped).collect::<Vec<Value>>());
-        situation
-            .map(|situation| situation.option)
-            .ok_or_else(|| Diagnostic::error("the strategy does not cover this situation"))
-    }
-}
-
-/// Advice as part of an operation, where it is known by its address.
-#[derive(Clone, Debug)]
-pub struct Shared(pub Rc<Advice>);
-
-impl PartialEq for Shared {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Shared {}
-
-impl Hash for Shared {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.chosen.hash(state);
-    }
-}
 
 /// The best way to play a program.
 #[derive(Default)]
@@ -86,7 +34,11 @@ impl Strategy {
         let decide = |world: &mut World| {
             let compiled = world.compile(objective_slice(main, objective))?;
             let found = world.decide(compiled, Goal { counter: 0, maximize, is_all });
-            found.map_err(|fault| fault.at(main.outputs[objective].span))
+            found.map_err(|mut fault| {
+                // A sample plays the strategy, so it would meet the same limit.
+                fault.withdraw("simulate");
+                fault.at(main.outputs[objective].span)
+            })
         };
         // Near ties can only be settled if the chances of the rolls are fractions.
         let (mut advice, mut doubt) = match settings.arithmetic {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use oddsmith_engine::{Cell, Interval, Number, Table, Value};
+use oddsmith_core::{Cell, Interval, Number, Table, Value};
 
-use super::{Advice, Situation, Strategy};
+use super::Strategy;
+use crate::code::{Advice, Situation};
 use crate::code::{Part, Register};
-use crate::explain::line_of;
 
 /// Situations with the same advice, which make up a box: a run of values in each column.
 struct Row<'a> {
@@ -44,7 +44,7 @@ impl Strategy {
 
     fn title(&self, advice: &Advice, text: &str) -> String {
         let Register { name, origin } = &self.registers[advice.chosen as usize];
-        let line = line_of(text, origin.span);
+        let line = origin.span.line(text);
         name.as_ref().map_or_else(
             || format!("choice on line {line}"),
             |name| format!("choice of {name} on line {line}"),
@@ -110,7 +110,7 @@ impl Strategy {
         };
         let headings = columns.iter().map(|&at| self.heading(advice, at, text));
         let headings = headings.chain(["choose", "next best", "costs at least", "at most"].map(String::from));
-        Table { name, columns: headings.collect(), rows: rows.iter().map(cells).collect() }
+        Table { id: "strategy", name, columns: headings.collect(), rows: rows.iter().map(cells).collect() }
     }
 }
 

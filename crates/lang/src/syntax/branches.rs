@@ -1,6 +1,6 @@
 //! `if` and `match`.
 
-use oddsmith_engine::Result;
+use oddsmith_core::Result;
 use oddsmith_engine::dice::Comparison;
 
 use super::expressions::Level;

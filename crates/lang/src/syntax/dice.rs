@@ -1,7 +1,7 @@
 //! Dice terms. They have no spaces, so they are read letter by letter: `at` is the position reached.
 
+use oddsmith_core::{Diagnostic, Result, Value};
 use oddsmith_engine::dice::{Comparison, Explosion, Modifier, Pick, Test};
-use oddsmith_engine::{Diagnostic, Result, Value};
 use unicode_ident::is_xid_continue;
 
 use super::lexer::{self, MODIFIERS};

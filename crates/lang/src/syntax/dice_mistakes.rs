@@ -1,6 +1,6 @@
 //! Errors in dice terms, among them the spellings that virtual tabletops disagree on.
 
-use oddsmith_engine::{Diagnostic, Value};
+use oddsmith_core::{Diagnostic, Value};
 use unicode_ident::is_xid_continue;
 
 use super::parser::Parser;

@@ -2,10 +2,10 @@
 
 use std::mem::replace;
 
+use oddsmith_core::{Diagnostic, Result, Value};
 use oddsmith_engine::dice::Comparison;
-use oddsmith_engine::{Diagnostic, Result, Value};
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::Parser;
 use super::tree::{Comprehension, Expr, ExprKind, Operator};
 
@@ -60,7 +60,7 @@ impl Parser<'_> {
     }
 
     pub fn comparison(&self) -> Option<Comparison> {
-        let Kind::Symbol(symbol) = self.token.kind else { return None };
+        let TokenKind::Symbol(symbol) = self.token.kind else { return None };
         Some(match symbol {
             "==" => Comparison::Equal,
             "!=" => Comparison::NotEqual,
@@ -73,7 +73,7 @@ impl Parser<'_> {
     }
 
     fn operator(&self) -> Option<(Operator, Level)> {
-        let Kind::Symbol(symbol) = self.token.kind else { return None };
+        let TokenKind::Symbol(symbol) = self.token.kind else { return None };
         let found = match symbol {
             "or" => (Operator::Or, Level::Or),
             "and" => (Operator::And, Level::And),
@@ -126,7 +126,7 @@ impl Parser<'_> {
             value = self.node(ExprKind::Index(Box::new(value), Box::new(index)), start);
         }
         self.deepest = self.deepest.max(outer);
-        if self.continues() && self.token.kind == Kind::Dice && !is_statement_like(&value) {
+        if self.continues() && self.token.kind == TokenKind::Dice && !is_statement_like(&value) {
             return Err(self.loose_count(&value, start));
         }
         Ok(value)
@@ -135,23 +135,23 @@ impl Parser<'_> {
     fn operand(&mut self) -> Result<Expr> {
         let start = self.token.start;
         let kind = match &self.token.kind {
-            Kind::Number(number) => {
+            TokenKind::Number(number) => {
                 let number = Expr { kind: ExprKind::Constant(number.clone().into()), span: self.here() };
                 self.advance()?;
                 return self.perhaps_count(number, start);
             }
-            Kind::Symbol("(") => {
+            TokenKind::Symbol("(") => {
                 let inner = self.bracketed(")", Self::expression)?;
                 return self.perhaps_count(self.node(inner.kind, start), start);
             }
-            Kind::Dice => return self.dice(self.whole(1, start, start), start),
-            Kind::Text(text) => self.literal(text.as_str().into())?,
-            Kind::Symbol("true") => self.literal(true.into())?,
-            Kind::Symbol("false") => self.literal(false.into())?,
-            Kind::Symbol("[") => self.bracketed("]", Self::list)?,
-            Kind::Symbol("if") => self.conditional()?,
-            Kind::Symbol("match") => self.matching()?,
-            Kind::Word(_) => self.name_or_call()?,
+            TokenKind::Dice => return self.dice(self.whole(1, start, start), start),
+            TokenKind::Text(text) => self.literal(text.as_str().into())?,
+            TokenKind::Symbol("true") => self.literal(true.into())?,
+            TokenKind::Symbol("false") => self.literal(false.into())?,
+            TokenKind::Symbol("[") => self.bracketed("]", Self::list)?,
+            TokenKind::Symbol("if") => self.conditional()?,
+            TokenKind::Symbol("match") => self.matching()?,
+            TokenKind::Word(_) => self.name_or_call()?,
             _ => return Err(self.unexpected("a value")),
         };
         Ok(self.node(kind, start))
@@ -164,7 +164,7 @@ impl Parser<'_> {
 
     /// A number or a bracket is the count of the dice that follow it without a space.
     fn perhaps_count(&mut self, value: Expr, start: usize) -> Result<Expr> {
-        if self.token.kind == Kind::Dice && self.token.start == self.taken {
+        if self.token.kind == TokenKind::Dice && self.token.start == self.taken {
             return self.dice(value, start);
         }
         Ok(value)

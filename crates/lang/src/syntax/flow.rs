@@ -1,6 +1,6 @@
 //! Which blocks have a value, and which never reach their end.
 
-use oddsmith_engine::{Span, Value};
+use oddsmith_core::{Span, Value};
 
 use super::tree::{Block, Expr, ExprKind, Name, Statement, StatementKind};
 use super::walk::Node;

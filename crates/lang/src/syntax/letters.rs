@@ -1,6 +1,6 @@
 //! The characters of a text, with what word processors and web pages do to them undone.
 
-use oddsmith_engine::Span;
+use oddsmith_core::Span;
 
 /// A text as plain characters. Positions count these; spans count bytes of the text as it was given.
 pub struct Letters<'a> {

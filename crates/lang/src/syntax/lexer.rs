@@ -1,12 +1,12 @@
 //! Tokens, read one at a time, because the parser reads dice terms and output names letter by letter.
 
-use oddsmith_engine::{Diagnostic, Rational, Result};
+use oddsmith_core::{Diagnostic, Rational, Result};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::letters::Letters;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Number(Rational),
     Text(String),
     Word(String),
@@ -21,7 +21,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub start: usize,
     pub end: usize,
     pub starts_line: bool,
@@ -72,34 +72,34 @@ pub fn token(letters: &Letters, from: usize) -> Result<Token> {
         }
     }
     let (kind, end) = match letters.get(start) {
-        None => (Kind::End, start),
+        None => (TokenKind::End, start),
         Some('"') => text(letters, start)?,
         Some('0'..='9') => number(letters, start)?,
         Some('.') if letters.is_digit(start + 1) => number(letters, start)?,
-        Some('≤') => (Kind::Symbol("<="), start + 1),
-        Some('≥') => (Kind::Symbol(">="), start + 1),
-        Some('≠') => (Kind::Symbol("!="), start + 1),
+        Some('≤') => (TokenKind::Symbol("<="), start + 1),
+        Some('≥') => (TokenKind::Symbol(">="), start + 1),
+        Some('≠') => (TokenKind::Symbol("!="), start + 1),
         Some(letter) if letter == '_' || is_xid_start(letter) => word(letters, start),
         Some(letter) => match FOREIGN.iter().chain(SYMBOLS).find(|symbol| letters.has(start, symbol)) {
-            Some(symbol) => (Kind::Symbol(symbol), start + symbol.len()),
-            None => (Kind::Stray(letter), start + 1),
+            Some(symbol) => (TokenKind::Symbol(symbol), start + symbol.len()),
+            None => (TokenKind::Stray(letter), start + 1),
         },
     };
     Ok(Token { kind, start, end, starts_line })
 }
 
-fn word(letters: &Letters, start: usize) -> (Kind, usize) {
+fn word(letters: &Letters, start: usize) -> (TokenKind, usize) {
     let end = letters.skip(start, is_xid_continue);
     // After a count it can be no name, and the dice parser knows best what is wrong with it.
     let counted = start > 0 && letters.is(start - 1, |letter| letter == ')' || letter.is_ascii_digit());
     if reads_as_dice(letters, start, end)
         || (counted && letters.is(start, is_dice_letter) && letters.is_digit(start + 1))
     {
-        return (Kind::Dice, end);
+        return (TokenKind::Dice, end);
     }
     let word = letters.plain(start, end);
     let keyword = KEYWORDS.iter().find(|keyword| **keyword == word);
-    (keyword.map_or(Kind::Word(word), |keyword| Kind::Symbol(keyword)), end)
+    (keyword.map_or(TokenKind::Word(word), |keyword| TokenKind::Symbol(keyword)), end)
 }
 
 pub fn is_dice_letter(letter: char) -> bool {
@@ -150,7 +150,7 @@ pub fn decimal(letters: &Letters, start: usize, end: usize) -> Result<Rational> 
         .map_err(|e| e.at(span))
 }
 
-fn number(letters: &Letters, start: usize) -> Result<(Kind, usize)> {
+fn number(letters: &Letters, start: usize) -> Result<(TokenKind, usize)> {
     let digits = |at| letters.skip(at, |letter| letter.is_ascii_digit());
     let mut end = digits(start);
     if letters.has(end, ".") && letters.is_digit(end + 1) {
@@ -159,14 +159,14 @@ fn number(letters: &Letters, start: usize) -> Result<(Kind, usize)> {
     let value = decimal(letters, start, end)?;
     if letters.has(end, "%") {
         let share = (&value * &Rational::ratio(1, 100)).limited();
-        return Ok((Kind::Number(share.map_err(|error| error.at(letters.span(start, end)))?), end + 1));
+        return Ok((TokenKind::Number(share.map_err(|error| error.at(letters.span(start, end)))?), end + 1));
     }
     if letters.is(end, is_xid_continue)
-        && let (Kind::Word(rest), word_end) = word(letters, end)
+        && let (TokenKind::Word(rest), word_end) = word(letters, end)
     {
         return Err(glued(&letters.plain(start, end), &rest).at(letters.span(start, word_end)));
     }
-    Ok((Kind::Number(value), end))
+    Ok((TokenKind::Number(value), end))
 }
 
 /// The error for letters directly after a number.
@@ -191,7 +191,7 @@ fn glued(number: &str, rest: &str) -> Diagnostic {
     }
 }
 
-fn text(letters: &Letters, open: usize) -> Result<(Kind, usize)> {
+fn text(letters: &Letters, open: usize) -> Result<(TokenKind, usize)> {
     let straight = |at| letters.written(at, at + 1) == "\"";
     // Between straight quotes, curly ones are part of the text, unless nothing else would close it.
     let (mut at, mut close) = (open + 1, None);
@@ -219,7 +219,7 @@ fn text(letters: &Letters, open: usize) -> Result<(Kind, usize)> {
             .label("no closing `\"` on this line")
             .hint("text starts and ends with `\"`, on one line"));
     };
-    Ok((Kind::Text(unescaped(letters.written(open + 1, close))), close + 1))
+    Ok((TokenKind::Text(unescaped(letters.written(open + 1, close))), close + 1))
 }
 
 pub fn unescaped(written: &str) -> String {

@@ -1,8 +1,8 @@
 //! Syntax errors, with a guess at what was meant: mostly a habit from another language.
 
-use oddsmith_engine::{Diagnostic, nearest};
+use oddsmith_core::{Diagnostic, nearest};
 
-use super::lexer::{KEYWORDS, Kind};
+use super::lexer::{KEYWORDS, TokenKind};
 use super::parser::Parser;
 use super::tree::{ExprKind, Statement, StatementKind};
 
@@ -13,12 +13,14 @@ impl Parser<'_> {
     /// The error for a next token that is not `wanted`.
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
         let found = match &self.token.kind {
-            Kind::End => "the end of the text".to_string(),
-            Kind::Stray(letter) if letter.is_control() => format!("the character U+{:04X}", *letter as u32),
+            TokenKind::End => "the end of the text".to_string(),
+            TokenKind::Stray(letter) if letter.is_control() => {
+                format!("the character U+{:04X}", *letter as u32)
+            }
             _ => format!("`{}`", self.quote(self.token.start, self.token.end)),
         };
         let error = Diagnostic::error(format!("expected {wanted}, found {found}"));
-        let error = if self.token.kind == Kind::End {
+        let error = if self.token.kind == TokenKind::End {
             // The end may be lines further on, and there is nothing there to underline.
             let last = self.span(self.taken.saturating_sub(1), self.taken);
             error.at(last).label(format!("expected {wanted} after this"))
@@ -42,48 +44,57 @@ impl Parser<'_> {
         let before = |symbol| self.taken > 0 && self.letters.has(self.taken - 1, symbol);
         let line_start = (0..self.token.start).rfind(|&at| self.letters.has(at, "\n")).unwrap_or(0);
         Some(match &self.token.kind {
-            Kind::Symbol("//" | "/*") => COMMENT,
+            TokenKind::Symbol("//" | "/*") => COMMENT,
             _ if self.letters.plain(line_start, self.token.start).contains(" // ")
-                && matches!(self.token.kind, Kind::Word(_) | Kind::Symbol("if" | "for" | "not")) =>
+                && matches!(
+                    self.token.kind,
+                    TokenKind::Word(_) | TokenKind::Symbol("if" | "for" | "not")
+                ) =>
             {
                 COMMENT
             }
-            Kind::Stray('%') => MODULO,
-            Kind::Number(_) | Kind::Word(_) | Kind::Symbol("(") if before("%") && self.continues() => MODULO,
-            Kind::Symbol("&&") | Kind::Stray('&') => "write `and`",
-            Kind::Symbol("||" | "|") => "write `or`",
-            Kind::Stray('!') => {
+            TokenKind::Stray('%') => MODULO,
+            TokenKind::Number(_) | TokenKind::Word(_) | TokenKind::Symbol("(")
+                if before("%") && self.continues() =>
+            {
+                MODULO
+            }
+            TokenKind::Symbol("&&") | TokenKind::Stray('&') => "write `and`",
+            TokenKind::Symbol("||" | "|") => "write `or`",
+            TokenKind::Stray('!') => {
                 "to negate, write `not x`; to explode dice, put `!` directly after them: `d6!`"
             }
-            Kind::Symbol("=" | "===") => "to compare, write `==`",
-            Kind::Symbol("<>") => "\"not equal\" is `!=`",
-            Kind::Symbol("=<") => "\"at most\" is `<=`",
-            Kind::Symbol("=>") => "\"at least\" is `>=`; `=>` follows a pattern in a `match`",
-            Kind::Symbol("->") => "an arm of a `match` is written `1 => value`",
-            Kind::Symbol(":=") => "declare a name with `let x = 1` or `var x = 1`",
-            Kind::Symbol("**") => "a power is written `2^3`",
-            Kind::Symbol("++") => "to add one, write `x += 1`",
-            Kind::Symbol("/=") => "write `x = x / 2`",
-            Kind::Symbol("..." | "..=") => "a range is written `1..6`, and includes both ends",
-            Kind::Symbol("not") if self.peek() == Ok(Kind::Symbol("in")) => "write `not (x in xs)`",
-            Kind::Symbol("not") if self.continues() => "put it in brackets: `(not x)`",
-            Kind::Symbol("else") => {
+            TokenKind::Symbol("=" | "===") => "to compare, write `==`",
+            TokenKind::Symbol("<>") => "\"not equal\" is `!=`",
+            TokenKind::Symbol("=<") => "\"at most\" is `<=`",
+            TokenKind::Symbol("=>") => "\"at least\" is `>=`; `=>` follows a pattern in a `match`",
+            TokenKind::Symbol("->") => "an arm of a `match` is written `1 => value`",
+            TokenKind::Symbol(":=") => "declare a name with `let x = 1` or `var x = 1`",
+            TokenKind::Symbol("**") => "a power is written `2^3`",
+            TokenKind::Symbol("++") => "to add one, write `x += 1`",
+            TokenKind::Symbol("/=") => "write `x = x / 2`",
+            TokenKind::Symbol("..." | "..=") => "a range is written `1..6`, and includes both ends",
+            TokenKind::Symbol("not") if self.peek() == Ok(TokenKind::Symbol("in")) => "write `not (x in xs)`",
+            TokenKind::Symbol("not") if self.continues() => "put it in brackets: `(not x)`",
+            TokenKind::Symbol("else") => {
                 "`else` follows the `}` of an `if`; the last arm of a `match` is `_ => …`"
             }
-            Kind::Symbol("for") if self.letters.plain(line_start, self.token.start).contains(" for ") => {
+            TokenKind::Symbol("for")
+                if self.letters.plain(line_start, self.token.start).contains(" for ") =>
+            {
                 "a list has one `for`; for pairs, count through them: `[[c // 4, c mod 4] for c in 0..51]`"
             }
-            Kind::Symbol("{") => "a list is written `[1, 2]`, and a die with those faces `d{1, 2}`",
-            Kind::Symbol(",") if self.letters.is_digit(self.token.end) => {
+            TokenKind::Symbol("{") => "a list is written `[1, 2]`, and a die with those faces `d{1, 2}`",
+            TokenKind::Symbol(",") if self.letters.is_digit(self.token.end) => {
                 "a decimal has a point (`0.55`), and a list has brackets (`[0, 55]`)"
             }
-            Kind::Symbol("+" | "*" | "/" | "and" | "or") if self.token.starts_line => {
+            TokenKind::Symbol("+" | "*" | "/" | "and" | "or") if self.token.starts_line => {
                 "to go on over two lines, end the first with the operator"
             }
-            Kind::Stray('\'' | '`') => "text stands in double quotes: `\"hit\"`",
-            Kind::Stray('?') => "write `if condition { a } else { b }`",
-            Kind::Stray('.') => "values have no methods or fields: write `len(xs)` or `xs[0]`",
-            Kind::Word(word) => match word.as_str() {
+            TokenKind::Stray('\'' | '`') => "text stands in double quotes: `\"hit\"`",
+            TokenKind::Stray('?') => "write `if condition { a } else { b }`",
+            TokenKind::Stray('.') => "values have no methods or fields: write `len(xs)` or `xs[0]`",
+            TokenKind::Word(word) => match word.as_str() {
                 "elif" | "elsif" | "elseif" => "write `else if`",
                 "named" => "the name comes first: `output \"name\": 3d6`",
                 "then" | "do" => "a block stands in braces: `if x > 1 { … }`",
@@ -100,7 +111,7 @@ impl Parser<'_> {
     /// The error for a bracket at position `open` whose `close` is not next.
     pub fn unclosed(&self, open: usize, close: &str) -> Diagnostic {
         let bracket = self.letters.written(open, open + 1);
-        if self.token.kind == Kind::End
+        if self.token.kind == TokenKind::End
             || (self.token.starts_line && !self.at_close() && self.habit().is_none())
         {
             return Diagnostic::error(format!("this `{bracket}` is never closed"))
@@ -118,14 +129,14 @@ impl Parser<'_> {
     pub fn not_a_name(&self) -> Diagnostic {
         let word = self.quote(self.token.start, self.token.end);
         match self.token.kind {
-            Kind::Dice => Diagnostic::error(format!("`{word}` reads as dice, so it cannot be a name"))
+            TokenKind::Dice => Diagnostic::error(format!("`{word}` reads as dice, so it cannot be a name"))
                 .at(self.here())
                 .label("this is dice notation")
                 .hint(format!(
                     "choose another name, such as `die{}`",
                     word.chars().skip(1).collect::<String>()
                 )),
-            Kind::Symbol(symbol) if KEYWORDS.contains(&symbol) => {
+            TokenKind::Symbol(symbol) if KEYWORDS.contains(&symbol) => {
                 Diagnostic::error(format!("`{word}` is a keyword, so it cannot be a name"))
                     .at(self.here())
                     .hint(format!("choose another name, such as `my_{word}`"))

@@ -2,17 +2,17 @@
 
 use std::mem::{replace, take};
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
 use super::flow;
-use super::lexer::{Kind, unescaped};
+use super::lexer::{TokenKind, unescaped};
 use super::parser::Parser;
 use super::tree::{NamePart, Output, Statement, StatementKind};
 use super::walk::Node;
 
 impl Parser<'_> {
     pub fn output(&mut self) -> Result<StatementKind> {
-        let named = matches!(self.token.kind, Kind::Text(_)) && self.peek()? == Kind::Symbol(":");
+        let named = matches!(self.token.kind, TokenKind::Text(_)) && self.peek()? == TokenKind::Symbol(":");
         let written = if named { Some(self.output_name()?) } else { None };
         let start = self.token.start;
         let value = self.expression()?;

@@ -2,10 +2,10 @@
 
 use std::mem::replace;
 
-use oddsmith_engine::{Diagnostic, MAX_NESTING, Result, Source, Span};
+use oddsmith_core::{Diagnostic, MAX_NESTING, Result, Source, Span};
 
 use super::letters::Letters;
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use super::tree::{Block, Expr, ExprKind, Name};
 
 /// A whole program, with the warnings about its spelling.
@@ -19,7 +19,7 @@ pub fn parse_expression(text: &str, place: Option<Span>) -> Result<(Expr, Vec<Di
     let mut parser = Parser::new(text, place)?;
     parser.lines_matter = false;
     let value = parser.expression()?;
-    if parser.token.kind != Kind::End {
+    if parser.token.kind != TokenKind::End {
         return Err(parser.unexpected("the end of the value"));
     }
     Ok((value, parser.warnings))
@@ -94,16 +94,16 @@ impl<'a> Parser<'a> {
     }
 
     /// The token after the next.
-    pub fn peek(&self) -> Result<Kind> {
+    pub fn peek(&self) -> Result<TokenKind> {
         Ok(lexer::token(&self.letters, self.token.end)?.kind)
     }
 
     pub fn at(&self, symbol: &str) -> bool {
-        matches!(self.token.kind, Kind::Symbol(next) if next == symbol)
+        matches!(self.token.kind, TokenKind::Symbol(next) if next == symbol)
     }
 
     pub fn at_word(&self, word: &str) -> bool {
-        matches!(&self.token.kind, Kind::Word(next) if next == word)
+        matches!(&self.token.kind, TokenKind::Word(next) if next == word)
     }
 
     /// Whether the next token may go on with what stands before it.
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
 
     /// A name that is being declared.
     pub fn name(&mut self) -> Result<Name> {
-        let Kind::Word(text) = &self.token.kind else { return Err(self.not_a_name()) };
+        let TokenKind::Word(text) = &self.token.kind else { return Err(self.not_a_name()) };
         let name = Name { text: text.clone(), span: self.here() };
         self.advance()?;
         Ok(name)
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
 
     /// Whether the next token is a closing bracket or the end of the text.
     pub fn at_close(&self) -> bool {
-        matches!(self.token.kind, Kind::Symbol(")" | "]" | "}") | Kind::End)
+        matches!(self.token.kind, TokenKind::Symbol(")" | "]" | "}") | TokenKind::End)
     }
 
     /// Items up to a closing bracket, with a comma between them and perhaps after the last.

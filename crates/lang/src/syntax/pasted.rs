@@ -1,6 +1,6 @@
 //! Hints for lines that were written for AnyDice, a virtual tabletop or a chat bot.
 
-use oddsmith_engine::Diagnostic;
+use oddsmith_core::Diagnostic;
 
 /// Gives a syntax error the hint for the tool that its line seems to come from, in place of a guess.
 pub(super) fn explained(mut error: Diagnostic, text: &str) -> Diagnostic {
@@ -68,7 +68,7 @@ mod tests {
             ("6d10>8f1", "df1"),
         ] {
             let error = Program::parse(typed).err().unwrap();
-            assert!(error.hints[0].contains(meant), "{typed}: {:?}", error.hints);
+            assert!(error.hints[0].text.contains(meant), "{typed}: {:?}", error.hints);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 
 use indexmap::IndexSet;
+use oddsmith_core::{Span, Value};
 use oddsmith_engine::dice::{Comparison, Explosion, Modifier, Pick, Test};
-use oddsmith_engine::{Span, Value};
 
 use super::tree::{Dice, Expr, ExprKind, Sides};
 use super::walk::Node;
@@ -15,6 +15,7 @@ pub struct Reading {
     pub span: Span,
     pub written: String,
     pub words: String,
+    pub has_modifiers: bool,
 }
 
 /// The dice terms in a node that was parsed from `text`.
@@ -27,6 +28,7 @@ pub fn readings(node: Node, text: &str) -> Vec<Reading> {
                 span: *span,
                 written: reader.term(term, dice).into(),
                 words: reader.words(dice),
+                has_modifiers: !dice.modifiers.is_empty(),
             });
         }
     });

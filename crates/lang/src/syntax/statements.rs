@@ -1,15 +1,15 @@
 //! Blocks and statements.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::Parser;
 use super::tree::{Binding, Block, Expr, ExprKind, Function, Operator, Statement, StatementKind};
 
 impl Parser<'_> {
     pub fn program(&mut self) -> Result<Block> {
         let (mut statements, last) = self.statements()?;
-        if self.token.kind != Kind::End {
+        if self.token.kind != TokenKind::End {
             let bracket = self.quote(self.token.start, self.token.end);
             return Err(Diagnostic::error(format!("this `{bracket}` closes nothing"))
                 .at(self.here())
@@ -60,7 +60,7 @@ impl Parser<'_> {
 
     pub fn statement(&mut self) -> Result<Statement> {
         let start = self.token.start;
-        let keyword = if let Kind::Symbol(symbol) = self.token.kind { symbol } else { "" };
+        let keyword = if let TokenKind::Symbol(symbol) = self.token.kind { symbol } else { "" };
         // A table of functions keeps this frame, which every level of nesting pays for, small.
         let read: fn(&mut Self) -> Result<StatementKind> = match keyword {
             "param" => Self::param,
@@ -94,7 +94,7 @@ impl Parser<'_> {
     }
 
     fn declaration(&mut self, mutable: bool) -> Result<StatementKind> {
-        if self.at_word("mut") && matches!(self.peek()?, Kind::Word(_)) {
+        if self.at_word("mut") && matches!(self.peek()?, TokenKind::Word(_)) {
             return Err(Diagnostic::error("there is no `mut`")
                 .at(self.here())
                 .hint("declare a name that changes with `var`: `var x = 0`"));
@@ -107,7 +107,8 @@ impl Parser<'_> {
     fn first_value(&mut self, example: &str) -> Result<Expr> {
         if !self.eat("=")? {
             let mut error = self.unexpected("`=`");
-            error.hints = vec![format!("a name is declared with its value, and without a type: `{example}`")];
+            error.hints =
+                vec![format!("a name is declared with its value, and without a type: `{example}`").into()];
             return Err(error);
         }
         self.expression()
@@ -142,7 +143,7 @@ impl Parser<'_> {
     }
 
     fn repeat(&mut self) -> Result<StatementKind> {
-        if self.at_word("forever") && self.peek()? == Kind::Symbol("{") {
+        if self.at_word("forever") && self.peek()? == TokenKind::Symbol("{") {
             self.advance()?;
             return Ok(StatementKind::Forever { body: self.block()? });
         }
@@ -163,7 +164,7 @@ impl Parser<'_> {
         let name = self.name()?;
         if !self.at("(") {
             let mut error = self.unexpected("`(`");
-            error.hints = vec![format!("write `fn {}() {{ … }}`, even without arguments", name.text)];
+            error.hints = vec![format!("write `fn {}() {{ … }}`, even without arguments", name.text).into()];
             return Err(error);
         }
         let parameters = self.bracketed(")", |parser| parser.separated(Self::name))?;
@@ -174,10 +175,10 @@ impl Parser<'_> {
         let target = self.expression()?;
         let operator = match self.token.kind {
             _ if !self.continues() => return Ok(StatementKind::Expr(target)),
-            Kind::Symbol("=") => None,
-            Kind::Symbol("+=") => Some(Operator::Add),
-            Kind::Symbol("-=") => Some(Operator::Subtract),
-            Kind::Symbol("*=") => Some(Operator::Multiply),
+            TokenKind::Symbol("=") => None,
+            TokenKind::Symbol("+=") => Some(Operator::Add),
+            TokenKind::Symbol("-=") => Some(Operator::Subtract),
+            TokenKind::Symbol("*=") => Some(Operator::Multiply),
             _ => return Ok(StatementKind::Expr(target)),
         };
         self.assignment(target, operator)

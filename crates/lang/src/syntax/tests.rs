@@ -112,7 +112,10 @@ fn dice_are_read_back_in_words() {
         ("d{1: 3, 2}", "1 die with the faces 1 (weight 3), 2"),
     ] {
         let program = Program::parse(&format!("(({text})) + {text}")).unwrap();
-        assert_eq!(program.readings(), [(text.into(), words.into())]);
+        assert_eq!(
+            Vec::from_iter(program.readings().map(|own| (&*own.written, &*own.words))),
+            [(text, words)]
+        );
     }
 }
 
@@ -129,7 +132,7 @@ fn doubtful_spellings_get_a_warning_with_the_other_reading() {
     ] {
         let program = Program::parse(text).unwrap();
         assert!(
-            matches!(program.warnings(), [only] if only.hints[0].contains(offer)),
+            matches!(program.warnings(), [only] if only.hints[0].text.contains(offer)),
             "{:?}",
             program.warnings()
         );

@@ -1,7 +1,7 @@
 //! The syntax tree. Names stay names: each interpreter resolves them itself.
 
+use oddsmith_core::{Span, Value};
 use oddsmith_engine::dice::{Comparison, Modifier};
-use oddsmith_engine::{Span, Value};
 
 /// A name where it is declared or used.
 #[derive(Clone, Debug)]

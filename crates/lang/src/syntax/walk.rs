@@ -1,6 +1,6 @@
 //! Visiting a tree: each node before its children, and those in written order.
 
-use oddsmith_engine::Span;
+use oddsmith_core::Span;
 use oddsmith_engine::dice::Modifier;
 
 use super::tree::{Binding, Block, Expr, ExprKind, Name, NamePart, Pattern, Sides, Statement, StatementKind};

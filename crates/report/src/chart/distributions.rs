@@ -1,11 +1,12 @@
 //! Charts of results' outcomes.
 
-use oddsmith_engine::{Number, Value};
+use oddsmith_core::{Number, Value};
 
 use super::{Axis, Chart, Plot, Series, caption, name, to_scale};
 use crate::derived::{Chances, Outcomes, Row, attributed, caveats, comparisons};
-use crate::figures::{self, Detail};
-use crate::{Kind, Odds, Report, Style, View};
+use crate::{Style, View};
+use oddsmith_core::figures::{self, Detail};
+use oddsmith_core::{Answer, Odds, ValueType};
 
 /// More would not be told apart by colour.
 const MOST_SERIES: usize = 8;
@@ -16,11 +17,11 @@ const UNTRIMMED: usize = 40;
 /// The share of a result's chance that a tail may take out of the picture.
 const THIN: f64 = 0.0005;
 
-pub(super) fn of_results(report: &Report, style: &Style) -> Vec<Chart> {
+pub(super) fn of_results(report: &Answer, style: &Style) -> Vec<Chart> {
     let titles = report.titles();
     let mut groups = comparisons(&report.results, style.overlay);
     // Several yes-or-no answers make one chart, not a chart each with two bars.
-    let yes_no = groups.extract_if(.., |group| report.results[group[0]].kind() == Kind::YesNo);
+    let yes_no = groups.extract_if(.., |group| report.results[group[0]].kind() == ValueType::YesNo);
     let yes_no: Vec<usize> = yes_no.flatten().collect();
     let named = |group: &[usize]| -> Vec<(&str, &Odds)> {
         group.iter().map(|&index| (titles[index].as_str(), &report.results[index])).collect()
@@ -40,14 +41,14 @@ fn captioned(chart: Chart, results: &[(&str, &Odds)]) -> Chart {
 }
 
 /// A bar for each name.
-fn named_bars(title: &str, y: Axis, bars: Vec<(String, Number)>) -> Option<Chart> {
+fn named_bars(id: &str, title: &str, y: Axis, bars: Vec<(String, Number)>) -> Option<Chart> {
     let tick = |(name, number): &(String, Number)| match y.percent {
         true => format!("{name}: {}", figures::chance(number, Detail::Brief)),
         false => format!("{name}: {}", figures::amount(number)),
     };
     let x = Axis::named("", bars.iter().map(tick));
     let series = Series::new(title, (0..).map(f64::from).zip(bars.iter().map(|bar| bar.1.to_f64())));
-    (!bars.is_empty()).then(|| Chart::new(title, x, y, Plot::Bars(vec![series])))
+    (!bars.is_empty()).then(|| Chart::new(id, title, x, y, Plot::Bars(vec![series])))
 }
 
 fn chances_of_yes(results: &[(&str, &Odds)]) -> Option<Chart> {
@@ -57,19 +58,22 @@ fn chances_of_yes(results: &[(&str, &Odds)]) -> Option<Chart> {
         _ => ("Chance of yes", results.iter().map(|(title, odds)| bar(title, odds, true)).collect()),
     };
     Some(captioned(
-        named_bars(title, Axis::percent("chance"), bars.into_iter().flatten().collect())?,
+        named_bars(&results[0].1.name, title, Axis::percent("chance"), bars.into_iter().flatten().collect())?,
         results,
     ))
 }
 
 fn means(results: &[(&str, &Odds)]) -> Option<Chart> {
     let bar = |(title, odds): &(&str, &Odds)| Some((title.to_string(), odds.distribution.mean.clone()?));
-    Some(captioned(named_bars("Mean", Axis::new("mean"), results.iter().filter_map(bar).collect())?, results))
+    Some(captioned(
+        named_bars(&results[0].1.name, "Mean", Axis::new("mean"), results.iter().filter_map(bar).collect())?,
+        results,
+    ))
 }
 
 fn outcomes(results: &[(&str, &Odds)], view: View) -> Option<Chart> {
     let odds: Vec<&Odds> = results.iter().map(|result| result.1).collect();
-    let ordered = odds.iter().all(|odds| odds.kind() == Kind::Numbers);
+    let ordered = odds.iter().all(|odds| odds.kind() == ValueType::Numbers);
     let view = if ordered { view } else { View::Exactly };
     let table = Outcomes::of(&odds, ordered);
     let mut kept = 0..table.rows.len();
@@ -120,7 +124,10 @@ fn outcomes(results: &[(&str, &Odds)], view: View) -> Option<Chart> {
         true => Plot::Lines(series, Vec::new()),
         false => Plot::Bars(series),
     };
-    Some(captioned(Chart { caption: said, ..Chart::new(title, x, Axis::percent(y), plot) }, results))
+    Some(captioned(
+        Chart { caption: said, ..Chart::new(&results[0].1.name, title, x, Axis::percent(y), plot) },
+        results,
+    ))
 }
 
 /// A name that is a plain word says what the values are. One that is a formula does not.

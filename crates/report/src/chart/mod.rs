@@ -1,4 +1,4 @@
-//! Charts as plain data, which any command can build and every format draws.
+//! The charts that an answer gets.
 
 mod distributions;
 pub(crate) mod scale;
@@ -6,136 +6,21 @@ mod sweeps;
 
 use std::borrow::Cow;
 
+use crate::Style;
 use crate::derived::Sweep;
-use crate::{Report, Style};
+use oddsmith_core::Answer;
+pub(crate) use oddsmith_core::chart::{Axis, Chart, Grid, Mark, Plot, Series};
 
 pub(crate) use sweeps::of_sweep;
 
-/// One chart. Its numbers only place marks; a number that is not finite leaves a gap.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chart {
-    pub title: String,
-    pub x: Axis,
-    pub y: Axis,
-    pub plot: Plot,
-    /// What a reader must know before trusting the picture, each a sentence.
-    pub caption: Vec<String>,
+pub(crate) fn grid_scale(grid: &Grid) -> scale::Scale {
+    scale::Scale::over(grid.values().map(|z| z.min(grid.ceiling.unwrap_or(z))))
 }
 
-/// What a chart draws.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Plot {
-    /// Bars from 0. Several series stand side by side, or become outlines when that would be a thicket.
-    Bars(Vec<Series>),
-    Lines(Vec<Series>, Vec<Mark>),
-    Heat(Grid),
-    Surface(Grid),
-}
-
-/// What a direction, or a colour, measures.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Axis {
-    pub label: String,
-    /// Whether 0.25 reads as 25%.
-    pub percent: bool,
-    /// Places with names, rising, to show instead of round numbers.
-    pub ticks: Vec<(f64, String)>,
-}
-
-/// Named points, rising in x.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Series {
-    pub name: String,
-    pub points: Vec<(f64, f64)>,
-}
-
-/// A place on the x axis where something happens.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
-    pub x: f64,
-    pub label: String,
-}
-
-/// A value at each pair of rising `xs` and `ys`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grid {
-    pub xs: Vec<f64>,
-    pub ys: Vec<f64>,
-    /// A row for each of `ys`.
-    pub rows: Vec<Vec<f64>>,
-    pub z: Axis,
-    /// The top of the scale, so that one spike does not flatten the rest. The picture says when it cuts.
-    pub ceiling: Option<f64>,
-}
-
-impl Chart {
-    pub(crate) fn bytes(&self) -> usize {
-        1000 + match &self.plot {
-            Plot::Bars(series) | Plot::Lines(series, _) => {
-                series.iter().map(|own| 16 * own.points.len()).sum()
-            }
-            Plot::Heat(grid) | Plot::Surface(grid) => 8 * grid.xs.len() * grid.ys.len(),
-        }
-    }
-
-    pub fn new(title: impl Into<String>, x: Axis, y: Axis, plot: Plot) -> Self {
-        Self { title: title.into(), x, y, plot, caption: Vec::new() }
-    }
-}
-
-impl Axis {
-    pub fn new(label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..Self::default() }
-    }
-
-    pub fn percent(label: impl Into<String>) -> Self {
-        Self { percent: true, ..Self::new(label) }
-    }
-
-    /// Names at 0, 1, 2 and so on.
-    pub fn named(label: impl Into<String>, names: impl IntoIterator<Item = String>) -> Self {
-        Self { ticks: (0..).map(f64::from).zip(names).collect(), ..Self::new(label) }
-    }
-}
-
-impl Series {
-    pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self { name: name.into(), points: points.into_iter().collect() }
-    }
-
-    pub(crate) fn finite(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite())
-    }
-}
-
-impl Grid {
-    pub fn new(xs: Vec<f64>, ys: Vec<f64>, rows: Vec<Vec<f64>>, z: Axis) -> Self {
-        Self { xs, ys, rows, z, ceiling: None }
-    }
-
-    fn values(&self) -> impl Iterator<Item = f64> {
-        self.rows.iter().flatten().copied().filter(|z| z.is_finite())
-    }
-
-    pub(crate) fn at(&self, column: usize, row: usize) -> Option<f64> {
-        self.rows.get(row)?.get(column).copied().filter(|z| z.is_finite())
-    }
-
-    /// The value of a block of cells that must be drawn as one. The highest, so that a ridge survives.
-    pub(crate) fn peak(&self, columns: &[usize], rows: &[usize]) -> Option<f64> {
-        let cells = rows.iter().flat_map(|&row| columns.iter().filter_map(move |&at| self.at(at, row)));
-        cells.reduce(f64::max)
-    }
-
-    pub(crate) fn scale(&self) -> scale::Scale {
-        scale::Scale::over(self.values().map(|z| z.min(self.ceiling.unwrap_or(z))))
-    }
-
-    /// What to tell the reader when the ceiling cuts.
-    pub(crate) fn cut(&self) -> Option<String> {
-        let ceiling = self.ceiling.filter(|&ceiling| self.values().any(|z| z > ceiling))?;
-        Some(format!("Values above {0} are drawn as {0}.", scale::label(ceiling, ceiling / 100.0, &self.z)))
-    }
+/// What to tell the reader when the ceiling cuts.
+pub(crate) fn cut(grid: &Grid) -> Option<String> {
+    let ceiling = grid.ceiling.filter(|&ceiling| grid.values().any(|z| z > ceiling))?;
+    Some(format!("Values above {0} are drawn as {0}.", scale::label(ceiling, ceiling / 100.0, &grid.z)))
 }
 
 /// The indices of the finite `places`, in at most `most` runs of neighbours.
@@ -145,7 +30,7 @@ pub(crate) fn runs(places: &[f64], most: usize) -> Vec<Vec<usize>> {
 }
 
 /// The charts that the results suggest, unless the command draws those itself, and then its own.
-pub fn charts<'a>(report: &'a Report, style: &Style) -> Cow<'a, [Chart]> {
+pub fn charts<'a>(report: &'a Answer, style: &Style) -> Cow<'a, [Chart]> {
     if report.charts_its_results {
         return Cow::Borrowed(&report.charts);
     }
@@ -163,11 +48,13 @@ fn to_scale(places: &[f64]) -> bool {
 }
 
 /// A value as a tick or a legend names it.
-pub(crate) fn name(value: &oddsmith_engine::Value) -> String {
-    use oddsmith_engine::Value;
+pub(crate) fn name(value: &oddsmith_core::Value) -> String {
+    use oddsmith_core::Value;
     match value {
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
-        Value::Number(number) if number.bits() > 100 => crate::figures::amount(&number.into()).to_string(),
+        Value::Number(number) if number.bits() > 100 => {
+            oddsmith_core::figures::amount(&number.into()).to_string()
+        }
         Value::Text(text) if text.trim().is_empty() => value.to_string(),
         _ => value.plain(),
     }

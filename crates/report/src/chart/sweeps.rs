@@ -1,10 +1,10 @@
 //! Charts of results across a sweep.
 
-use oddsmith_engine::Value;
+use oddsmith_core::Value;
 
 use super::{Axis, Chart, Grid, Plot, Series, caption, name, to_scale};
 use crate::derived::{self, Measure, Sweep, attributed, caveats};
-use crate::{Odds, Swept};
+use oddsmith_core::{Odds, Swept};
 
 const MOST_LINES: usize = 8;
 
@@ -120,7 +120,7 @@ fn lines(x: &Axis, places: &[f64], group: &[&(&derived::Series, Measure)]) -> Ch
     let said: Vec<_> =
         group.iter().map(|(series, _)| (series.title.clone(), caveats(&series.odds()))).collect();
     let plot = Plot::Lines(group.iter().map(line).collect(), Vec::new());
-    Chart { caption: caption(attributed(&said)), ..Chart::new(title, x.clone(), y, plot) }
+    Chart { caption: caption(attributed(&said)), ..Chart::new(output, title, x.clone(), y, plot) }
 }
 
 fn grids(sweep: &Sweep, length: usize, series: &derived::Series, measure: &Measure) -> [Chart; 2] {
@@ -138,6 +138,8 @@ fn grids(sweep: &Sweep, length: usize, series: &derived::Series, measure: &Measu
     );
     let title = format!("{} by {} and {}", series.title, y.label, x.label);
     let caption = caption(caveats(&series.odds()));
-    [Plot::Heat(grid.clone()), Plot::Surface(grid)]
-        .map(|plot| Chart { caption: caption.clone(), ..Chart::new(&title, x.clone(), y.clone(), plot) })
+    [Plot::Heat(grid.clone()), Plot::Surface(grid)].map(|plot| Chart {
+        caption: caption.clone(),
+        ..Chart::new(&series.results[0].1.name, &title, x.clone(), y.clone(), plot)
+    })
 }

@@ -1,9 +1,9 @@
 //! Everything that a reader must be told before trusting a figure, in sentences.
 
-use oddsmith_engine::{Amount, Ball, Distribution, Moment, Number, Side};
+use oddsmith_core::{Ball, Distribution, Moment, Number, Side};
 
-use crate::Odds;
-use crate::figures::{self, Detail};
+use oddsmith_core::Odds;
+use oddsmith_core::figures::{self, Detail};
 
 /// What falls short of exact and complete. Of several results, each sentence gives the worst case.
 pub fn caveats(results: &[&Odds]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::Odds;
+use oddsmith_core::Odds;
 
 /// The indices of `results`, in groups to be shown together, in order of first appearance.
 ///

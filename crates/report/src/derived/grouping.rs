@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use oddsmith_engine::Rational;
+use oddsmith_core::Rational;
 
 /// The most values that each get a row.
 pub(super) const MOST_ROWS: usize = 40;

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use oddsmith_engine::{Amount, Distribution, Number, Side, Value};
+use oddsmith_core::{Distribution, Number, Side, Value};
 
 use super::grouping::{MOST_ROWS, groups};
-use crate::{Kind, Odds, View};
+use crate::View;
+use oddsmith_core::{Odds, ValueType};
 
 /// The chances of some results, row by row.
 #[derive(Debug)]
@@ -48,7 +49,7 @@ impl Chances {
 impl Outcomes {
     /// A row for each value if `full` or if they are few; otherwise as many rows as a reader can take in.
     pub fn of(results: &[&Odds], full: bool) -> Self {
-        let ordered = results.iter().all(|odds| odds.kind() == Kind::Numbers);
+        let ordered = results.iter().all(|odds| odds.kind() == ValueType::Numbers);
         let (values, weights) = all_values(results);
         let (rows, row_of) = match ordered {
             _ if full || values.len() <= MOST_ROWS => {

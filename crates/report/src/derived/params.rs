@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use oddsmith_engine::Value;
+use oddsmith_core::Value;
 
-use crate::{Odds, figures, visible};
+use crate::visible;
+use oddsmith_core::{Odds, figures};
 
 /// For each program, the params that hold for all of its results, as `name = value`.
 /// If all have the same, they are given once.

@@ -1,6 +1,6 @@
 //! 95% intervals for sampled numbers.
 
-use oddsmith_engine::{Distribution, Number};
+use oddsmith_core::{Distribution, Number};
 
 /// The point of the normal distribution that leaves 2.5% above it.
 const Z: f64 = 1.959_963_984_540_054;

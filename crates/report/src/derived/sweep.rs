@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use oddsmith_engine::{Number, Value};
+use oddsmith_core::{Number, Value};
 
-use crate::{Kind, Odds, Report, Swept};
+use oddsmith_core::{Answer, Odds, Swept, ValueType};
 
 /// The points of a sweep, and each output's results at them.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl Measure {
 
 impl<'a> Sweep<'a> {
     /// `None` when nothing was swept.
-    pub fn of(report: &'a Report) -> Option<Self> {
+    pub fn of(report: &'a Answer) -> Option<Self> {
         report.results.first().filter(|odds| !odds.swept.is_empty())?;
         let mut sweep = Sweep { points: Vec::new(), series: Vec::new() };
         let mut titles = report.titles().into_iter();
@@ -93,10 +93,10 @@ impl<'a> Series<'a> {
     pub fn measures(&self) -> Vec<Measure> {
         const MOST_LABELS: usize = 8;
         let odds = self.odds();
-        if odds.iter().all(|odds| odds.kind() == Kind::YesNo) {
+        if odds.iter().all(|odds| odds.kind() == ValueType::YesNo) {
             return vec![Measure::Chance(true.into())];
         }
-        if odds.iter().all(|odds| odds.kind() != Kind::Labels) {
+        if odds.iter().all(|odds| odds.kind() != ValueType::Labels) {
             return vec![Measure::Mean];
         }
         let mut labels = BTreeSet::new();

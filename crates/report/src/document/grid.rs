@@ -1,12 +1,13 @@
 //! Tables and matrices with their entries worded.
 
-use oddsmith_engine::working::Shape;
-use oddsmith_engine::{Number, Value};
+use oddsmith_core::working::Shape;
+use oddsmith_core::{Number, Value};
 
 use crate::derived::numbers_caveat;
-use crate::figures::{self, Detail};
+use crate::visible;
 use crate::wording::{NOTHING, Wording};
-use crate::{Cell, Table, visible};
+use oddsmith_core::figures::{self, Detail};
+use oddsmith_core::{Cell, Table};
 
 /// The longest table that is shown whole. A strategy is looked up row by row, so this is generous.
 const MOST_ROWS: usize = 400;

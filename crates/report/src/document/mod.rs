@@ -3,16 +3,18 @@
 mod grid;
 mod results;
 
-use oddsmith_engine::working::{Diagram, Shape, Working};
+use oddsmith_core::working::{Diagram, Shape, Working};
 
+use crate::Style;
 use crate::derived::{numbers_caveat, steady_params};
 use crate::wording::Wording;
-use crate::{Report, Style, Table};
 pub(crate) use grid::{Entry, Grid, block_name, fraction};
+use oddsmith_core::{Answer, Table};
 
 /// One part of a document. Its text is not yet escaped.
 pub(crate) enum Block<'a> {
-    Heading(String),
+    /// The id of a section, and its title.
+    Heading(String, String),
     /// The name of a step of the working.
     Step(&'a str),
     Prose(String),
@@ -34,7 +36,7 @@ pub(crate) enum Part {
 }
 
 /// Hands each block to `draw`, in order. `draw` may word figures of its own, which the footnotes then cover.
-pub(crate) fn walk(report: &Report, style: &Style, wording: &Wording, mut draw: impl FnMut(Part, Block)) {
+pub(crate) fn walk(report: &Answer, style: &Style, wording: &Wording, mut draw: impl FnMut(Part, Block)) {
     for reading in &report.readings {
         draw(Part::Question, Block::Prose(format!("{}: {}", reading.term, reading.words)));
     }
@@ -45,7 +47,7 @@ pub(crate) fn walk(report: &Report, style: &Style, wording: &Wording, mut draw: 
         draw(Part::Results, block);
     }
     for each in &report.tables {
-        draw(Part::Tables, Block::Heading(each.name.clone()));
+        draw(Part::Tables, Block::Heading(each.id.into(), each.name.clone()));
         table(each, None, wording, &mut |block| draw(Part::Tables, block));
     }
     for note in &report.notes {
@@ -70,7 +72,7 @@ fn table(table: &Table, shape: Option<Shape>, wording: &Wording, add: &mut impl 
 }
 
 fn working(working: &Working, wording: &Wording, add: &mut impl FnMut(Block)) {
-    add(Block::Heading(working.title.clone()));
+    add(Block::Heading("working".into(), working.title.clone()));
     for step in &working.steps {
         add(Block::Step(&step.name));
         add(Block::Prose(step.meaning.clone()));

@@ -1,17 +1,18 @@
 //! The results of a report as tables.
 
-use oddsmith_engine::Number;
+use oddsmith_core::Number;
 
 use super::Entry::{Figure, Words};
 use super::{Block, Entry, Grid};
 use crate::derived::{Measure, Outcomes, PERCENTILES, Series, Sweep, attributed, caveats, comparisons};
-use crate::figures::Detail;
 use crate::wording::{Wording, behind_heading};
-use crate::{Kind, Odds, Report, Style, Swept, View, visible};
+use crate::{Style, View, visible};
+use oddsmith_core::figures::Detail;
+use oddsmith_core::{Answer, Odds, Swept, ValueType};
 
 type Blocks = Vec<Block<'static>>;
 
-pub(super) fn blocks(report: &Report, style: &Style, wording: &Wording) -> Blocks {
+pub(super) fn blocks(report: &Answer, style: &Style, wording: &Wording) -> Blocks {
     let view = style.view;
     let titles = report.titles();
     let Some(sweep) = Sweep::of(report) else {
@@ -46,13 +47,13 @@ fn chance(odds: &Odds, chance: Option<&Number>, detail: Detail, wording: &Wordin
 
 /// One result, or several of a kind side by side.
 fn group(titles: &[String], results: &[&Odds], view: View, wording: &Wording) -> Blocks {
-    let mut blocks = vec![Block::Heading(titles.join(" vs "))];
+    let mut blocks = vec![Block::Heading(results[0].name.clone(), titles.join(" vs "))];
     let alone = results.len() == 1;
-    if !(alone && results[0].kind() == Kind::YesNo && !results[0].is_mean_only()) {
+    if !(alone && results[0].kind() == ValueType::YesNo && !results[0].is_mean_only()) {
         let names = titles.iter().map(|title| vec![Words(if alone { String::new() } else { title.clone() })]);
         blocks.extend(summary(vec![String::new()], names, results, wording));
     }
-    if alone || results[0].kind() != Kind::YesNo {
+    if alone || results[0].kind() != ValueType::YesNo {
         blocks.extend(outcomes(titles, results, view, wording));
     }
     let said: Vec<_> = titles.iter().cloned().zip(results.iter().map(|odds| caveats(&[odds]))).collect();
@@ -68,7 +69,7 @@ fn summary(
     wording: &Wording,
 ) -> Option<Block<'static>> {
     results.iter().find(|odds| odds.distribution.mean.is_some())?;
-    let yes_no = results.iter().all(|odds| odds.kind() == Kind::YesNo);
+    let yes_no = results.iter().all(|odds| odds.kind() == ValueType::YesNo);
     headings.extend(
         [if yes_no { "chance of yes" } else { "mean" }, behind_heading(results[0])].map(String::from),
     );
@@ -87,7 +88,7 @@ fn summary(
             let mean = odds.distribution.mean.as_ref();
             row.push(backed(odds, wording.amount(mean), mean));
             row.extend([wording.behind_mean(odds), wording.deviation(odds)].map(Figure));
-            let kind = if odds.kind() == Kind::Labels { Words } else { Figure };
+            let kind = if odds.kind() == ValueType::Labels { Words } else { Figure };
             row.extend(wording.percentiles(odds, &PERCENTILES).into_iter().map(kind));
         }
         row
@@ -101,7 +102,7 @@ fn outcomes(titles: &[String], results: &[&Odds], view: View, wording: &Wording)
     if table.is_grouped() {
         wording.abridge();
     }
-    let ordered = results[0].kind() == Kind::Numbers;
+    let ordered = results[0].kind() == ValueType::Numbers;
     let (view, detail) = if ordered { (view, Detail::Brief) } else { (View::Exactly, Detail::Fine) };
     let mut rows: Vec<_> =
         table.rows.iter().map(|row| vec![if ordered { Figure } else { Words }(wording.row(row))]).collect();
@@ -136,8 +137,8 @@ fn swept(series: &Series, wording: &Wording) -> Blocks {
     let mut headings: Vec<_> = results[0].swept.iter().map(|swept| visible(&swept.name)).collect();
     let label = |swept: &Swept| Words(visible(&swept.label));
     let points = results.iter().map(|odds| odds.swept.iter().map(label).collect::<Vec<_>>());
-    let mut blocks = vec![Block::Heading(series.title.clone())];
-    if results.iter().all(|odds| odds.kind() != Kind::Labels) {
+    let mut blocks = vec![Block::Heading(results[0].name.clone(), series.title.clone())];
+    if results.iter().all(|odds| odds.kind() != ValueType::Labels) {
         blocks.extend(summary(headings, points, &results, wording));
     } else {
         let label = |measure| if let Measure::Chance(value) = measure { Some(value) } else { None };

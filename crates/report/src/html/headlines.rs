@@ -1,15 +1,15 @@
 //! The one figure of each result that a reader looks for first.
 
-use super::{Kind, Piece, tables};
-use crate::figures::Detail;
+use super::{Section, SectionKind, tables};
 use crate::picture::escape;
 use crate::wording::Wording;
-use crate::{Odds, Report};
+use oddsmith_core::figures::Detail;
+use oddsmith_core::{Answer, Odds};
 
 /// More would bury the charts.
 const MOST: usize = 24;
 
-pub(super) fn all(report: &Report, wording: &Wording) -> Vec<Piece> {
+pub(super) fn all(report: &Answer, wording: &Wording) -> Vec<Section> {
     let is_swept = report.results.iter().any(|odds| !odds.swept.is_empty());
     if is_swept || report.charts_its_results || report.results.len() > MOST {
         return Vec::new();
@@ -22,16 +22,16 @@ pub(super) fn all(report: &Report, wording: &Wording) -> Vec<Piece> {
         .collect()
 }
 
-fn one(name: String, odds: &Odds, wording: &Wording) -> Option<Piece> {
+fn one(name: String, odds: &Odds, wording: &Wording) -> Option<Section> {
     let distribution = &odds.distribution;
-    let (what, number, figure, interval) = if odds.kind() == crate::Kind::YesNo {
+    let (what, number, figure, interval) = if odds.kind() == oddsmith_core::ValueType::YesNo {
         let yes = odds.chance_of(&true.into())?;
         let (figure, interval) =
             (wording.chance(odds, Some(&yes), Detail::Fine), wording.behind_chance(odds, Some(&yes)));
         ("chance", yes, figure, interval)
     } else {
         let mean = distribution.mean.clone()?;
-        let what = if oddsmith_engine::Amount::is_zero(&distribution.never_ends) {
+        let what = if oddsmith_core::Amount::is_zero(&distribution.never_ends) {
             "mean"
         } else {
             "mean, if it ends"
@@ -43,5 +43,5 @@ fn one(name: String, odds: &Odds, wording: &Wording) -> Option<Piece> {
         None => tables::fraction(&number, wording),
     };
     let html = format!("<span>{}</span><b>{}</b> <i>{what}</i>{behind}", escape(&name), escape(&figure));
-    Some(Piece { kind: Kind::Headline, name, html })
+    Some(Section { kind: SectionKind::Headline, id: odds.name.clone(), name, html })
 }

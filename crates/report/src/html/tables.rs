@@ -1,7 +1,7 @@
 //! Tables and matrices.
 
-use oddsmith_engine::Number;
-use oddsmith_engine::working::Shape;
+use oddsmith_core::Number;
+use oddsmith_core::working::Shape;
 
 use crate::document::{Entry, Grid, block_name};
 use crate::picture::escape;

@@ -1,25 +1,28 @@
 //! The report as JSON, streamed: no fraction is written out before its turn.
 
+mod diagnostic;
 mod layout;
 mod number;
 mod working;
 
 use std::io::{self, Write};
 
-use oddsmith_engine::{Diagnostic, Moment, Number};
+use oddsmith_core::{Diagnostic, Moment, Number};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use crate::Style;
 use crate::derived::{mean_interval, variance_interval, wilson};
-use crate::{Cell, Odds, Reading, Report, Table};
+pub use diagnostic::diagnostic;
 use number::{Computed, Plain};
+use oddsmith_core::{Answer, Cell, Odds, Reading, Table};
 
 /// Changes when a field changes its meaning or goes away, and not when one is added.
 const SCHEMA: u32 = 1;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Answer, style: &Style, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    Json(report)
+    Json(&(report, style))
         .serialize(&mut serde_json::Serializer::with_formatter(&mut out, layout::Layout::default()))?;
     out.write_all(b"\n")?;
     out.flush()
@@ -46,9 +49,9 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     }
 }
 
-impl Serialize for Json<'_, Report> {
+impl Serialize for Json<'_, (&Answer, &Style)> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let report = self.0;
+        let (report, style) = *self.0;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
         map.serialize_entry("results", &Each(report.results.iter().map(Json)))?;
@@ -62,7 +65,7 @@ impl Serialize for Json<'_, Report> {
         if !report.readings.is_empty() {
             map.serialize_entry("readings", &Each(report.readings.iter().map(Json)))?;
         }
-        map.serialize_entry("warnings", &Each(report.warnings.iter().map(Json)))?;
+        map.serialize_entry("warnings", &Each(report.warnings.iter().map(|warning| Worded(warning, style))))?;
         map.end()
     }
 }
@@ -131,6 +134,7 @@ fn chance(number: &Number, samples: Option<u64>) -> Computed<'_> {
 impl Serialize for Json<'_, Table> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", self.0.id)?;
         map.serialize_entry("name", &self.0.name)?;
         map.serialize_entry("columns", &self.0.columns)?;
         map.serialize_entry("rows", &Each(self.0.rows.iter().map(|row| Each(row.iter().map(Json)))))?;
@@ -155,10 +159,13 @@ impl Serialize for Json<'_, Reading> {
     }
 }
 
-impl Serialize for Json<'_, Diagnostic> {
+struct Worded<'a>(&'a Diagnostic, &'a Style);
+
+impl Serialize for Worded<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let warning = self.0;
         let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("code", warning.code().name())?;
         map.serialize_entry("message", &warning.message)?;
         map.serialize_entry("source", &warning.source.as_ref().map(|source| &source.name))?;
         map.serialize_entry(
@@ -167,7 +174,7 @@ impl Serialize for Json<'_, Diagnostic> {
         )?;
         map.serialize_entry("label", &warning.label)?;
         map.serialize_entry("notes", &warning.notes)?;
-        map.serialize_entry("hints", &warning.hints)?;
+        map.serialize_entry("hints", &self.1.hints(warning))?;
         map.end()
     }
 }

@@ -1,12 +1,12 @@
 //! Numbers and values in JSON, at any size.
 
-use oddsmith_engine::{Ball, Number, Value};
+use oddsmith_core::{Ball, Number, Value};
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::derived::Interval;
-use crate::figures::{nearest, precise};
+use oddsmith_core::figures::{nearest, precise};
 
 /// `{decimal, exact}` or `{decimal, error}`.
 pub(super) enum Computed<'a> {

@@ -1,6 +1,6 @@
 //! The working in JSON.
 
-use oddsmith_engine::working::{Diagram, Shape, Step, Working};
+use oddsmith_core::working::{Diagram, Shape, Step, Working};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 

@@ -1,6 +1,6 @@
 //! A small state diagram in TikZ.
 
-use oddsmith_engine::working::Diagram;
+use oddsmith_core::working::Diagram;
 
 use super::escape::{figure, words};
 use crate::document::fraction;

@@ -71,7 +71,7 @@ fn term(text: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let (Some(first), Some(last)) = (text.find(is_digit), text.rfind(is_digit)) else { return words(text) };
     if text.len() > LONGEST_FIGURE {
-        return words(&crate::figures::abridged(text));
+        return words(&oddsmith_core::figures::abridged(text));
     }
     let (before, digits, after) = (&text[..first], &text[first..=last], &text[last + 1..]);
     let plain = |part: &str| part.chars().all(|c| is_digit(c) || "-.".contains(c));

@@ -3,12 +3,13 @@
 mod diagram;
 mod escape;
 
-use oddsmith_engine::working::Shape;
+use oddsmith_core::working::Shape;
 
+use crate::Style;
 use crate::document::{self, Block, Entry, Grid};
 use crate::wording::Wording;
-use crate::{Report, Style};
 use escape::{figure, step, words};
+use oddsmith_core::Answer;
 
 /// The digits across a page, when shrunk by no more than a quarter.
 const ACROSS: usize = 125;
@@ -17,12 +18,12 @@ const DOWN: usize = 22;
 /// Longer words are wrapped in their column.
 const WIDEST: usize = 50;
 
-pub fn render(report: &Report, style: &Style) -> String {
+pub fn render(report: &Answer, style: &Style) -> String {
     let mut body = String::new();
     let wording = &Wording::new(style);
     document::walk(report, style, wording, |_, block| {
         body += &match block {
-            Block::Heading(text) => format!("\\section*{{{}}}\n", words(&text)),
+            Block::Heading(_, text) => format!("\\section*{{{}}}\n", words(&text)),
             Block::Step(name) => format!("\\subsection*{{{}}}\n", step(name)),
             Block::Prose(text) => format!("{}\\par\\nopagebreak\n", words(&text)),
             Block::Caveat(text) => format!("{{\\small {}\\par}}\n", words(&text)),

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use oddsmith_engine::Number;
-use oddsmith_engine::working::{Diagram, DiagramState};
+use oddsmith_core::Number;
+use oddsmith_core::working::{Diagram, DiagramState};
 
 use super::canvas::{Canvas, EDGE, INK, MARGIN, PAPER, Point, SOFT, WIDTH, fitted, measure, points};
 use super::palette;
-use crate::figures::{self, Detail};
+use oddsmith_core::figures::{self, Detail};
 
 const MOST_STATES: usize = 40;
 const MOST_DETAILS: usize = 4;

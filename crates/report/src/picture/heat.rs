@@ -15,7 +15,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
     let (xs, ys) = (edges(&grid.xs, &columns), edges(&grid.ys, &rows));
     let span = |edges: &[f64], places: &[f64]| (Scale::over(edges.to_vec()), whole(places.to_vec()));
     let frame = Frame::draw(canvas, chart, span(&xs, &grid.xs), span(&ys, &grid.ys), bar_width(grid));
-    let z = grid.scale();
+    let z = crate::chart::grid_scale(grid);
     canvas.add(CRISP);
     for (row, y) in rows.iter().zip(ys.windows(2)) {
         let colour = |column: &Vec<usize>| grid.peak(column, row).map(|value| palette::ramp(z.share(value)));
@@ -48,15 +48,18 @@ fn edges(places: &[f64], runs: &[Vec<usize>]) -> Vec<f64> {
 }
 
 fn bar_width(grid: &Grid) -> f64 {
-    let ticks = grid.scale().ticks(&grid.z, 8, false);
+    let ticks = crate::chart::grid_scale(grid).ticks(&grid.z, 8, false);
     62.0 + ticks.iter().map(|tick| measure(&tick.1, SMALL)).fold(0.0, f64::max).min(150.0)
 }
 
 pub(super) fn bar(canvas: &mut Canvas, grid: &Grid, top: f64) {
     const BANDS: u32 = 66;
     let height = canvas.plot_height();
-    let (z, left, band) =
-        (grid.scale(), canvas.width - MARGIN - bar_width(grid) + 18.0, height / f64::from(BANDS));
+    let (z, left, band) = (
+        crate::chart::grid_scale(grid),
+        canvas.width - MARGIN - bar_width(grid) + 18.0,
+        height / f64::from(BANDS),
+    );
     canvas.add(CRISP);
     for index in (0..BANDS).map(f64::from) {
         let colour = palette::ramp(1.0 - index / f64::from(BANDS - 1));
@@ -72,7 +75,7 @@ pub(super) fn bar(canvas: &mut Canvas, grid: &Grid, top: f64) {
 /// Says how the picture departs from the grid.
 pub(super) fn caption(canvas: &mut Canvas, grid: &Grid, most: usize) {
     let merged = grid.xs.len().max(grid.ys.len()) > most;
-    canvas.caption(grid.cut());
+    canvas.caption(crate::chart::cut(grid));
     canvas.caption(
         merged.then(|| "Neighbouring cells are merged, and show the highest of their values.".into()),
     );

@@ -9,20 +9,21 @@ mod plots;
 mod raster;
 mod surface;
 
-use oddsmith_engine::working::Working;
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::working::Working;
+use oddsmith_core::{Diagnostic, Result};
 
+use crate::Style;
 use crate::chart::{Chart, Plot, charts};
 use crate::derived::steady_params;
-use crate::{Report, Style};
 pub(crate) use canvas::{Canvas, escape};
+use oddsmith_core::Answer;
 
 /// More would make a picture that no viewer opens.
 pub(crate) const MOST_PANELS: usize = 24;
 
 pub(crate) const NO_DIAGRAM: &str = "A state diagram of over 40 states is not drawn. A .dot file holds it.";
 
-pub fn svg(report: &Report, style: &Style) -> Result<String> {
+pub fn svg(report: &Answer, style: &Style) -> Result<String> {
     let charts = charts(report, style);
     let drawn = charts.iter().take(MOST_PANELS).map(|each| chart(each, style));
     let with_diagram = report.working.iter().filter(|working| working.diagram.is_some());
@@ -44,7 +45,7 @@ pub fn svg(report: &Report, style: &Style) -> Result<String> {
 }
 
 /// The same picture as [`svg`], in a font that comes with the program.
-pub fn png(report: &Report, style: &Style) -> Result<Vec<u8>> {
+pub fn png(report: &Answer, style: &Style) -> Result<Vec<u8>> {
     raster::png(&svg(report, style)?)
 }
 

@@ -77,7 +77,8 @@ fn ticks(scale: Scale, axis: &Axis, whole: bool, size: f64) -> (Vec<(f64, String
 }
 
 pub(super) fn draw(canvas: &mut Canvas, chart: &Chart, grid: &Grid) {
-    let (x, y, z) = (Scale::over(grid.xs.clone()), Scale::over(grid.ys.clone()), grid.scale());
+    let (x, y, z) =
+        (Scale::over(grid.xs.clone()), Scale::over(grid.ys.clone()), crate::chart::grid_scale(grid));
     // Seen from its lower side, a surface hides less of itself.
     let lean = grid.rows.iter().flat_map(|row| row.iter().zip(&grid.xs));
     let lean = lean

@@ -95,7 +95,7 @@ fn lines(page: &mut Page, chart: &Chart, series: &[Series], marks: &[Mark]) {
 }
 
 fn heat(page: &mut Page, chart: &Chart, grid: &Grid) {
-    let (columns, rows, z) = (runs(&grid.xs, room(page)), runs(&grid.ys, 20), grid.scale());
+    let (columns, rows, z) = (runs(&grid.xs, room(page)), runs(&grid.ys, 20), crate::chart::grid_scale(grid));
     let repeats = (room(page) / columns.len().max(1)).clamp(1, 4);
     let shade = |value: f64| SHADES[((z.share(value) * SHADES.len() as f64) as usize).min(SHADES.len() - 1)];
     let row = |row: &Vec<usize>| {
@@ -107,5 +107,5 @@ fn heat(page: &mut Page, chart: &Chart, grid: &Grid) {
     frame(page, chart, names.collect(), rows.iter().rev().map(row).collect(), Scale::over(grid.xs.clone()));
     let [low, high] = [z.low, z.high].map(|end| label(end, (z.high - z.low) / 20.0, &grid.z));
     page.prose(&format!("{}: ~{low} {} ~{high}", grid.z.label, String::from_iter(SHADES)), INDENT, PLAIN);
-    page.caveats(grid.cut());
+    page.caveats(crate::chart::cut(grid));
 }

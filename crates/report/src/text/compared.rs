@@ -2,9 +2,10 @@
 
 use super::grid::{self, Column, FAINT, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
+use crate::View;
 use crate::derived::{Outcomes, PERCENTILES, attributed, caveats};
-use crate::figures::Detail;
-use crate::{Kind, Odds, View};
+use oddsmith_core::figures::Detail;
+use oddsmith_core::{Odds, ValueType};
 
 /// The longest name over a column.
 const HEADING: usize = 20;
@@ -20,13 +21,13 @@ pub(super) fn draw(page: &mut Page, titles: &[&str], results: &[&Odds], lists: b
     page.heading(&if one_name { first.name.clone() } else { labels.join("  vs  ") });
     let names = Column::left("", labels.iter().map(|label| page.name(label, LONGEST)));
     match first.kind() {
-        Kind::YesNo => yes_no(page, names, results),
-        Kind::Numbers if !lists => summary(page, names, results),
-        Kind::Numbers => {
+        ValueType::YesNo => yes_no(page, names, results),
+        ValueType::Numbers if !lists => summary(page, names, results),
+        ValueType::Numbers => {
             summary(page, names, results);
             outcomes(page, &labels, results, page.style.view);
         }
-        Kind::Labels => outcomes(page, &labels, results, View::Exactly),
+        ValueType::Labels => outcomes(page, &labels, results, View::Exactly),
     }
     let said = |(label, odds): (&String, &&Odds)| (page.name(label, LONGEST), caveats(&[odds]));
     page.caveats(attributed(&labels.iter().zip(results).map(said).collect::<Vec<_>>()));

@@ -8,13 +8,14 @@ mod single;
 mod swept;
 mod tables;
 
+use crate::Style;
 use crate::derived::{Sweep, comparisons, steady_params};
-use crate::{Odds, Report, Style};
 use grid::{FAINT, PLAIN};
+use oddsmith_core::{Answer, Odds};
 use page::Page;
 
 /// Warnings are not part of it: they go elsewhere, through [`crate::diagnostic`].
-pub fn render(report: &Report, style: &Style) -> String {
+pub fn render(report: &Answer, style: &Style) -> String {
     let mut page = Page::new(style);
     for reading in &report.readings {
         page.prose(&format!("{}: {}", reading.term, reading.words), "", FAINT);
@@ -45,7 +46,7 @@ pub fn render(report: &Report, style: &Style) -> String {
     page.finish()
 }
 
-fn results(page: &mut Page, report: &Report) {
+fn results(page: &mut Page, report: &Answer) {
     let titles = report.titles();
     // Its own tables and charts have shown the outcomes already.
     let lists = page.style.full || !report.charts_its_results;

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use anstyle::Style as Ink;
-use oddsmith_engine::{Amount, Number, Value};
+use oddsmith_core::{Number, Value};
 use unicode_width::UnicodeWidthStr;
 
 use super::grid::{self, CAUTION, Column, FAINT, INDENT, STRONG};

@@ -1,12 +1,13 @@
 //! One result on its own.
 
-use oddsmith_engine::Value;
+use oddsmith_core::Value;
 
 use super::grid::{self, Column, FAINT, INDENT, PLAIN, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
+use crate::View;
 use crate::derived::{Chances, Outcomes, PERCENTILES, Row, caveats};
-use crate::figures::Detail;
-use crate::{Kind, Odds, View};
+use oddsmith_core::figures::Detail;
+use oddsmith_core::{Odds, ValueType};
 
 pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds, lists: bool) {
     page.heading(title);
@@ -20,7 +21,7 @@ pub(super) fn draw(page: &mut Page, title: &str, odds: &Odds, lists: bool) {
         page.prose("has no mean", INDENT, PLAIN);
     } else if odds.distribution.outcomes.is_empty() && odds.distribution.mean.is_none() {
         page.prose("has no value to show", INDENT, PLAIN);
-    } else if odds.kind() == Kind::YesNo {
+    } else if odds.kind() == ValueType::YesNo {
         yes_no(page, odds);
     } else {
         summary(page, odds);
@@ -75,7 +76,7 @@ fn outcomes(page: &mut Page, odds: &Odds) {
     if table.is_grouped() {
         page.abridge();
     }
-    let ordered = odds.kind() == Kind::Numbers;
+    let ordered = odds.kind() == ValueType::Numbers;
     let percents = |heading: &str, view, detail| {
         Column::right(heading, rows.iter().map(|row| page.chance(odds, row.get(view), detail)))
     };

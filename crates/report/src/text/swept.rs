@@ -1,15 +1,15 @@
 //! A sweep as compact tables: a row for each point, or a grid for two params.
 
-use oddsmith_engine::{Number, Value};
+use oddsmith_core::{Number, Value};
 
 use super::grid::{self, Column, FAINT, SHORTEST_BAR, STRONG};
 use super::page::{LONGEST, Page, behind_heading, shares};
 use super::{charts, single};
 use crate::derived::{Measure, Series, Sweep, attributed, caveats};
-use crate::figures::Detail;
-use crate::{Odds, Report, Swept};
+use oddsmith_core::figures::Detail;
+use oddsmith_core::{Answer, Odds, Swept};
 
-pub(super) fn draw(page: &mut Page, sweep: &Sweep, report: &Report) {
+pub(super) fn draw(page: &mut Page, sweep: &Sweep, report: &Answer) {
     if !sweep.is_complete() && sweep.series.iter().all(|series| series.results.len() == 1) {
         by_name(page, sweep);
     } else if !together(page, sweep) {

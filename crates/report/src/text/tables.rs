@@ -1,12 +1,12 @@
 //! Extra tables, and the working with its matrices.
 
-use oddsmith_engine::working::{Shape, Working};
+use oddsmith_core::working::{Shape, Working};
 use unicode_width::UnicodeWidthStr;
 
 use super::grid::{Column, INDENT, PLAIN, STRONG};
 use super::page::Page;
-use crate::Table;
 use crate::document::Grid;
+use oddsmith_core::Table;
 
 pub(super) fn table(page: &mut Page, table: &Table) {
     page.heading(&table.name);

@@ -2,32 +2,33 @@
 
 mod sheet;
 
-use oddsmith_engine::Diagnostic;
-use oddsmith_engine::working::Shape;
+use oddsmith_core::Diagnostic;
+use oddsmith_core::working::Shape;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, XlsxError};
 
 use crate::derived::caveats;
 use crate::document::block_name;
 use crate::records::{self, Datum, Keys, STATISTICS, VIEWS, computed_columns};
-use crate::{Cell, Report, Table};
+use oddsmith_core::{Answer, Cell, Table};
 use sheet::{Sheet, Written};
 
 const MOST_ROWS: usize = 1 << 20;
 const BASIS: &str = "exact or error";
 
-pub fn render(report: &Report) -> Result<Vec<u8>, Diagnostic> {
+pub fn render(report: &Answer) -> Result<Vec<u8>, Diagnostic> {
     let outcomes: usize = report.results.iter().map(|odds| odds.distribution.outcomes.len()).sum();
     let built = if outcomes < MOST_ROWS { workbook(report) } else { Err(XlsxError::RowColumnLimitError) };
     built.map_err(|cause| match cause {
         XlsxError::RowColumnLimitError => {
             Diagnostic::limit("the answer does not fit a sheet, which has 1,048,576 rows and 16,384 columns")
-                .hint("write a `.csv` file, or ask for less with `--mean`")
+                .hint("write it as CSV")
+                .offer_set("to ask for less", "mean", "")
         }
         _ => Diagnostic::error(format!("cannot make the workbook: {cause}")),
     })
 }
 
-fn workbook(report: &Report) -> Result<Vec<u8>, XlsxError> {
+fn workbook(report: &Answer) -> Result<Vec<u8>, XlsxError> {
     let mut sheets =
         [Sheet::new("Summary")?, Sheet::new("Outcomes")?, Sheet::new("Tables")?, Sheet::new("Working")?];
     let [summary, outcomes, tables, working] = &mut sheets;
@@ -57,7 +58,7 @@ fn workbook(report: &Report) -> Result<Vec<u8>, XlsxError> {
     workbook.save_to_buffer()
 }
 
-fn results(report: &Report, summary: &mut Sheet, outcomes: &mut Sheet) -> Written {
+fn results(report: &Answer, summary: &mut Sheet, outcomes: &mut Sheet) -> Written {
     let (keys, plain) = (Keys::of(report), Format::new());
     let start = |sheet: &mut Sheet, before: Option<&str>, numbers: &[&str], after: Option<&str>| {
         if !sheet.is_empty() {

@@ -1,11 +1,12 @@
 //! A worksheet that is filled row by row.
 
-use oddsmith_engine::{Rational, Value};
+use oddsmith_core::{Rational, Value};
 use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
-use crate::figures::{self, precise};
 use crate::records::{Basis, Datum};
-use crate::{Cell, visible};
+use crate::visible;
+use oddsmith_core::Cell;
+use oddsmith_core::figures::{self, precise};
 
 /// A cell holds 32,767 units of UTF-16, and a character may take two.
 const LONGEST: usize = 16_000;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use insta::assert_snapshot;
-use oddsmith_engine::{Diagnostic, Source, Span};
+use oddsmith_core::{Diagnostic, Source, Span};
 use oddsmith_report::Style;
 use oddsmith_report::diagnostic::render;
 

@@ -1,7 +1,8 @@
 //! Markdown, LaTeX, DOT, and the working as text.
 
 use insta::assert_snapshot;
-use oddsmith_report::{Cell, Style, dot, latex, markdown, text, visible};
+use oddsmith_core::Cell;
+use oddsmith_report::{Style, dot, latex, markdown, text, visible};
 use pulldown_cmark::{Event, Options, Parser, Tag, TextMergeStream};
 
 use crate::reports::{self, compared, dice, swept};

@@ -1,12 +1,12 @@
 use insta::assert_snapshot;
-use oddsmith_engine::{Ball, Distribution, Number};
-use oddsmith_report::Report;
+use oddsmith_core::Answer;
+use oddsmith_core::{Ball, Distribution, Number};
 
 use crate::reports::{self, dice, report};
 
-fn json(report: &Report) -> String {
+fn json(report: &Answer) -> String {
     let mut bytes = Vec::new();
-    oddsmith_report::json::write(report, &mut bytes).unwrap();
+    oddsmith_report::json::write(report, &Default::default(), &mut bytes).unwrap();
     serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }

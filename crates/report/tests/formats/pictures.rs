@@ -1,30 +1,32 @@
 //! Charts as SVG, PNG, HTML and text. With `PICTURES` set to a folder, the gallery is left there to look at.
 
 use insta::assert_snapshot;
-use oddsmith_engine::working::{Diagram, DiagramState, Shape, Step, Working};
-use oddsmith_engine::{Amount, Diagnostic, Number};
-use oddsmith_report::chart::{Axis, Chart, Grid, Mark, Plot, Series, charts};
-use oddsmith_report::{Cell, Report, Style, Table, View, html, picture, text};
+use oddsmith_core::chart::{Axis, Chart, Grid, Mark, Plot, Series};
+use oddsmith_core::working::{Diagram, DiagramState, Shape, Step, Working};
+use oddsmith_core::{Answer, Cell, Table};
+use oddsmith_core::{Diagnostic, Number};
+use oddsmith_report::chart::charts;
+use oddsmith_report::{Style, View, html, picture, text};
 
 use crate::reports::{self, compared, dice, report, swept, weighted, yes_no};
 
 /// The text of each element with the tag. The HTML is written so that it is XML too.
 fn texts(markup: &str, tag: &str) -> Vec<String> {
-    let markup = markup.trim_start_matches("<!doctype html>").replace(html::TURN, "");
+    let markup = markup.trim_start_matches("<!doctype html>").replace(html::Section::SCRIPT, "");
     let document = roxmltree::Document::parse(&markup).unwrap();
     let elements = document.descendants().filter(|node| node.tag_name().name() == tag);
     elements.map(|node| node.text().unwrap_or_default().into()).collect()
 }
 
-fn svg(report: &Report) -> String {
+fn svg(report: &Answer) -> String {
     picture::svg(report, &Style::default()).unwrap()
 }
 
-fn page(report: &Report) -> String {
+fn page(report: &Answer) -> String {
     html::render(report, &Style::default())
 }
 
-fn one_sweep() -> Report {
+fn one_sweep() -> Answer {
     let points: Vec<_> = (10..=24).map(|ac| [("ac", ac)]).collect();
     let hits = |name: &str, power, ac| {
         (name.into(), yes_no(Number::ONE.minus(&Number::ratio(ac - 6, 20).pow(power))))
@@ -33,14 +35,14 @@ fn one_sweep() -> Report {
     swept(&points, |at| vec![hits("plain", 1, at[0]), hits("с преимуществом", 2, at[0])])
 }
 
-fn two_sweeps() -> Report {
+fn two_sweeps() -> Answer {
     let points: Vec<_> =
         (1..=6).flat_map(|n| (2..=12).map(move |sides| [("n", n), ("sides", sides)])).collect();
     let points: Vec<_> = points.iter().map(|point| &point[..]).collect();
     swept(&points, |at| vec![("total".into(), dice(at[0] as usize, at[1] as usize))])
 }
 
-fn death_saves() -> Report {
+fn death_saves() -> Answer {
     let state = |name: String, details, is_start, is_end| DiagramState { name, details, is_start, is_end };
     let details = |n: usize| vec![format!("successes = {}", n / 3), format!("failures = {}", n % 3)];
     let mut states: Vec<_> = (0..9).map(|n| state((n + 1).to_string(), details(n), n == 0, false)).collect();
@@ -62,17 +64,17 @@ fn death_saves() -> Report {
         [Cell::Text(states[from].name.clone())].into_iter().chain(chances).collect()
     };
     let columns = [String::new()].into_iter().chain(order().map(|to| states[to].name.clone())).collect();
-    let table = Some(Table { name: "P".into(), columns, rows: order().map(row).collect() });
+    let table = Some(Table { id: "table", name: "P".into(), columns, rows: order().map(row).collect() });
     let step = Step { name: "P".into(), meaning: "One turn.".into(), table, shape: Shape::Canonical(2) };
     let diagram = Some(Diagram { states, arrows });
-    Report {
+    Answer {
         working: vec![Working { title: "Death saves".into(), steps: vec![step], diagram }],
-        ..Report::default()
+        ..Answer::default()
     }
 }
 
 /// A chart of each kind and a diagram, with `name` wherever text can stand.
-fn supplied(name: &str, values: &[f64]) -> Report {
+fn supplied(name: &str, values: &[f64]) -> Answer {
     let series = vec![Series::new(name, values.iter().map(|&value| (value, value))); 2];
     let grid =
         Grid::new(values.into(), values.into(), vec![values.into(); values.len()], Axis::percent(name));
@@ -85,14 +87,14 @@ fn supplied(name: &str, values: &[f64]) -> Report {
     ];
     let chart = |plot| Chart {
         caption: vec![name.into()],
-        ..Chart::new(name, Axis::new(name), Axis::new(name), plot)
+        ..Chart::new("chart", name, Axis::new(name), Axis::new(name), plot)
     };
     let state =
         |n| DiagramState { name: name.into(), details: vec![name.into()], is_start: n == 0, is_end: n == 2 };
     let arrows = [(0, 0), (0, 1), (1, 0), (1, 2)].map(|(from, to)| (from, to, Number::ratio(1, 2))).into();
     let diagram = Some(Diagram { states: (0..3).map(state).collect(), arrows });
     let working = vec![Working { title: name.into(), steps: Vec::new(), diagram }];
-    Report { charts: plots.map(chart).into(), working, ..Report::default() }
+    Answer { charts: plots.map(chart).into(), working, ..Answer::default() }
 }
 
 #[test]
@@ -101,7 +103,7 @@ fn the_gallery_is_drawn() {
     overlaid.charts = charts(&overlaid, &Style::default()).into();
     overlaid.charts.extend(charts(&report([("40d6", dice(40, 6))]), &Style::default()).into_owned());
     overlaid.charts.extend(charts(&reports::exact(), &Style::default()).into_owned().drain(..1));
-    let lines = Report { working: supplied("цикл", &[]).working, ..one_sweep() };
+    let lines = Answer { working: supplied("цикл", &[]).working, ..one_sweep() };
     for (name, report) in
         [("bars", overlaid), ("lines", lines), ("grid", two_sweeps()), ("states", death_saves())]
     {
@@ -113,7 +115,7 @@ fn the_gallery_is_drawn() {
             std::fs::write(format!("{folder}/{name}.png"), png).unwrap();
             std::fs::write(
                 format!("{folder}/{name}.html"),
-                page(&Report { working: death_saves().working, ..report }),
+                page(&Answer { working: death_saves().working, ..report }),
             )
             .unwrap();
         }
@@ -173,6 +175,7 @@ fn users_text_stays_text() {
     results.notes.push(name.into());
     results.warnings.push(Diagnostic::warning(name));
     results.tables.push(Table {
+        id: "table",
         name: name.into(),
         columns: vec![name.into()],
         rows: vec![vec![Cell::Text(name.into())]],
@@ -199,8 +202,10 @@ fn awkward_numbers_make_sound_pictures() {
     ];
     let results = [reports::tiny(), reports::never_ends(), reports::mean_only(), reports::unlisted()];
     for report in values.map(|values| supplied("x", values)).into_iter().chain(results) {
-        assert!(!texts(&svg(&report), "text").is_empty());
-        for drawn in [page(&report), text::render(&report, &Style::default())] {
+        let picture = svg(&report);
+        let title = report.charts.first().map_or_else(|| &report.results[0].name, |chart| &chart.title);
+        assert!(texts(&picture, "text").iter().any(|text| text.contains(title)), "{picture}");
+        for drawn in [picture, page(&report), text::render(&report, &Style::default())] {
             assert!(!drawn.contains("NaN"), "{drawn}");
         }
     }

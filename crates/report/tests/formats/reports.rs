@@ -1,7 +1,7 @@
 //! Reports of every kind that a format must be honest about.
 
-use oddsmith_engine::{Amount, Ball, Distribution, Number, Rational, Side, Value};
-use oddsmith_report::{Cell, Odds, Reading, Report, Subject, Swept, Table};
+use oddsmith_core::{Answer, Cell, Odds, Reading, Subject, Swept, Table};
+use oddsmith_core::{Ball, Distribution, Number, Rational, Side, Value};
 
 pub fn power(base: i64, exponent: i64) -> Number {
     Number::from(&Rational::from(base).pow(&exponent.into()).unwrap())
@@ -53,11 +53,11 @@ fn changed(mut odds: Distribution, change: impl Fn(Ball) -> Ball) -> Distributio
     odds
 }
 
-pub fn report<const N: usize>(results: [(&str, Distribution); N]) -> Report {
-    Report { results: results.map(|(name, odds)| Odds::new(name, odds)).into(), ..Report::default() }
+pub fn report<const N: usize>(results: [(&str, Distribution); N]) -> Answer {
+    Answer { results: results.map(|(name, odds)| Odds::new(name, odds)).into(), ..Answer::default() }
 }
 
-pub fn exact() -> Report {
+pub fn exact() -> Answer {
     let fates = [("dead", 3239), ("revived", 1451), ("stable", 3310)].map(|(fate, n)| (fate, n.into()));
     let mut report = report([
         ("survives", yes_no(Number::ratio(4761, 8000))),
@@ -73,12 +73,12 @@ pub fn exact() -> Report {
     report
 }
 
-pub fn approximate() -> Report {
+pub fn approximate() -> Answer {
     let float = |odds| changed(odds, |ball| ball);
     report([("hits", float(yes_no(Number::ratio(1, 3)))), ("d3", float(dice(1, 3)))])
 }
 
-pub fn cut_off() -> Report {
+pub fn cut_off() -> Answer {
     let rest = Ball::exactly(1e-12);
     let mut odds = changed(dice(1, 3), |ball| ball.widened(&rest));
     for moment in [&mut odds.mean, &mut odds.variance].into_iter().flatten() {
@@ -90,7 +90,7 @@ pub fn cut_off() -> Report {
     report([("walk", odds)])
 }
 
-pub fn unlisted() -> Report {
+pub fn unlisted() -> Answer {
     let odds = Distribution {
         outcomes: (1..=3).map(|flips| (flips.into(), power(2, -flips))).collect(),
         mean: Some(2.into()),
@@ -101,7 +101,7 @@ pub fn unlisted() -> Report {
     report([("flips", odds)])
 }
 
-pub fn never_ends() -> Report {
+pub fn never_ends() -> Answer {
     let mut half = Distribution { never_ends: Number::ratio(1, 2), ..dice(1, 2) };
     half.outcomes.iter_mut().for_each(|(_, chance)| *chance = Number::ratio(1, 4));
     let all =
@@ -109,26 +109,26 @@ pub fn never_ends() -> Report {
     report([("face", half), ("stuck", all)])
 }
 
-pub fn sampled() -> Report {
+pub fn sampled() -> Answer {
     let sample = |odds| Distribution { samples: Some(1000), ..changed(odds, Ball::unbounded) };
     let faces = [(1, 320), (2, 351), (3, 329)].map(|(face, runs)| (face, runs.into()));
     report([("d3", sample(weighted::<i64>(faces))), ("lives", sample(weighted([(true, Number::ONE)])))])
 }
 
-pub fn mean_only() -> Report {
+pub fn mean_only() -> Answer {
     let mut report = report([("2d3", dice(2, 3)), ("hits", yes_no(Number::ratio(1, 3)))]);
     report.results = report.results.into_iter().map(Odds::mean_only).collect();
     report
 }
 
-pub fn tiny() -> Report {
+pub fn tiny() -> Answer {
     let huge = Rational::from(10).pow(&400.into()).unwrap();
     let prizes = weighted([(Rational::ZERO, Number::ONE), (huge, Number::ONE)]);
     let sixes = yes_no(power(6, -1000));
     report([("sixes", sixes.clone()), ("in floats", changed(sixes, |ball| ball)), ("prize", prizes)])
 }
 
-pub fn compared<const N: usize>(results: [(&str, Distribution); N]) -> Report {
+pub fn compared<const N: usize>(results: [(&str, Distribution); N]) -> Answer {
     let mut report = report(results);
     for (index, odds) in report.results.iter_mut().enumerate() {
         odds.subject = Subject { index, name: Some(format!("program {}", index + 1).into()) };
@@ -137,8 +137,8 @@ pub fn compared<const N: usize>(results: [(&str, Distribution); N]) -> Report {
 }
 
 /// A result for each point, and for each output at it.
-pub fn swept(points: &[&[(&str, i64)]], outputs: impl Fn(&[i64]) -> Vec<(String, Distribution)>) -> Report {
-    let mut report = Report::default();
+pub fn swept(points: &[&[(&str, i64)]], outputs: impl Fn(&[i64]) -> Vec<(String, Distribution)>) -> Answer {
+    let mut report = Answer::default();
     for point in points {
         let swept =
             |&(name, n): &(&str, i64)| Swept { name: name.into(), value: n.into(), label: n.to_string() };
@@ -149,12 +149,16 @@ pub fn swept(points: &[&[(&str, i64)]], outputs: impl Fn(&[i64]) -> Vec<(String,
     report
 }
 
-pub fn tabled() -> Report {
+pub fn tabled() -> Answer {
     let rows = vec![
         vec![Cell::Text("shift".into()), Cell::Value(110.into()), Cell::Empty],
         vec![Cell::Text("s".into()), Cell::Number(Number::ratio(4, 3)), Cell::Chance(Number::ratio(1, 8))],
     ];
     let columns = ["parameter", "value", "share"].map(String::from).into();
     let notes = vec!["The shares add up to 100.5%.".into()];
-    Report { tables: vec![Table { name: "fit".into(), columns, rows }], notes, ..Report::default() }
+    Answer {
+        tables: vec![Table { id: "table", name: "fit".into(), columns, rows }],
+        notes,
+        ..Answer::default()
+    }
 }

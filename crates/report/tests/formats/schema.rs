@@ -23,7 +23,7 @@ fn reports_follow_the_schema() {
     ];
     for report in all {
         let mut bytes = Vec::new();
-        oddsmith_report::json::write(&report, &mut bytes).unwrap();
+        oddsmith_report::json::write(&report, &Default::default(), &mut bytes).unwrap();
         let mut json: Value = serde_json::from_slice(&bytes).unwrap();
         schemas.validate(&json, index).unwrap_or_else(|error| panic!("{error:#}"));
         assert_eq!(

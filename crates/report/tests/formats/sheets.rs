@@ -4,19 +4,20 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, Xlsx};
 use insta::assert_snapshot;
-use oddsmith_engine::{Amount, Number};
-use oddsmith_report::{Cell, Report, visible, xlsx};
+use oddsmith_core::Number;
+use oddsmith_core::{Answer, Cell};
+use oddsmith_report::{visible, xlsx};
 
 use crate::reports::{self, report, weighted};
 use crate::worked::{AWKWARD, awkward, death_saves};
 
-fn csv_of(report: &Report) -> String {
+fn csv_of(report: &Answer) -> String {
     let mut bytes = Vec::new();
     oddsmith_report::csv::write(report, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
-fn sheet(report: &Report, name: &str) -> Vec<Vec<Data>> {
+fn sheet(report: &Answer, name: &str) -> Vec<Vec<Data>> {
     let mut workbook = Xlsx::new(Cursor::new(xlsx::render(report).unwrap())).unwrap();
     assert!(workbook.worksheet_formula(name).unwrap().is_empty());
     workbook.worksheet_range(name).unwrap().rows().map(<[Data]>::to_vec).collect()

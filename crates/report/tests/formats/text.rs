@@ -1,12 +1,13 @@
 use insta::assert_snapshot;
-use oddsmith_engine::{Amount, Number};
+use oddsmith_core::Answer;
+use oddsmith_core::Number;
 use oddsmith_report::text::render;
-use oddsmith_report::{Report, Style, View};
+use oddsmith_report::{Style, View};
 use unicode_width::UnicodeWidthStr;
 
 use crate::reports::{self, compared, dice, report, swept, weighted, yes_no};
 
-fn text(report: &Report) -> String {
+fn text(report: &Answer) -> String {
     render(report, &Style::default())
 }
 

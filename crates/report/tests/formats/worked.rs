@@ -1,15 +1,15 @@
 //! Reports with working, and with text that each format might mistake for its own.
 
-use oddsmith_engine::working::{Diagram, DiagramState, Shape, Step, Working};
-use oddsmith_engine::{Amount, Number};
-use oddsmith_report::{Cell, Report, Table};
+use oddsmith_core::Number;
+use oddsmith_core::working::{Diagram, DiagramState, Shape, Step, Working};
+use oddsmith_core::{Answer, Cell, Table};
 
 use crate::reports::{report, weighted, yes_no};
 
 pub const AWKWARD: &str = "=1+1 </script> $_% a|b \"q\", \\x{} *b* &lt; `c`\n\u{1b}[2J жив 勝";
 
 /// Death saves: two ends, then the nine counts of successes and failures.
-pub fn death_saves() -> Report {
+pub fn death_saves() -> Answer {
     let state = |s: usize, f: usize| {
         if f > 2 {
             0
@@ -51,8 +51,12 @@ pub fn death_saves() -> Report {
             let entries = numbers[from][first..].iter().cloned().map(Cell::Number);
             [Cell::Text(states[from].name.clone())].into_iter().chain(entries).collect()
         };
-        let table =
-            Table { name: name.into(), columns: columns.collect(), rows: (first..11).map(row).collect() };
+        let table = Table {
+            id: "table",
+            name: name.into(),
+            columns: columns.collect(),
+            rows: (first..11).map(row).collect(),
+        };
         Step { name: name.into(), meaning: meaning.into(), table: Some(table), shape }
     };
     let steps = vec![
@@ -64,19 +68,19 @@ pub fn death_saves() -> Report {
         .map(|(from, to)| (from, to, p[from][to].clone()));
     let diagram = Some(Diagram { states, arrows: arrows.filter(|arrow| !arrow.2.is_zero()).collect() });
     let working = vec![Working { title: "Спасброски от смерти".into(), steps, diagram }];
-    Report { working, ..report([("survives", yes_no(Number::ratio(4761, 8000)))]) }
+    Answer { working, ..report([("survives", yes_no(Number::ratio(4761, 8000)))]) }
 }
 
 /// [`AWKWARD`] in every place that a user's text can reach.
-pub fn awkward() -> Report {
+pub fn awkward() -> Answer {
     let text = || AWKWARD.to_string();
     let rows = vec![vec![Cell::Text(text()), Cell::Number(Number::ratio(-1, 3))]];
-    let table = Table { name: text(), columns: vec![text(), "n".into()], rows };
+    let table = Table { id: "table", name: text(), columns: vec![text(), "n".into()], rows };
     let state = DiagramState { name: text(), details: vec![text()], is_start: true, is_end: false };
     let diagram = Some(Diagram { states: vec![state], arrows: vec![(0, 0, Number::ratio(1, 3).rounded())] });
     let steps =
         vec![Step { name: text(), meaning: text(), table: Some(table.clone()), shape: Shape::Matrix }];
-    Report {
+    Answer {
         tables: vec![table],
         notes: vec![text()],
         working: vec![Working { title: text(), steps, diagram }],

@@ -2,9 +2,10 @@
 
 /**
  * @typedef {object} Question
- * @property {"catalog" | "programs" | "death-saves" | "dpr" | "ladder"} command
+ * @property {"catalog" | "text" | "programs" | "death-saves" | "dpr" | "ladder"} command
  * @property {string} [ladder] The question about ladders.
- * @property {{name: string, text?: string}[]} [files] A ladder with no text is a built-in one.
+ * @property {{name: string, text?: string, form?: object}[]} [files] A ladder with no text is a built-in one, and a
+ *   build may be a form: the keys and values of its file.
  * @property {{name: string, base64: string}} [table]
  * @property {string[][]} [set] Names with values.
  * @property {string[][]} [sweep]
@@ -20,15 +21,25 @@
  * @property {number} [width]
  * @property {string[]} [without] Kinds of pieces.
  *
- * @typedef {{question: Question, look?: Look}} Request
+ * @typedef {{question: Question, look?: Look, params?: boolean}} Request
+ *
+ * @typedef {object} Param
+ * @property {string} name
+ * @property {string} label
+ * @property {string | null} usual Its default, as it is written.
+ * @property {"switch" | "whole" | "chance" | "text"} domain
+ * @property {[number, number] | null} range
  *
  * @typedef {object} Piece
  * @property {string} kind
+ * @property {string} id That of its table or chart, or the name of its result.
  * @property {string} name
  * @property {string} html Written by the engine, which escapes all that users wrote.
  *
  * @typedef {object} Problem
  * @property {string} message
+ * @property {string} [code]
+ * @property {string} [param]
  * @property {string[]} [notes]
  * @property {string[]} [hints]
  * @property {string} [file]
@@ -43,6 +54,7 @@
  * @property {Piece[]} [pieces]
  * @property {string} [text]
  * @property {Catalog} [catalog]
+ * @property {Param[]} [params]
  *
  * @typedef {(what: string, count: number) => void} Listener
  * @typedef {(request: Request, signal: AbortSignal, listener: Listener) => Promise<Reply>} Ask

@@ -1,11 +1,12 @@
 // Damage per round, for several routines side by side.
 
 import { checkpoint } from "../address.js";
-import { readText } from "../bytes.js";
+
 import { button, changed, choice, field, gallery, group, hint, menu, opener, row, slider } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { Editor } from "../editor.js";
 import { catalog } from "../engine/index.js";
+import { readText } from "../files.js";
 import { SYSTEMS, VIEWS, routine as newRoutine } from "../state.js";
 import { buildFile, routineForm } from "./routine.js";
 
@@ -91,7 +92,7 @@ export function damage({ damage: state }) {
     empty: "Add a routine, or open a build file.",
     requests() {
       if (state.routines.length === 0) return [];
-      const files = state.routines.map((own, index) => ({ name: fileName(index), text: buildFile(own, state.system) }));
+      const files = state.routines.map((own, index) => buildFile(fileName(index), own, state.system));
       const { ac, hp, resistances, weaknesses } = state;
       const set = Object.entries({ ac, hp, resistances, weaknesses }).filter(([, value]) => value.trim());
       /** @type {Question} */
@@ -101,10 +102,10 @@ export function damage({ damage: state }) {
       return [{ question, look: { view: state.view } }, ...(state.acs.trim() ? [{ question: swept }] : [])];
     },
     arrange([point = [], swept = []]) {
-      const isContest = (/** @type {Piece} */ { name }) => name.startsWith("best build");
-      const isMinor = (/** @type {Piece} */ { name }) => /^(hits|apr)\b/.test(name);
-      const isLead = (/** @type {Piece} */ { kind, name }) =>
-        kind === "headline" || (kind === "chart" && /^damage\b/.test(name));
+      const isContest = (/** @type {Piece} */ { id }) => id === "contest";
+      const isMinor = (/** @type {Piece} */ { id }) => id === "hits" || id === "apr";
+      const isLead = (/** @type {Piece} */ { kind, id }) =>
+        kind === "headline" || (kind === "chart" && id === "damage");
       const shown = point.filter((piece) => !isMinor(piece) && !(swept.length > 0 && isContest(piece)));
       // The chart of the contest has the lines of the plain one, and where they cross.
       const byAc = swept.some(isContest) ? swept.filter(isContest) : swept.filter(isLead);

@@ -1,11 +1,12 @@
 // Ranked ladders: one player, the whole population, fitting and seasons.
 
 import { checkpoint } from "../address.js";
-import { readText, toBase64 } from "../bytes.js";
+
 import { button, changed, choice, group, hint, menu, opener, row, slider } from "../controls.js";
 import { fill, h, notify } from "../dom.js";
 import { Editor } from "../editor.js";
 import { ask, catalog } from "../engine/index.js";
+import { readText, upload } from "../files.js";
 import { LOSSES, PICTURES, PLAYERS, QUESTIONS } from "../state.js";
 
 /** @typedef {import("../state.js").State["ladder"]} State */
@@ -56,9 +57,9 @@ function question(state) {
 async function takeFit(state) {
   const { text, error } = await ask({ question: question(state), look: { format: "json" } });
   if (text === undefined) return notify(`There is no fit to use: ${error?.message}.`);
-  /** @type {{name: string, rows: [string, number | {decimal: number}][]}[]} */
+  /** @type {{id: string, rows: [string, number | {decimal: number}][]}[]} */
   const tables = JSON.parse(text).tables;
-  for (const [name, value] of tables.find(({ name }) => name === "fit")?.rows ?? []) {
+  for (const [name, value] of tables.find(({ id }) => id === "fit")?.rows ?? []) {
     const key = /** @type {const} */ (["s", "q", "shift", "games"]).find((key) => key === name);
     if (key) state[key] = `${Number((typeof value === "object" ? value.decimal : value).toFixed(6))}`;
   }
@@ -113,7 +114,7 @@ export function ladder({ ladder: state }) {
     if (file.name.endsWith(".toml")) return edit(true, await readText(file));
     if (file.size > LONGEST_TABLE)
       throw new Error(`${file.name} is over 500 kB. The command line takes larger tables.`);
-    state.table = { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
+    state.table = await upload(file);
     state.question = "fit";
     drawQuestion();
   }

@@ -1,11 +1,12 @@
 // Any rule, written in the odds language.
 
 import { checkpoint } from "../address.js";
-import { readText } from "../bytes.js";
+
 import { choice, gallery, menu, opener, row, tick } from "../controls.js";
 import { byId, h } from "../dom.js";
 import { Editor } from "../editor.js";
 import { catalog } from "../engine/index.js";
+import { readText } from "../files.js";
 import { Params } from "../params.js";
 import { METHODS, VIEWS } from "../state.js";
 
@@ -46,14 +47,14 @@ export function playground({ playground: state }) {
     state,
     switches: [choice("View", state, "view", VIEWS), overlay],
     empty: "Write a rule, such as 2d6 + 3, or pick an example.",
+    prepare: (signal) => params.update(signal),
     requests() {
-      params.update();
       if (!state.program.trim()) return [];
       const files = [{ name: "program", text: state.program }];
       const options = {
         method: state.method,
         explain: state.working && state.method !== "simulate",
-        strategy: params.chooses,
+        strategy: true,
         ...params.asked,
       };
       return [

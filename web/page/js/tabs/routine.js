@@ -1,7 +1,8 @@
 // One attack routine: its form, and the build file that says the same.
 
 import { button, field, hint, row, tick } from "../controls.js";
-import { h } from "../dom.js";
+import { h, messageOf, notify } from "../dom.js";
+import { textOf } from "../files.js";
 import { attack as newAttack } from "../state.js";
 
 /** @typedef {ReturnType<typeof import("../state.js").routine>} Routine */
@@ -9,53 +10,49 @@ import { attack as newAttack } from "../state.js";
 /** The engine refuses more than 50, and says so. */
 const MOST_STRIKES = 51;
 
-const quote = JSON.stringify;
-
 /**
- * A whole number as TOML. Anything else goes as text, for the engine to refuse.
+ * A whole number. Anything else goes as text, for the engine to refuse.
  * @param {string} typed
  */
 function whole(typed) {
   const plain = typed.trim().replace("−", "-");
-  return /^[+-]?\d{1,9}$/.test(plain) ? `${Number(plain)}` : quote(typed);
+  return /^[+-]?\d{1,9}$/.test(plain) ? Number(plain) : typed;
 }
 
 /**
+ * @param {string} name
  * @param {Routine} routine
  * @param {string} system
  */
-export function buildFile(routine, system) {
-  if (routine.isFile) return routine.file;
+export function buildFile(name, routine, system) {
+  if (routine.isFile) return { name, text: routine.file };
   const isPathfinder = system === "pf2e";
   const turn = routine.attacks.flatMap(({ count }, index) =>
     /^\s*\d+\s*$/.test(count)
-      ? Array(Math.min(Number(count), MOST_STRIKES)).fill(quote(`attack ${index + 1}`))
-      : [quote(`${count} times`)],
+      ? Array(Math.min(Number(count), MOST_STRIKES)).fill(`attack ${index + 1}`)
+      : [`${count} times`],
   );
-  if (isPathfinder && routine.flurry && turn.length > 1) turn.splice(0, 2, `{ flurry = [${turn[0]}, ${turn[1]}] }`);
-  const attacks = routine.attacks.flatMap(({ bonus, damage, traits }, index) => [
-    `\n[attacks."attack ${index + 1}"]`,
-    `bonus = ${whole(bonus)}`,
-    `damage = ${quote(damage)}`,
-    traits.trim() &&
-      `traits = ${quote(
-        traits
-          .split(",")
-          .map((name) => name.trim())
-          .filter(Boolean),
-      )}`,
+  if (isPathfinder && routine.flurry && turn.length > 1) turn.unshift({ flurry: turn.splice(0, 2) });
+  const attacks = routine.attacks.map(({ bonus, damage, traits }, index) => [
+    `attack ${index + 1}`,
+    {
+      bonus: whole(bonus),
+      damage,
+      traits: traits
+        .split(",")
+        .map((own) => own.trim())
+        .filter(Boolean),
+    },
   ]);
-  const buffs = [routine.advantage && "advantage = true", routine.bless && !isPathfinder && "bless = true"];
-  const lines = [
-    routine.name.trim() && `name = ${quote(routine.name)}`,
-    `system = ${quote(system)}`,
-    `turn = [${turn.join(", ")}]`,
-    ...attacks,
-    routine.rider.trim() && `\n[riders.extra]\ndamage = ${quote(routine.rider)}`,
-    buffs.some(Boolean) && "\n[buffs]",
-    ...buffs,
-  ];
-  return `${lines.filter(Boolean).join("\n")}\n`;
+  const form = {
+    name: routine.name.trim() ? routine.name : undefined,
+    system,
+    turn,
+    attacks: Object.fromEntries(attacks),
+    riders: routine.rider.trim() ? { extra: { damage: routine.rider } } : undefined,
+    buffs: { advantage: routine.advantage, bless: isPathfinder ? undefined : routine.bless },
+  };
+  return { name, form };
 }
 
 /**
@@ -90,10 +87,12 @@ export function routineForm(routine, system, redraw) {
     hint("As a file, a routine can also have saves, conditions and limited uses."),
     row(
       button("Add an attack", () => (routine.attacks.push(newAttack(routine.attacks.at(-1))), redraw())),
-      button("Edit as a file", () => {
-        Object.assign(routine, { file: buildFile(routine, system), isFile: true });
-        redraw();
-      }),
+      button("Edit as a file", () =>
+        textOf({ files: [buildFile("", routine, system)] }).then(
+          (file) => (Object.assign(routine, { file, isFile: true }), redraw()),
+          (error) => notify(messageOf(error)),
+        ),
+      ),
     ),
   );
   return [...attacks, more];

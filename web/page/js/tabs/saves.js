@@ -1,59 +1,73 @@
-// D&D 5e at 0 hit points.
+// D&D 5e at 0 hit points. The engine says which options there are.
 
 import { choice, group, hint, row, slider, tick } from "../controls.js";
 import { h } from "../dom.js";
+import { ask } from "../engine/index.js";
 
-const SO_FAR = { 0: "0", 1: "1", 2: "2" };
+/** @import { Param } from "../engine/messages.js" */
+
 const CHANCE = { min: 0, max: 100, step: 5, unit: "%" };
+
+/** @param {Param} param */
+const keyOf = ({ name }) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
+/**
+ * @param {Param[]} params
+ * @param {Record<string, string | boolean>} state
+ */
+function controls(params, state) {
+  const [texts, flags] = [
+    /** @type {Record<string, string>} */ (state),
+    /** @type {Record<string, boolean>} */ (state),
+  ];
+  /** @type {HTMLElement[][]} */
+  const [counts, ticks, sliders] = [[], [], []];
+  for (const param of params) {
+    const [key, { label, domain, usual }] = [keyOf(param), param];
+    const [min, max] = param.range ?? [-Infinity, Infinity];
+    state[key] ??= domain === "switch" ? usual === "true" : (usual ?? "");
+    if (domain === "switch") ticks.push(tick(label, flags, key));
+    else if (min === 0 && max === 2)
+      counts.push(
+        h("div", { className: "field" }, h("span", {}, label), choice(label, texts, key, { 0: "0", 1: "1", 2: "2" })),
+      );
+    else
+      sliders.push(
+        slider(
+          label,
+          texts,
+          key,
+          domain === "chance" ? CHANCE : { min: Math.max(min, -5), max: Math.min(max, 20), step: 1 },
+        ),
+      );
+  }
+  return [group("So far", row(...counts)), group("The rules", h("div", { className: "ticks" }, ...ticks), ...sliders)];
+}
 
 /**
  * @param {import("../state.js").State} all
  * @returns {import("../answers.js").Tab}
  */
 export function saves({ saves: state }) {
-  /**
-   * @param {string} label
-   * @param {"successes" | "failures"} key
-   */
-  const count = (label, key) =>
-    h("div", { className: "field" }, h("span", {}, label), choice(label, state, key, SO_FAR));
+  const options = h("div");
   const form = h(
     "div",
     {},
     h("h2", {}, "Will I survive?"),
     hint("D&D 5e, at 0 hit points. Three successes make you stable, and three failures kill."),
-    group("So far", row(count("Successes", "successes"), count("Failures", "failures"))),
-    group(
-      "The roll",
-      h(
-        "div",
-        { className: "ticks" },
-        tick("Halfling luck", state, "halfling"),
-        tick("Advantage", state, "advantage"),
-        tick("Disadvantage", state, "disadvantage"),
-        tick("Bless", state, "bless"),
-        tick("Bane", state, "bane"),
-      ),
-      slider("Bonus", state, "bonus", { min: -5, max: 10, step: 1 }),
-      slider("Revive on", state, "reviveOn", { min: 15, max: 20, step: 1 }),
-    ),
-    group(
-      "After each save",
-      slider("Chance of a hit", state, "damageChance", CHANCE),
-      slider("Chance of healing", state, "healChance", CHANCE),
-      tick("Hits come from within 5 feet, and count twice", state, "melee"),
-    ),
+    options,
   );
   return {
     form,
     state,
+    async prepare(signal) {
+      if (options.childElementCount > 0) return;
+      const { params } = await ask({ question: { command: "death-saves" }, params: true }, signal);
+      if (params) options.append(...controls(params, state));
+    },
     requests() {
-      const { successes, failures, halfling, advantage, disadvantage, bless, bane, melee, bonus } = state;
-      const options = {
-        ...{ successes, failures, halfling, advantage, disadvantage, bless, bane, melee, bonus },
-        ...{ "revive-on": state.reviveOn, "damage-chance": state.damageChance, "heal-chance": state.healChance },
-      };
-      const set = Object.entries(options).map(([name, value]) => [name, `${value}`]);
+      const given = Object.entries(state).filter(([name]) => name !== "fractions" && name !== "full");
+      const set = given.map(([name, value]) => [name, `${value}`]);
       return [{ question: { command: "death-saves", set, explain: true }, look: { without: ["chart", "remark"] } }];
     },
     arrange: ([pieces]) =>

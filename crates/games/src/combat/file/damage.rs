@@ -1,29 +1,35 @@
 //! Damage as players write it: `2d8+4 slashing`, `1d6 persistent fire`, `1d8 piercing + 1d6 cold`.
 
-use oddsmith_engine::{Diagnostic, Result};
+use oddsmith_core::{Diagnostic, Result};
 
-use super::names::DAMAGE_TYPES;
-use super::node::{Data, LARGEST, Node, placed};
+use toml::Spanned;
+
+use super::names::{DAMAGE_TYPES, LARGEST, checked};
+use super::written::{Amount, unplaced};
 use crate::combat::build::{Damage, System, covers};
+use crate::typed::{error, placed};
 
 const MOST_DICE: i64 = 1000;
 const MOST_SIDES: i64 = 1000;
 const MOST_PARTS: usize = 16;
 
-/// One text, a number, or a list of them. The answer is not empty.
-pub fn read(node: &Node, system: System) -> Result<Vec<Damage>> {
+/// The answer is not empty.
+pub fn read(written: &Spanned<Vec<Spanned<Amount>>>, system: System) -> Result<Vec<Damage>> {
     let mut parts = Vec::new();
-    for item in node.items() {
-        match &item.data {
-            Data::Whole(_) => parts.push(Damage { flat: item.whole()?, ..Damage::default() }),
-            _ => parts.extend(parse(item.text()?, system).map_err(|error| placed(error, item.span))?),
+    for item in written.get_ref() {
+        match item.get_ref() {
+            Amount::Flat(flat) => parts.push(Damage {
+                flat: checked("damage", *flat, item, -LARGEST..=LARGEST)?,
+                ..Damage::default()
+            }),
+            Amount::Dice(text) => parts.extend(parse(text, system).map_err(|error| placed(error, item))?),
         }
     }
     if parts.iter().flat_map(|part| &part.dice).map(|(count, _)| count.abs()).sum::<i64>() > MOST_DICE {
-        return Err(placed(Diagnostic::limit("damage may have at most 1000 dice"), node.span));
+        return Err(placed(Diagnostic::limit("damage may have at most 1000 dice"), written));
     }
     if !(1..=MOST_PARTS).contains(&parts.len()) {
-        return Err(node.must_be("from 1 to 16 rolls, such as `2d8+4 slashing`"));
+        return Err(error(written, "damage must be from 1 to 16 rolls, such as `2d8+4 slashing`"));
     }
     Ok(parts)
 }
@@ -73,7 +79,7 @@ fn parse(typed: &str, system: System) -> Result<Vec<Damage>> {
             return Err(bad(&format!("`{}` is not expected there", words.trim())));
         }
         for word in words.split_whitespace().filter(|&word| word != "damage") {
-            match DAMAGE_TYPES.find(word, None, system)? {
+            match DAMAGE_TYPES.find(word, &unplaced(()), system)? {
                 "persistent" => part.persistent = true,
                 kind if part.kind.is_empty() => part.kind = kind.into(),
                 _ => return Err(bad("one roll has one type")),

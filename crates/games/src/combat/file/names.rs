@@ -1,9 +1,14 @@
 //! The names that a build may use, and the systems that have each.
 
-use oddsmith_engine::{Diagnostic, Result, Span, nearest};
+use std::ops::RangeInclusive;
 
-use super::node::{Node, placed};
+use oddsmith_core::{Diagnostic, Param, Result, folded, nearest};
+use toml::Spanned;
+
 use crate::combat::build::System;
+use crate::typed::{error, placed};
+
+pub const LARGEST: i64 = Param::LARGEST;
 
 /// Names with spaces between them: those of all systems, of Pathfinder, of 5e, and of its 2024 rules alone.
 pub struct Names {
@@ -23,28 +28,14 @@ impl Names {
 }
 
 pub const SYSTEMS: Names = names("system", "pf2e dnd5e-2014 dnd5e-2024", "", "");
-pub const BUILD_KEYS: Names = names(
+/// The keys that have several words, or that only some systems have.
+pub const KEYS: Names = names(
     "key",
-    "name system level turn first_turn attacks riders buffs target",
-    "penalties resistance_rule",
-    "bonus_attack_on_crit",
-);
-pub const ATTACK_KEYS: Names = names(
-    "key",
-    "bonus damage traits save dc roll crit_damage modifiers on_hit on_crit uses fallback",
-    "counts_twice",
-    "crit_on half_on_save",
+    "first_turn crit_damage on_hit on_crit",
+    "penalties resistance_rule counts_twice fortune misfortune frightened",
+    "bonus_attack_on_crit crit_on half_on_save elven_accuracy bless bane halfling vulnerabilities evasion",
 )
 .in_2024("ability_modifier topple_dc");
-pub const RIDER_KEYS: Names = names("key", "damage use uses", "", "");
-pub const BUFF_KEYS: Names = names(
-    "key",
-    "advantage disadvantage modifiers damage",
-    "fortune misfortune frightened",
-    "elven_accuracy bless bane halfling",
-);
-pub const TARGET_KEYS: Names =
-    names("key", "ac hp saves resistances weaknesses immunities conditions", "", "vulnerabilities evasion");
 pub const ACTIVITIES: Names = names("activity", "other-target", "flurry double-slice", "");
 pub const TRAITS: Names = names(
     "trait",
@@ -82,12 +73,25 @@ pub const DAMAGE_TYPES: Names = damage_types!("", "persistent");
 pub const RESISTANCES: Names = damage_types!("all physical", "");
 pub const IMMUNITIES: Names = damage_types!("all physical", "critical-hits");
 
-/// A name without its letter case, spaces, hyphens and underscores.
-pub fn folded(name: &str) -> String {
-    name.chars()
-        .filter(|c| !c.is_whitespace() && !"-_‐‑–−".contains(*c))
-        .flat_map(char::to_lowercase)
-        .collect()
+/// The error for a key that the option of its name can give too.
+pub fn missing(key: &str, example: &str, place: &str) -> Diagnostic {
+    let error = Diagnostic::error(format!("`{key}` is missing")).about(key);
+    error
+        .offer_set("", key, example.trim_matches('"'))
+        .hint(format!("in a file, write `{key} = {example}` {place}"))
+}
+
+pub fn checked<T>(key: &str, number: i64, at: &Spanned<T>, range: RangeInclusive<i64>) -> Result<i64> {
+    let wanted = || format!("`{key}` must be a whole number from {} to {}", range.start(), range.end());
+    if range.contains(&number) { Ok(number) } else { Err(error(at, wanted())) }
+}
+
+pub fn within(key: &str, number: &Option<Spanned<i64>>, range: RangeInclusive<i64>) -> Result<Option<i64>> {
+    number.as_ref().map(|number| checked(key, *number.get_ref(), number, range)).transpose()
+}
+
+pub fn whole(key: &str, number: &Option<Spanned<i64>>) -> Result<Option<i64>> {
+    within(key, number, -LARGEST..=LARGEST)
 }
 
 /// The error for a name that is not among `known`.
@@ -111,8 +115,14 @@ impl Names {
         self.lists.into_iter().zip(has).filter(|&(_, has)| has).flat_map(|(list, _)| list.split_whitespace())
     }
 
+    /// Whether any system has the name.
+    pub fn has(&self, typed: &str) -> bool {
+        let wanted = folded(typed);
+        self.lists.iter().flat_map(|list| list.split_whitespace()).any(|name| name.replace('_', "") == wanted)
+    }
+
     /// The name as it is spelled here.
-    pub fn find(&self, typed: &str, span: Option<Span>, system: System) -> Result<&'static str> {
+    pub fn find<T>(&self, typed: &str, at: &Spanned<T>, system: System) -> Result<&'static str> {
         let wanted = folded(typed);
         if let Some(name) = self.of(system).find(|name| folded(name) == wanted) {
             return Ok(name);
@@ -131,31 +141,28 @@ impl Names {
             )),
             None => unknown(self.what, typed, &self.of(system).collect::<Vec<_>>()),
         };
-        Err(placed(error, span))
+        Err(placed(error, at))
     }
 
-    pub fn value(&self, node: &Node, system: System) -> Result<&'static str> {
-        self.find(node.text()?, node.span, system)
-    }
-
-    pub fn key(&self, node: &Node, system: System) -> Result<&'static str> {
-        self.find(&node.key, node.key_span, system)
-    }
-
-    pub fn check_keys(&self, table: &Node, system: System) -> Result<()> {
-        table.entries()?.iter().try_for_each(|entry| self.key(entry, system).map(drop))
+    pub fn value(&self, word: &Spanned<String>, system: System) -> Result<&'static str> {
+        self.find(word.get_ref(), word, system)
     }
 
     /// A name that may have a number after it, such as `frightened 2`.
-    pub fn with_amount(&self, node: &Node, system: System) -> Result<(&'static str, Option<i64>)> {
-        let text = node.text()?.trim();
+    pub fn with_amount<T>(
+        &self,
+        text: &str,
+        at: &Spanned<T>,
+        system: System,
+    ) -> Result<(&'static str, Option<i64>)> {
+        let text = text.trim();
         let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let digits = &text[name.len()..];
-        let amount = digits.parse().ok().filter(|amount| *amount <= super::node::LARGEST);
+        let amount = digits.parse().ok().filter(|amount| *amount <= LARGEST);
         // A hyphen may join the words of `frightened-2`, but after a space it is a minus.
         if !digits.is_empty() && (amount.is_none() || name.ends_with(" -") || name.ends_with("=-")) {
-            return Err(node.error(format!("the number in `{text}` must be from 0 to 1000000")));
+            return Err(error(at, format!("the number in `{text}` must be from 0 to 1000000")));
         }
-        Ok((self.find(name.trim_end_matches([' ', '=', ':']), node.span, system)?, amount))
+        Ok((self.find(name.trim_end_matches([' ', '=', ':']), at, system)?, amount))
     }
 }

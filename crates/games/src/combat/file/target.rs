@@ -2,74 +2,93 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_engine::Result;
+use oddsmith_core::Result;
 
-use super::names::{IMMUNITIES, Names, RESISTANCES, SAVES, TARGET_CONDITIONS, TARGET_KEYS};
-use super::node::{Data, LARGEST, Node};
+use super::names::{
+    IMMUNITIES, LARGEST, Names, RESISTANCES, SAVES, TARGET_CONDITIONS, checked, missing, whole, within,
+};
 use super::typical::Typical;
+use super::written::{self, Defences, Given, Saves, Word};
 use crate::combat::build::{Conditions, System, Target};
+use crate::typed::error;
 
-pub fn read(node: &Node, system: System, typical: Option<Typical>, needs_ac: bool) -> Result<Target> {
-    TARGET_KEYS.check_keys(node, system)?;
-    let ac = match &typical {
-        Some(typical) if node.get("ac").is_none() => typical.ac,
-        None if !needs_ac => node.or_default("ac", Node::whole)?,
-        _ => node.required("ac", "give the target's AC with `--ac 20` or `ac = 20` under `[target]`, or take a typical target with `--level 5`")?.whole()?,
-    };
-    let (save, hp) = typical.map_or((None, None), |typical| (typical.save, typical.hp));
-    let every_save = |bonus: i64| SAVES.of(system).map(move |name| (name.to_string(), bonus));
-    let mut saves: BTreeMap<_, _> = save.into_iter().flat_map(every_save).collect();
-    match node.get("saves") {
-        Some(Node { data: Data::Table(entries), .. }) => {
-            for entry in entries {
-                saves.insert(SAVES.key(entry, system)?.into(), entry.whole()?);
-            }
-        }
-        Some(all) => saves.extend(every_save(all.whole()?)),
-        None => {}
-    }
-    let defences = |key| node.or_default(key, |node| amounts(node, system));
-    let mut weaknesses = defences("weaknesses")?;
-    weaknesses.extend(defences("vulnerabilities")?);
-    let immunities = node.or_default("immunities", |list| {
-        list.items().iter().map(|item| Ok(IMMUNITIES.value(item, system)?.to_string())).collect()
+pub fn read(
+    own: &written::Target,
+    system: System,
+    typical: Option<Typical>,
+    needs_ac: bool,
+) -> Result<Target> {
+    let ac =
+        whole("ac", &own.ac)?.or(typical.as_ref().map(|typical| typical.ac)).or((!needs_ac).then_some(0));
+    let ac = ac.ok_or_else(|| {
+        missing("ac", "20", "under `[target]`").offer_set("for a typical target", "level", "5")
     })?;
-    let (conditions, flat_check) =
-        node.or_default("conditions", |list| conditions(list, &TARGET_CONDITIONS, system))?;
+    let (save, hp) = typical.map_or((None, None), |typical| (typical.save, typical.hp));
+    let mut saves: BTreeMap<_, _> = save
+        .into_iter()
+        .flat_map(|bonus| SAVES.of(system).map(move |name| (name.to_string(), bonus)))
+        .collect();
+    if let Some(at) = &own.saves {
+        let each: Vec<(&str, i64)> = match at.get_ref() {
+            Saves::All(bonus) => SAVES.of(system).map(|name| (name, *bonus)).collect(),
+            Saves::Each(table) => table.iter().map(|(name, bonus)| (name.as_str(), *bonus)).collect(),
+        };
+        for (name, bonus) in each {
+            saves.insert(
+                SAVES.find(name, at, system)?.into(),
+                checked("saves", bonus, at, -LARGEST..=LARGEST)?,
+            );
+        }
+    }
+    let mut weaknesses = amounts(&own.weaknesses, system)?;
+    weaknesses.extend(amounts(&own.vulnerabilities, system)?);
+    let (conditions, flat_check) = conditions(&own.conditions, &TARGET_CONDITIONS, system)?;
     Ok(Target {
         ac,
-        hp: node.optional("hp", |hp| hp.within(1..=LARGEST))?.or(hp),
+        hp: within("hp", &own.hp, 1..=LARGEST)?.or(hp),
         saves,
-        resistances: defences("resistances")?,
+        resistances: amounts(&own.resistances, system)?,
         weaknesses,
-        immunities,
+        immunities: own
+            .immunities
+            .iter()
+            .map(|name| IMMUNITIES.value(name, system).map(String::from))
+            .collect::<Result<_>>()?,
         conditions,
         flat_check,
-        evasion: node.is_on("evasion")?,
+        evasion: own.evasion,
     })
 }
 
 /// `{ fire = 5 }` or `["fire 5"]` in Pathfinder, and `["fire"]` in 5e.
-fn amounts(node: &Node, system: System) -> Result<BTreeMap<String, i64>> {
+fn amounts(written: &Given<Defences>, system: System) -> Result<BTreeMap<String, i64>> {
     let mut amounts = BTreeMap::new();
-    for item in node.entries().unwrap_or(node.items()) {
-        let (name, amount) = match node.data {
-            Data::Table(_) => (RESISTANCES.key(item, system)?, Some(item.within(0..=LARGEST)?)),
-            _ => RESISTANCES.with_amount(item, system)?,
-        };
+    let Some(at) = written else { return Ok(amounts) };
+    let entries: Result<Vec<_>> = match at.get_ref() {
+        Defences::Listed(texts) => {
+            texts.items().iter().map(|text| RESISTANCES.with_amount(text, at, system)).collect()
+        }
+        Defences::Amounts(table) => {
+            let entry = |(name, &amount): (&String, _)| {
+                Ok((RESISTANCES.find(name, at, system)?, Some(checked(name, amount, at, 0..=LARGEST)?)))
+            };
+            table.iter().map(entry).collect()
+        }
+    };
+    for (name, amount) in entries? {
         match (system, amount) {
             (System::Pf2e, None) => {
-                return Err(item
-                    .error(format!("`{name}` needs an amount"))
-                    .hint(format!("write it as `{name} 5`")));
+                return Err(
+                    error(at, format!("`{name}` needs an amount")).hint(format!("write it as `{name} 5`"))
+                );
             }
             (System::Dnd2014 | System::Dnd2024, Some(_)) => {
-                return Err(item
-                    .error(format!("`{name}` takes no amount in 5e, where damage is halved or doubled"))
-                    .hint(format!("list the types alone, as in `[\"{name}\"]`")));
+                let error =
+                    error(at, format!("`{name}` takes no amount in 5e, where damage is halved or doubled"));
+                return Err(error.hint(format!("list the types alone, as in `[\"{name}\"]`")));
             }
             _ if amounts.insert(name.to_string(), amount.unwrap_or(0)).is_some() => {
-                return Err(item.error(format!("`{name}` is given twice")));
+                return Err(error(at, format!("`{name}` is given twice")));
             }
             _ => {}
         }
@@ -78,15 +97,15 @@ fn amounts(node: &Node, system: System) -> Result<BTreeMap<String, i64>> {
 }
 
 /// The conditions of a list, and the flat check that they call for.
-pub fn conditions(list: &Node, names: &Names, system: System) -> Result<(Conditions, Option<i64>)> {
+pub fn conditions(list: &[Word], names: &Names, system: System) -> Result<(Conditions, Option<i64>)> {
     let (mut conditions, mut flat_check) = (Conditions::default(), None);
-    for item in list.items() {
-        match names.with_amount(item, system)? {
+    for item in list {
+        match names.with_amount(item.get_ref(), item, system)? {
             ("frightened", Some(value)) => conditions.frightened = conditions.frightened.max(value),
             ("frightened", None) => {
-                return Err(item.error("`frightened` needs a value, as in `frightened 1`"));
+                return Err(error(item, "`frightened` needs a value, as in `frightened 1`"));
             }
-            (name, Some(_)) => return Err(item.error(format!("`{name}` takes no value"))),
+            (name, Some(_)) => return Err(error(item, format!("`{name}` takes no value"))),
             ("off-guard", _) => conditions.off_guard = true,
             ("prone", _) => conditions.prone = true,
             (name, _) => flat_check = flat_check.max(Some(if name == "hidden" { 11 } else { 5 })),

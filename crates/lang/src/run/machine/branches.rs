@@ -1,39 +1,13 @@
 //! The outcomes and labels of each roll and gain, worked out once.
 
+use oddsmith_core::{Interval, Rational, Result, Value};
 use oddsmith_engine::chain::{Label, Word};
-use oddsmith_engine::{Interval, Rational, Result, Value};
-use rustc_hash::FxHashMap;
 
 use super::Machine;
+use super::memo::{Branches, Rest};
 use crate::code::{Action, Reg, RollKind};
+use crate::operations::number;
 use crate::run::compile::Compiled;
-use crate::run::operations::number;
-
-/// A roll's outcomes, after one label.
-#[derive(Clone, Copy)]
-pub(super) struct Branches {
-    /// The label of the first outcome; for a gain, the label with the gain.
-    pub first: Label,
-    /// Where the outcomes are in `Machine::outcomes`.
-    pub start: u32,
-    pub count: u32,
-    /// What the label after the outcomes is for.
-    pub rest: Rest,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rest {
-    Nothing,
-    CutOff,
-    Endless,
-}
-
-/// What one instruction has given, by label and arguments. The last answer is kept at hand.
-#[derive(Default)]
-pub(super) struct Memo {
-    last: Option<(Vec<Word>, Branches)>,
-    all: FxHashMap<Box<[Word]>, Branches>,
-}
 
 impl Machine<'_, '_> {
     /// What the roll or gain at `at` makes of `label`, for the present arguments.

@@ -1,21 +1,22 @@
 //! The interpreter: one step follows every roll from a state to the next states.
 
 mod branches;
+mod memo;
 mod model;
 
 use std::rc::Rc;
 
-use oddsmith_engine::chain::{Label, Labels, Ways, Word};
-use oddsmith_engine::{Diagnostic, Hold, Result, Severity, Value};
+use oddsmith_core::{Diagnostic, Hold, Result, Severity, Value};
+use oddsmith_engine::chain::{Label, Labels, Transitions, Word};
 use rustc_hash::FxHashMap;
 
 use super::World;
 use super::compile::{Code, Compiled, Layout};
 use super::heap::{FALSE, TRUE, UNSET};
-use super::lists::items;
-use super::operations::{apply, boolean, number};
 use crate::code::{Action, Reg};
-use branches::{Branches, Memo, Rest};
+use crate::operations::lists::items;
+use crate::operations::{apply, boolean, number};
+use memo::{Branches, Memo, Rest};
 
 /// One routine being solved or run.
 pub struct Machine<'w, 'a> {
@@ -78,12 +79,12 @@ impl<'w, 'a> Machine<'w, 'a> {
     }
 
     #[inline]
-    fn follow(&mut self, state: &[Word], mut ways: Option<&mut Ways>) -> Result<()> {
+    fn follow(&mut self, state: &[Word], mut transitions: Option<&mut Transitions>) -> Result<()> {
         let compiled = self.compiled.clone();
         let layout = &compiled.layouts[state[0] as usize];
         let mut attempt = |this: &mut Self| {
             layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| this.regs[reg as usize] = word);
-            this.run(&compiled, layout.resume as usize, Label::CERTAIN, &mut ways)
+            this.run(&compiled, layout.resume as usize, Label::CERTAIN, &mut transitions)
         };
         match attempt(self) {
             Err(fault) if fault.severity == Severity::Error => {
@@ -101,7 +102,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         compiled: &Compiled,
         mut at: usize,
         mut label: Label,
-        ways: &mut Option<&mut Ways>,
+        transitions: &mut Option<&mut Transitions>,
     ) -> Result<()> {
         macro_rules! small {
             ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
@@ -165,12 +166,12 @@ impl<'w, 'a> Machine<'w, 'a> {
                 Code::Roll(to) => {
                     let branches = self.branches(compiled, at, label)?;
                     if branches.count != 1 || branches.rest != Rest::Nothing {
-                        return self.fork(compiled, at, to, branches, ways);
+                        return self.fork(compiled, at, to, branches, transitions);
                     }
                     (self.regs[to as usize], label) =
                         (self.outcomes[branches.start as usize], branches.first);
                 }
-                Code::Choose(to, options) => return self.offer(compiled, at, to, options, ways),
+                Code::Choose(to, options) => return self.offer(compiled, at, to, options, transitions),
                 Code::Branch(reg, [yes, no]) => {
                     let word = self.regs[reg as usize];
                     if word != TRUE && word != FALSE {
@@ -201,21 +202,21 @@ impl<'w, 'a> Machine<'w, 'a> {
                     self.clamp(layout)?;
                     let state =
                         std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
-                    let Some(ways) = ways else {
+                    let Some(transitions) = transitions else {
                         self.scratch = state.collect();
                         return Ok(());
                     };
                     if passed > 0 {
-                        ways.retract();
+                        transitions.retract();
                     }
-                    ways.go(label, state);
+                    transitions.go(label, state);
                     passed += 1;
                     if !layout.may_pass || passed > MOST_PASSED {
                         return Ok(());
                     }
                 }
                 Code::Reject => {
-                    ways.iter_mut().for_each(|ways| ways.reject(label));
+                    transitions.iter_mut().for_each(|transitions| transitions.reject(label));
                     return Ok(());
                 }
             }
@@ -231,7 +232,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         at: usize,
         to: Reg,
         branches: Branches,
-        ways: &mut Option<&mut Ways>,
+        transitions: &mut Option<&mut Transitions>,
     ) -> Result<()> {
         let all: Vec<Reg> =
             if self.careful { (0..compiled.registers.len() as Reg).collect() } else { Vec::new() };
@@ -240,19 +241,23 @@ impl<'w, 'a> Machine<'w, 'a> {
         for index in 0..branches.count as usize {
             kept.iter().zip(&self.saved[base..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
             self.regs[to as usize] = self.outcomes[branches.start as usize + index];
-            self.run(compiled, at + 1, branches.first.nth(index), ways)?;
+            self.run(compiled, at + 1, branches.first.nth(index), transitions)?;
             if index % 1024 == 1023 {
                 self.world.work.budget.foresee(
                     "the states of this rule",
-                    ways.as_ref().map_or(0, |ways| ways.bytes()) as f64,
+                    transitions.as_ref().map_or(0, |transitions| transitions.bytes()) as f64,
                 )?;
                 self.world.work.budget.check()?;
             }
         }
         self.saved.truncate(base);
-        match (branches.rest, ways) {
-            (Rest::CutOff, Some(ways)) => ways.cut_off(branches.first.nth(branches.count as usize)),
-            (Rest::Endless, Some(ways)) => ways.never_end(branches.first.nth(branches.count as usize)),
+        match (branches.rest, transitions) {
+            (Rest::CutOff, Some(transitions)) => {
+                transitions.cut_off(branches.first.nth(branches.count as usize))
+            }
+            (Rest::Endless, Some(transitions)) => {
+                transitions.never_end(branches.first.nth(branches.count as usize))
+            }
             _ => {}
         }
         Ok(())
@@ -265,7 +270,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         at: usize,
         to: Reg,
         options: Reg,
-        ways: &mut Option<&mut Ways>,
+        transitions: &mut Option<&mut Transitions>,
     ) -> Result<()> {
         let (options, span) =
             (self.world.heap.value(self.regs[options as usize]), compiled.sites[at].instr.span);
@@ -285,7 +290,7 @@ impl<'w, 'a> Machine<'w, 'a> {
                 .zip(&self.saved[base..])
                 .for_each(|(&reg, &word)| self.regs[reg as usize] = word);
             self.regs[to as usize] = self.world.heap.word(option)?;
-            self.run(compiled, at + 1, Label::CERTAIN, ways)?;
+            self.run(compiled, at + 1, Label::CERTAIN, transitions)?;
         }
         self.saved.truncate(base);
         Ok(())

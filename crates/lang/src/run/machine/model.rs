@@ -1,7 +1,7 @@
 //! What the interpreter tells the engine, and the user, of its states.
 
-use oddsmith_engine::chain::{Labels, Model, Output, Place, Ways, Word};
-use oddsmith_engine::{Diagnostic, Interval, Result, Value};
+use oddsmith_core::{Diagnostic, Interval, Result, Value};
+use oddsmith_engine::chain::{Labels, Model, Output, Place, Transitions, Word};
 
 use super::Machine;
 use crate::code::{Action, Part, Reg};
@@ -72,8 +72,8 @@ impl Model for Machine<'_, '_> {
         self.start.clone()
     }
 
-    fn step(&mut self, state: &[Word], ways: &mut Ways) -> Result<()> {
-        self.follow(state, Some(ways))
+    fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
+        self.follow(state, Some(transitions))
     }
 
     fn outcome(&self, state: &[Word]) -> Option<Value> {

@@ -1,0 +1,171 @@
+//! Memory, cancellation and progress, shared by every long computation.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use crate::{Code, Diagnostic, Result, Severity};
+
+type Listener = dyn Fn(&str, u64) + Send + Sync;
+
+/// What a computation may use. Clones share one memory account and one cancel switch.
+#[derive(Clone)]
+pub struct Budget {
+    max_memory: usize,
+    used: Arc<AtomicUsize>,
+    cancelled: Arc<AtomicBool>,
+    listener: Option<Arc<Listener>>,
+    job: Arc<Job>,
+}
+
+/// What one of several jobs that run at once has done with the memory.
+#[derive(Default)]
+struct Job {
+    used: AtomicUsize,
+    was_refused: AtomicBool,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Self::DEFAULT_MEMORY)
+    }
+}
+
+impl Budget {
+    /// 4 GB, or what a 32-bit address space can hold.
+    pub const DEFAULT_MEMORY: usize = if usize::BITS > 32 { 4_000_000_000 } else { 1_500_000_000 };
+
+    pub fn new(max_memory: usize) -> Self {
+        Self {
+            max_memory,
+            used: Arc::default(),
+            cancelled: Arc::default(),
+            listener: None,
+            job: Arc::default(),
+        }
+    }
+
+    /// Calls `listener` now and then with what is being counted ("states explored") and how many so far.
+    pub fn with_progress(mut self, listener: impl Fn(&str, u64) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    pub fn max_memory(&self) -> usize {
+        self.max_memory
+    }
+
+    /// The same budget, for one of several jobs that run at once.
+    pub fn for_job(&self) -> Self {
+        Self { job: Arc::default(), ..self.clone() }
+    }
+
+    /// The bytes that this job holds. No answer may depend on what other jobs hold.
+    pub fn taken(&self) -> usize {
+        self.job.used.load(Relaxed)
+    }
+
+    /// Whether this job was ever refused memory, even if it then made do with less.
+    pub fn was_refused(&self) -> bool {
+        self.job.was_refused.load(Relaxed)
+    }
+
+    /// Makes all work under this budget stop soon. Any thread may call it.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails once the work is cancelled. Cheap enough for all but the innermost loops.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Diagnostic::new(Severity::Interrupted, "interrupted"));
+        }
+        Ok(())
+    }
+
+    /// Reports progress, and fails once the work is cancelled.
+    pub fn progress(&self, what: &str, done: u64) -> Result<()> {
+        if let Some(listener) = &self.listener {
+            listener(what, done);
+        }
+        self.check()
+    }
+
+    /// Opens an empty account for `what` ("the states"), which is closed when dropped.
+    pub fn hold(&self, what: &'static str) -> Hold {
+        Hold { budget: self.clone(), what, bytes: 0 }
+    }
+
+    /// Refuses at once what would not fit. `bytes` is a float because a foreseen size may be astronomical.
+    pub fn foresee(&self, what: &str, bytes: f64) -> Result<()> {
+        if bytes <= self.max_memory.saturating_sub(self.used.load(Relaxed)) as f64 {
+            return Ok(());
+        }
+        self.job.was_refused.store(true, Relaxed);
+        Err(self.exceeded(what, bytes))
+    }
+    fn exceeded(&self, what: &str, bytes: f64) -> Diagnostic {
+        let limit = match self.max_memory {
+            bytes @ 1_000_000_000.. => format!("{} GB", (bytes / 100_000_000) as f64 / 10.0),
+            bytes @ 1_000_000.. => format!("{} MB", bytes / 1_000_000),
+            bytes => format!("{bytes} bytes"),
+        };
+        let refusal = Diagnostic::limit(format!("{what} would need more than the memory limit of {limit}"));
+        let refusal = refusal.coded(Code::MemoryLimit).hint("try smaller numbers");
+        // More memory is only worth offering if a machine may have that much.
+        match (2.0 * (self.max_memory as f64 + bytes) / 1e9).ceil() {
+            gigabytes @ ..=256.0 => {
+                refusal.offer_set("to allow more", "max-memory", &format!("{gigabytes}GB"))
+            }
+            _ => refusal,
+        }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget").field("max_memory", &self.max_memory).finish_non_exhaustive()
+    }
+}
+
+/// The memory that one growing thing takes from a [`Budget`].
+#[derive(Debug)]
+pub struct Hold {
+    budget: Budget,
+    what: &'static str,
+    bytes: usize,
+}
+
+impl Hold {
+    /// Records the present size. Fails if it does not fit, or if the work is cancelled.
+    pub fn set(&mut self, bytes: usize) -> Result<()> {
+        if bytes > self.bytes {
+            self.budget.foresee(self.what, (bytes - self.bytes) as f64)?;
+        }
+        self.record(bytes);
+        self.budget.check()
+    }
+
+    fn record(&mut self, bytes: usize) {
+        // Wrapping, so that adding also takes away.
+        let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
+        self.budget.used.fetch_add(change, Relaxed);
+        self.budget.job.used.fetch_add(change, Relaxed);
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// Records that the thing grew by `bytes`.
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.set(self.bytes.saturating_add(bytes))
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        self.record(0);
+    }
+}

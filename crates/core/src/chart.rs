@@ -1,0 +1,120 @@
+//! Charts as plain data, which any query can build and every format draws.
+
+/// One chart. Its numbers only place marks; a number that is not finite leaves a gap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    /// The same in every answer that has such a chart. For one of a result, that result's name.
+    pub id: String,
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub plot: Plot,
+    /// What a reader must know before trusting the picture, each a sentence.
+    pub caption: Vec<String>,
+}
+
+/// What a chart draws.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Plot {
+    /// Bars from 0. Several series stand side by side, or become outlines when that would be a thicket.
+    Bars(Vec<Series>),
+    Lines(Vec<Series>, Vec<Mark>),
+    Heat(Grid),
+    Surface(Grid),
+}
+
+/// What a direction, or a colour, measures.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Axis {
+    pub label: String,
+    /// Whether 0.25 reads as 25%.
+    pub percent: bool,
+    /// Places with names, rising, to show instead of round numbers.
+    pub ticks: Vec<(f64, String)>,
+}
+
+/// Named points, rising in x.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub name: String,
+    pub points: Vec<(f64, f64)>,
+}
+
+/// A place on the x axis where something happens.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub x: f64,
+    pub label: String,
+}
+
+/// A value at each pair of rising `xs` and `ys`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    pub xs: Vec<f64>,
+    pub ys: Vec<f64>,
+    /// A row for each of `ys`.
+    pub rows: Vec<Vec<f64>>,
+    pub z: Axis,
+    /// The top of the scale, so that one spike does not flatten the rest. The picture says when it cuts.
+    pub ceiling: Option<f64>,
+}
+
+impl Chart {
+    pub fn bytes(&self) -> usize {
+        1000 + match &self.plot {
+            Plot::Bars(series) | Plot::Lines(series, _) => {
+                series.iter().map(|own| 16 * own.points.len()).sum()
+            }
+            Plot::Heat(grid) | Plot::Surface(grid) => 8 * grid.xs.len() * grid.ys.len(),
+        }
+    }
+
+    pub fn new(id: &str, title: impl Into<String>, x: Axis, y: Axis, plot: Plot) -> Self {
+        Self { id: id.into(), title: title.into(), x, y, plot, caption: Vec::new() }
+    }
+}
+
+impl Axis {
+    pub fn new(label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..Self::default() }
+    }
+
+    pub fn percent(label: impl Into<String>) -> Self {
+        Self { percent: true, ..Self::new(label) }
+    }
+
+    /// Names at 0, 1, 2 and so on.
+    pub fn named(label: impl Into<String>, names: impl IntoIterator<Item = String>) -> Self {
+        Self { ticks: (0..).map(f64::from).zip(names).collect(), ..Self::new(label) }
+    }
+}
+
+impl Series {
+    pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self { name: name.into(), points: points.into_iter().collect() }
+    }
+
+    pub fn finite(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite())
+    }
+}
+
+impl Grid {
+    pub fn new(xs: Vec<f64>, ys: Vec<f64>, rows: Vec<Vec<f64>>, z: Axis) -> Self {
+        Self { xs, ys, rows, z, ceiling: None }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.rows.iter().flatten().copied().filter(|z| z.is_finite())
+    }
+
+    pub fn at(&self, column: usize, row: usize) -> Option<f64> {
+        self.rows.get(row)?.get(column).copied().filter(|z| z.is_finite())
+    }
+
+    /// The value of a block of cells that must be drawn as one. The highest, so that a ridge survives.
+    pub fn peak(&self, columns: &[usize], rows: &[usize]) -> Option<f64> {
+        let cells = rows.iter().flat_map(|&row| columns.iter().filter_map(move |&at| self.at(at, row)));
+        cells.reduce(f64::max)
+    }
+}

@@ -1,0 +1,32 @@
+//! What every other crate shares: numbers and values, the [`Query`] with its [`Param`]s, and the [`Answer`].
+
+mod answer;
+mod budget;
+pub mod chart;
+mod code;
+mod diagnostic;
+pub mod distribution;
+pub mod figures;
+pub mod numbers;
+mod odds;
+pub mod param;
+mod query;
+mod settings;
+mod table;
+mod text;
+mod value;
+pub mod working;
+
+pub use answer::{Answer, Reading};
+pub use budget::{Budget, Hold};
+pub use code::Code;
+pub use diagnostic::{Change, Diagnostic, Hint, Result, Severity, Source, Span, nearest};
+pub use distribution::{Distribution, Moment, Side};
+pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational};
+pub use odds::{Odds, Subject, Swept, ValueType};
+pub use param::{Domain, Param, Params, Setting};
+pub use query::Query;
+pub use settings::{Arithmetic, Sample, Settings};
+pub use table::{Cell, Table, headings};
+pub use text::{decode, folded};
+pub use value::{List, MAX_NESTING, Value};

@@ -1,0 +1,115 @@
+//! One result, and what it is the result of.
+
+use std::sync::Arc;
+
+use crate::{Amount, Ball, Distribution, Number, Value};
+
+/// The odds of one output, of one program or build, at one point of a sweep.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    pub name: String,
+    pub subject: Subject,
+    /// Every param with the value that it had.
+    pub params: Arc<[(String, Value)]>,
+    /// The point of the sweep; empty when there is none.
+    pub swept: Arc<[Swept]>,
+    pub distribution: Distribution,
+}
+
+/// The program or build that a result belongs to.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub index: usize,
+    /// `None` when it is the only one.
+    pub name: Option<Arc<str>>,
+}
+
+/// The value of one swept param.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Swept {
+    pub name: String,
+    pub value: Value,
+    /// The value in the user's own spelling: `45%`, not `9/20`.
+    pub label: String,
+}
+
+/// What a result's values are, which decides how it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ValueType {
+    YesNo,
+    Numbers,
+    /// Text or lists, which have no mean and no useful order.
+    Labels,
+}
+
+impl Odds {
+    /// The odds of a lone program without params.
+    pub fn new(name: impl Into<String>, distribution: Distribution) -> Self {
+        let (params, swept) = Default::default();
+        Self { name: name.into(), subject: Subject::default(), params, swept, distribution }
+    }
+
+    pub fn kind(&self) -> ValueType {
+        let numeric = |(value, _): &(Value, Number)| matches!(value, Value::Number(_));
+        match &self.distribution {
+            odds if odds.yes_no => ValueType::YesNo,
+            odds if odds.outcomes.iter().all(numeric) => ValueType::Numbers,
+            _ => ValueType::Labels,
+        }
+    }
+
+    /// The result without its outcomes, for a source such as the sampler that always has them.
+    pub fn mean_only(mut self) -> Self {
+        self.distribution.outcomes = Vec::new();
+        self.distribution.unlisted = None;
+        self
+    }
+
+    /// Whether the outcomes were not asked for.
+    pub fn is_mean_only(&self) -> bool {
+        self.distribution.unlisted.is_none()
+    }
+
+    /// The variance, if it was asked for. A sampled mean keeps one regardless, for its interval.
+    pub fn variance(&self) -> Option<&Number> {
+        self.distribution.variance.as_ref().filter(|_| !self.is_mean_only())
+    }
+
+    /// Whether each listed chance is a fraction. If not, a near tie may put the median one outcome off.
+    pub fn has_exact_chances(&self) -> bool {
+        self.distribution.outcomes.iter().all(|(_, chance)| chance.is_exact())
+    }
+
+    /// The value that every run has, if there is one for certain.
+    pub fn certainty(&self) -> Option<&Value> {
+        match &self.distribution.outcomes[..] {
+            [(value, chance)] if self.distribution.samples.is_none() => {
+                chance.minus(&Number::ONE).fraction().is_some_and(Amount::is_zero).then_some(value)
+            }
+            _ => None,
+        }
+    }
+
+    /// The chance of a value, listed or not. `None` when only the mean is known and does not tell.
+    pub fn chance_of(&self, value: &Value) -> Option<Number> {
+        let odds = &self.distribution;
+        let Some(unlisted) = &odds.unlisted else {
+            // The mean is over the runs that end, and a chance is over all of them.
+            let mean = odds.mean.as_ref().filter(|_| odds.yes_no && *value == Value::Bool(true))?;
+            let ending = Number::ONE.minus(&odds.never_ends);
+            return Some(if odds.never_ends.is_zero() { mean.clone() } else { mean.times(&ending) });
+        };
+        Some(match odds.outcomes.binary_search_by(|(listed, _)| listed.cmp(value)) {
+            Ok(index) => odds.outcomes[index].1.clone(),
+            Err(_) if odds.samples.is_some() => Number::Approximate(Ball::ZERO.unbounded()),
+            Err(_) if unlisted.is_zero() => Number::ZERO,
+            Err(_) => Number::Approximate(Ball::ZERO.widened(&unlisted.to_ball())),
+        })
+    }
+
+    /// The memory that the result takes.
+    pub fn bytes(&self) -> usize {
+        let params: usize = self.params.iter().map(|(name, value)| name.len() + value.bytes()).sum();
+        size_of::<Self>() + self.name.len() + params + self.distribution.bytes()
+    }
+}

@@ -1,0 +1,31 @@
+//! The one shape of a question, whether it is a program or a built-in game.
+
+use crate::{Answer, Budget, Diagnostic, Param, Rational, Result, Setting, Settings};
+
+/// Something that can be asked. Sweeps, limits and reports work the same for all.
+pub trait Query: Sync {
+    fn params(&self) -> Vec<Param>;
+
+    /// The answer for these values, each of which [`Param::check`] has passed.
+    fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer>;
+
+    /// What a sweep over one number shows as a whole.
+    fn over_sweep(&self, _param: &str, _points: &[(Rational, &Answer)]) -> Answer {
+        Answer::default()
+    }
+
+    /// What it is called beside other queries.
+    fn name(&self) -> Option<&str> {
+        None
+    }
+
+    /// A better error than that there is no param of this name, if there is one.
+    fn why_unknown(&self, _name: &str) -> Option<Diagnostic> {
+        None
+    }
+
+    /// Whether it can be sampled, and can have a strategy to show.
+    fn is_program(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,91 @@
+//! The built-in functions, each described once. The checker, the lowering and the manual all read this table.
+
+use crate::code::Op;
+
+pub struct Builtin {
+    pub name: &'static str,
+    /// A last `…` stands for any number of further ones.
+    pub arguments: &'static [&'static str],
+    pub sentence: &'static str,
+    /// An expression that is always true.
+    pub example: &'static str,
+    /// `None` for those that roll or choose.
+    pub(crate) op: Option<Op>,
+}
+
+macro_rules! table {
+    ($($name:ident($($argument:literal),*) $($op:ident)? => $sentence:literal, $example:literal;)*) => {
+        &[$(Builtin {
+            name: stringify!($name),
+            arguments: &[$($argument),*],
+            sentence: $sentence,
+            example: $example,
+            op: table!(@op $($op)?),
+        },)*]
+    };
+    (@op) => { None };
+    (@op $op:ident) => { Some(Op::$op) };
+}
+
+pub const BUILTINS: &[Builtin] = table! {
+    chance("p") => "Is true with chance `p`.", "chance(100%)";
+    pool("n", "roll") => "Makes the roll `n` times, and lists the results from the highest.", "len(pool(5, d6)) == 5";
+    draw("deck", "n") => "Draws `n` items without replacement, and lists them from the highest.", "draw([1, 2], 2) == [2, 1]";
+    choose("options") => "Takes the option that is best for the objective.", "choose([false, true])";
+    len("list") Len => "Counts the items.", "len([4, 4, 1]) == 3";
+    sum("list") Sum => "Adds up the items.", "sum([4, 4, 1]) == 9";
+    count("list", "value") Count => "Counts the items that equal the value.", "count([4, 4, 1], 4) == 2";
+    any("list") Any => "Says whether some item is true.", "any([false, true])";
+    all("list") All => "Says whether every item is true.", "not all([false, true])";
+    min("a", "…") Min => "Gives the least of several numbers, or of one list.", "min(3, 1) == min([1, 5])";
+    max("a", "…") Max => "Gives the greatest of several numbers, or of one list.", "max(3, 1) == max([1, 3])";
+    sorted("list") Sorted => "Lists the items from the highest.", "sorted([1, 4, 2]) == [4, 2, 1]";
+    unique("list") Unique => "Lists each value once, from the highest.", "unique([1, 4, 4]) == [4, 1]";
+    highest("list", "k") Highest => "Lists the `k` highest items, or all if there are fewer.", "highest([1, 4, 2], 2) == [4, 2]";
+    lowest("list", "k") Lowest => "Lists the `k` lowest items, still from the highest.", "lowest([1, 4, 2], 2) == [2, 1]";
+    without("list", "other") Without => "Removes one copy of each item of the other list.", "without([4, 4, 1], [4]) == [4, 1]";
+    repeated("value", "n") Repeated => "Lists `n` copies of the value.", "repeated(0, 2) == [0, 0]";
+    subsets("list") Subsets => "Lists every different selection of the items.", "subsets([4, 4]) == [[], [4], [4, 4]]";
+    faces("list", "…") Faces => "Lists each value, from the highest, with its count in each list.", "faces([4, 4], [4]) == [[4, 2, 1]]";
+    largest_set("list") LargestSet => "Gives the size of the best \"of a kind\".", "largest_set([4, 1, 4]) == 2";
+    longest_run("list") LongestRun => "Gives the length of the best straight.", "longest_run([2, 6, 3, 4]) == 3";
+    abs("x") Abs => "Drops the sign.", "abs(-3) == 3";
+    floor("x") Floor => "Rounds down.", "floor(-2.5) == -3";
+    ceil("x") Ceil => "Rounds up.", "ceil(2.1) == 3";
+    round("x") Round => "Rounds to the nearest whole number, and a half away from 0.", "round(-2.5) == -3";
+    clamp("x", "low", "high") Clamp => "Moves `x` into the range from `low` to `high`.", "clamp(9, 1, 6) == 6";
+};
+
+impl Builtin {
+    pub fn usage(&self) -> String {
+        format!("{}({})", self.name, self.arguments.join(", "))
+    }
+
+    /// How many arguments it needs, and whether it takes more.
+    pub(crate) fn arity(&self) -> (usize, bool) {
+        let is_open = self.arguments.last() == Some(&"…");
+        (self.arguments.len() - usize::from(is_open), is_open)
+    }
+}
+
+pub fn builtin(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
+}
+
+/// What to write for a function that other languages have.
+pub(crate) fn instead_of(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "range" => "a range is written `1..6`, and includes both ends",
+        "print" => "to report a value, write `output x`",
+        "roll" | "rand" | "randint" | "random" => "roll with dice, as in `d6` or `d(n)`, or with `chance(p)`",
+        "pow" => "a power is written `2^3`",
+        "length" | "size" => "did you mean `len`?",
+        "sort" => "did you mean `sorted`?",
+        "mean" | "average" | "avg" => "every output is reported with its mean",
+        "append" | "push" => "to add an item to a list, write `xs + [x]`",
+        "shuffle" | "sample" | "deal" => "to take cards from a deck, write `draw(deck, n)`",
+        "contains" => "write `x in xs`",
+        "int" | "trunc" => "round with `floor`, `ceil` or `round`",
+        _ => return None,
+    })
+}

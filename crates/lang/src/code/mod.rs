@@ -1,0 +1,447 @@
+//! The register form that programs are lowered to: routines of blocks, in the order of the text.
+
+mod advice;
+
+use std::rc::Rc;
+
+use oddsmith_core::{Interval, Rational, Span, Value};
+use oddsmith_engine::dice::{Comparison, Modifier};
+
+pub use advice::{Advice, Shared, Situation};
+
+pub type Reg = u32;
+pub type BlockId = usize;
+pub type RoutineId = usize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operand {
+    Reg(Reg),
+    Const(Value),
+}
+
+impl Operand {
+    pub fn reg(&self) -> Option<Reg> {
+        match self {
+            Operand::Reg(reg) => Some(*reg),
+            Operand::Const(_) => None,
+        }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        match self {
+            Operand::Const(value) => Some(value),
+            Operand::Reg(_) => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<Rational> {
+        self.constant()?.as_number()
+    }
+
+    pub fn whole(n: i64) -> Self {
+        Operand::Const(n.into())
+    }
+}
+
+/// What one pattern of a `match` asks of a value.
+pub type Tests = Vec<(Comparison, Value)>;
+
+/// An operation that rolls nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Copy,
+    /// A number as it is and a boolean as 1 or 0; anything else is a fault.
+    AsNumber,
+    AsBoolean,
+    /// A number of passes: whole, not negative and within the limit.
+    AsPasses,
+    /// A list of just this length.
+    AsListOf(usize),
+    /// How many whole numbers lie from one to another, as a number of passes.
+    RangePasses,
+    Negate,
+    Not,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
+    Compare(Comparison),
+    In,
+    Range,
+    List,
+    Index,
+    /// A list with the item at an index replaced.
+    Replace,
+    /// The number of the first arm that has a pattern whose tests all pass.
+    Arm(Rc<[Vec<Tests>]>),
+    /// The position of the best option, by the values that a choice sees.
+    Advice(Shared),
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Clamp,
+    Min,
+    Max,
+    /// `min` and `max` of one argument.
+    Least,
+    Greatest,
+    Len,
+    Sum,
+    Count,
+    Any,
+    All,
+    Repeated,
+    Sorted,
+    Unique,
+    Highest,
+    Lowest,
+    Without,
+    Subsets,
+    Faces,
+    LargestSet,
+    LongestRun,
+}
+
+/// Anything whose outcomes are worked out once for each value of its arguments, and then looked up.
+#[derive(Clone, Debug)]
+pub struct Roll {
+    pub kind: RollKind,
+    pub args: Vec<Operand>,
+    /// Independent rolls that this one is made of.
+    pub parts: Vec<Roll>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RollKind {
+    /// Its one argument.
+    Value,
+    Chance,
+    /// Arguments: the count; the number of sides, or each listed face and its weight; each modifier's number.
+    Dice {
+        listed_faces: Option<usize>,
+        modifiers: Vec<Modifier<()>>,
+    },
+    Call(RoutineId),
+    /// Arguments: a list, then what the routine takes after an item. It gives a list of none or one item for each.
+    Map(RoutineId),
+    /// The list of the routine's kept registers in the long run.
+    LongRun(RoutineId),
+    /// Arguments: the size, the deck if there is no die among the parts, then those of the question.
+    Pool(Ask),
+    /// The sum of the parts, which are numbers.
+    Sum,
+    /// An operation on the parts.
+    Apply(Op),
+}
+
+/// What is asked of a pool.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Ask {
+    /// One answer, or a list of several.
+    Queries(Vec<Question>),
+    /// The values that its dice may show, highest first.
+    Values,
+    /// Arguments: a value and a number of dice that show it or less. How many show it.
+    Showing,
+    /// The same in weights that only become chances once every face has had its turn.
+    Weights,
+}
+
+/// Views of a pool, then what is made of the last. Each takes its arguments in turn.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Question {
+    pub views: Vec<View>,
+    /// `None` gives the list itself.
+    pub end: Option<Op>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    Highest,
+    Lowest,
+    Unique,
+    /// With the number of arguments after the item.
+    Map(RoutineId, usize),
+}
+
+impl RollKind {
+    pub fn explodes(&self) -> bool {
+        let Self::Dice { modifiers, .. } = self else { return false };
+        modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..)))
+    }
+}
+
+impl Roll {
+    pub fn explodes(&self) -> bool {
+        self.kind.explodes() || self.parts.iter().any(Roll::explodes)
+    }
+
+    pub fn new(kind: RollKind, args: Vec<Operand>, span: Span) -> Self {
+        Self { kind, args, parts: Vec::new(), span }
+    }
+
+    /// Visits the arguments of this roll and of all its parts.
+    pub fn each_arg<'a>(&'a self, visit: &mut impl FnMut(&'a Operand)) {
+        self.args.iter().for_each(&mut *visit);
+        self.parts.iter().for_each(|part| part.each_arg(visit));
+    }
+
+    /// The registers that it reads, each once.
+    pub fn regs(&self) -> Vec<Reg> {
+        let mut regs = Vec::new();
+        self.each_arg(&mut |arg| regs.extend(arg.reg()));
+        regs.sort_unstable();
+        regs.dedup();
+        regs
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Instr {
+    pub action: Action,
+    pub span: Span,
+    /// Whether it is known not to fault: by how it was made, or because an earlier solve would have found that.
+    pub proven: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Compute {
+        to: Reg,
+        op: Op,
+        args: Vec<Operand>,
+    },
+    /// Only the value clamped to `matters` is ever looked at.
+    Roll {
+        to: Reg,
+        roll: Box<Roll>,
+        matters: Interval,
+    },
+    /// Adds `factor` times an amount to a counter.
+    Gain {
+        counter: usize,
+        amount: Operand,
+        factor: Rational,
+    },
+    /// Adds multiples of a roll to counters, and does nothing else with it.
+    GainRoll {
+        roll: Box<Roll>,
+        shares: Vec<(usize, Rational)>,
+        range: Interval,
+    },
+    /// Takes an item of a list. The variables that the list is made from are kept, for people to recognise it by.
+    Choose {
+        to: Reg,
+        options: Operand,
+        shown: Vec<Operand>,
+    },
+    /// Keeps values in the state.
+    Keep(Vec<Operand>),
+    /// This run will not count for an output, so neither its counter nor the register of its value matters.
+    Skip(usize, Reg),
+    Output {
+        output: usize,
+        value: Operand,
+        counts: Operand,
+    },
+    /// A state of the chain.
+    Cut(Cut),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    Inner,
+    Loop,
+    Pause,
+}
+
+impl Instr {
+    pub fn new(action: Action, span: Span) -> Self {
+        Self { action, span, proven: false }
+    }
+
+    pub fn target(&self) -> Option<Reg> {
+        match self.action {
+            Action::Compute { to, .. }
+            | Action::Roll { to, .. }
+            | Action::Choose { to, .. }
+            | Action::Skip(_, to) => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Whether it weights the run, and so matters even if its value does not.
+    pub fn is_weighted(&self) -> bool {
+        matches!(&self.action, Action::Roll { roll, .. } if matches!(roll.kind, RollKind::Pool(Ask::Weights) | RollKind::LongRun(_)))
+    }
+
+    /// Visits the registers that it reads, as often as it names them.
+    pub fn each_read(&self, mut visit: impl FnMut(Reg)) {
+        let mut visit = |operand: &Operand| operand.reg().into_iter().for_each(&mut visit);
+        match &self.action {
+            Action::Compute { args, .. } | Action::Keep(args) => args.iter().for_each(visit),
+            Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => roll.each_arg(&mut visit),
+            Action::Gain { amount, .. } => visit(amount),
+            Action::Choose { options, shown, .. } => shown.iter().chain([options]).for_each(visit),
+            Action::Output { value, counts, .. } => [value, counts].into_iter().for_each(visit),
+            Action::Skip(..) | Action::Cut(_) => {}
+        }
+    }
+}
+
+/// How a block ends. A block that a `Branch` or `Switch` leads to has no other way in.
+#[derive(Clone, Debug)]
+pub enum Exit {
+    Jump(BlockId),
+    /// To the first block if the register is true, and otherwise to the second.
+    Branch(Reg, [BlockId; 2], Span),
+    Switch(Reg, Vec<BlockId>),
+    Reject,
+    End,
+}
+
+impl Exit {
+    pub fn targets(&self) -> &[BlockId] {
+        match self {
+            Exit::Jump(to) => std::slice::from_ref(to),
+            Exit::Branch(_, targets, _) => targets,
+            Exit::Switch(_, targets) => targets,
+            Exit::Reject | Exit::End => &[],
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> &mut [BlockId] {
+        match self {
+            Exit::Jump(to) => std::slice::from_mut(to),
+            Exit::Branch(_, targets, _) => targets,
+            Exit::Switch(_, targets) => targets,
+            Exit::Reject | Exit::End => &mut [],
+        }
+    }
+
+    pub fn reads(&self) -> Option<Reg> {
+        match self {
+            Exit::Branch(reg, ..) | Exit::Switch(reg, _) => Some(*reg),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub code: Vec<Instr>,
+    pub exit: Exit,
+    /// The innermost loop around it.
+    pub inside: Option<usize>,
+}
+
+/// The blocks from `head` up to `after` are a loop.
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub head: BlockId,
+    /// Where a bounded loop counts its pass. An unbounded one has none.
+    pub latch: Option<BlockId>,
+    pub after: BlockId,
+    pub outer: Option<usize>,
+}
+
+/// What a register is to the user.
+#[derive(Clone, Debug, Default)]
+pub struct Register {
+    /// The variable that it holds.
+    pub name: Option<Rc<str>>,
+    pub origin: Origin,
+}
+
+/// Where a value comes from in the text. This is how the sampler tells a strategy what it has rolled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// Which copy of the text: see [`Origin::inner`].
+    pub context: u64,
+    pub span: Span,
+    pub part: Part,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// The value of an expression, or of the variable that is declared here.
+    #[default]
+    Value,
+    /// The length of a list that is looped over.
+    Length,
+    /// The passes that a loop has done.
+    Passes,
+    /// The items of a comprehension or a pool so far.
+    Built,
+}
+
+impl Origin {
+    /// The context within the call at `span`, or within one pass of the loop with outputs there.
+    pub fn inner(context: u64, span: Span, pass: u64) -> u64 {
+        std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, (context, span, pass))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub name: String,
+    pub span: Span,
+}
+
+/// A program, a function, or a piece of either that is solved on its own. A function's result is its one output.
+#[derive(Clone, Debug, Default)]
+pub struct Routine {
+    pub blocks: Vec<Block>,
+    pub registers: Vec<Register>,
+    pub parameters: Vec<Reg>,
+    pub loops: Vec<Loop>,
+    pub outputs: Vec<Output>,
+    /// Whether it must be solved as a chain. If not, it is simply run.
+    pub random: bool,
+    /// The context of the registers that are added next.
+    pub context: u64,
+}
+
+impl Routine {
+    pub fn instrs(&self) -> impl Iterator<Item = &Instr> {
+        self.blocks.iter().flat_map(|block| &block.code)
+    }
+
+    pub fn chooses(&self) -> bool {
+        self.instrs().any(|instr| matches!(instr.action, Action::Choose { .. }))
+    }
+
+    pub fn add_register(&mut self, span: Span) -> Reg {
+        self.registers
+            .push(Register { name: None, origin: Origin { context: self.context, span, part: Part::Value } });
+        self.registers.len() as Reg - 1
+    }
+
+    /// How often each register is written, a parameter counting once.
+    pub fn writes(&self) -> Vec<u32> {
+        let mut writes = vec![0; self.registers.len()];
+        self.instrs()
+            .filter_map(Instr::target)
+            .chain(self.parameters.iter().copied())
+            .for_each(|reg| writes[reg as usize] += 1);
+        writes
+    }
+
+    /// For each register, the blocks and positions that read it. An exit is the position after the code.
+    pub fn reads(&self) -> Vec<Vec<(BlockId, usize)>> {
+        let mut reads = vec![Vec::new(); self.registers.len()];
+        for (id, block) in self.blocks.iter().enumerate() {
+            for (at, instr) in block.code.iter().enumerate() {
+                instr.each_read(|reg| reads[reg as usize].push((id, at)));
+            }
+            block.exit.reads().into_iter().for_each(|reg| reads[reg as usize].push((id, block.code.len())));
+        }
+        reads
+    }
+}

@@ -1,0 +1,53 @@
+//! Values as the kind that an operation needs.
+
+use oddsmith_core::{Diagnostic, Rational, Result, Value};
+
+/// How many whole numbers lie from `first` to `last`.
+pub fn range_length(first: &Value, last: &Value) -> Result<u64> {
+    let length =
+        &(&whole(last, "the end of a range")? - &whole(first, "the start of a range")?) + &Rational::ONE;
+    count(&length.max(Rational::ZERO).into(), "a length")
+}
+
+/// A boolean equals 1 or 0, but not within a list.
+pub fn equal(a: &Value, b: &Value) -> bool {
+    a == b || (a.kind() != b.kind() && a.as_number().is_some_and(|a| Some(a) == b.as_number()))
+}
+
+pub fn number(value: &Value) -> Result<Rational> {
+    value.as_number().ok_or_else(|| match value {
+        Value::List(_) => expected("a number", value).hint("to add up a list or a pool, write `sum(…)`"),
+        _ => expected("a number", value).hint("text can only be compared, with `==` or `!=`"),
+    })
+}
+
+pub fn boolean(value: &Value) -> Result<bool> {
+    match value {
+        Value::Bool(yes) => Ok(*yes),
+        _ => Err(expected("true or false", value).hint("compare it with something, as in `d6 >= 4`")),
+    }
+}
+
+pub fn whole(value: &Value, what: &str) -> Result<Rational> {
+    Some(number(value)?).filter(Rational::is_whole).ok_or_else(|| {
+        Diagnostic::error(format!("{what} must be a whole number, not {}", value.brief()))
+            .hint("divide with `//`, or round with `floor`")
+    })
+}
+
+/// A whole number that is not negative. One beyond every limit is cut to a size that still is.
+pub fn count(value: &Value, what: &str) -> Result<u64> {
+    const BEYOND: i64 = 1 << 60;
+    match whole(value, what)? {
+        count if count.is_negative() => {
+            Err(Diagnostic::error(format!("{what} cannot be negative, but is {}", value.brief()))
+                .hint("keep it from going below 0 with `max(0, …)`"))
+        }
+        count => Ok(count.to_i64().unwrap_or(BEYOND).min(BEYOND) as u64),
+    }
+}
+
+pub fn expected(wanted: &str, found: &Value) -> Diagnostic {
+    Diagnostic::error(format!("expected {wanted}, found {}", found.kind()))
+        .label(format!("here it is {}", found.brief()))
+}

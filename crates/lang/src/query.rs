@@ -1,0 +1,86 @@
+//! A program as a [`Query`].
+
+use std::sync::Arc;
+
+use oddsmith_core::{
+    Answer, Budget, Code, Diagnostic, Param, Query, Reading, Result, Setting, Settings, Source, Subject,
+};
+
+use crate::Program;
+
+pub struct ProgramQuery {
+    program: Program,
+    source: Arc<Source>,
+    subject: Subject,
+}
+
+impl ProgramQuery {
+    /// What messages call a lone program that has no name.
+    pub const UNNAMED: &str = "program";
+
+    pub fn parse(source: &Arc<Source>, subject: Subject) -> Result<Self> {
+        let program = Program::parse(&source.text).map_err(|error| placed(error, source))?;
+        Ok(Self { program, source: source.clone(), subject })
+    }
+
+    fn run(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        let mut program = self.program.clone();
+        for Setting { name, value, is_code, .. } in values {
+            let done = if *is_code {
+                program.set(name, &value.plain())
+            } else {
+                program.set_value(name, value.clone())
+            };
+            done.map_err(|error| error.coded(Code::BadValue).about(name))?;
+        }
+        let found = match settings.sample {
+            Some(sample) => program.simulate(sample, settings.strategy, budget),
+            None => program.solve(settings, budget),
+        };
+        let mut answer = found.map_err(|fault| fault.coded(Code::Fault))?;
+        let own = program.warnings().iter().map(|warning| warning.clone().within(&self.source));
+        answer.warnings = own
+            .chain(
+                answer.warnings.into_iter().map(|warning| placed(warning.coded(Code::Program), &self.source)),
+            )
+            .collect();
+        answer.results.iter_mut().for_each(|odds| odds.subject = self.subject.clone());
+        // The terms whose meaning tabletops might dispute, and any term that is a whole program.
+        let shown =
+            program.readings().filter(|term| term.has_modifiers || term.written == self.source.text.trim());
+        answer.readings =
+            shown.map(|term| Reading { term: term.written.clone(), words: term.words.clone() }).collect();
+        Ok(answer)
+    }
+}
+
+/// Names the program that a diagnostic is about, unless there is neither a place nor a name to give.
+fn placed(diagnostic: Diagnostic, source: &Arc<Source>) -> Diagnostic {
+    if diagnostic.span.is_none() && source.name == ProgramQuery::UNNAMED {
+        diagnostic
+    } else {
+        diagnostic.within(source)
+    }
+}
+
+impl Query for ProgramQuery {
+    fn params(&self) -> Vec<Param> {
+        self.program.params()
+    }
+
+    fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        self.run(values, settings, budget).map_err(|error| placed(error, &self.source))
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.subject.name.as_deref()
+    }
+
+    fn why_unknown(&self, name: &str) -> Option<Diagnostic> {
+        self.program.not_settable(name).map(|error| placed(error, &self.source))
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,42 @@
+//! Does the work within the user's limits, and writes its report.
+
+use std::io;
+
+use oddsmith::{Budget, Code, Error, Report, Request};
+
+use super::options::Options;
+use super::output::Output;
+use super::{files, limits, progress, stop, terminal};
+
+/// The request is made within the limits too, because reading a pipe may never end.
+pub fn ask(options: &Options, request: impl FnOnce() -> Result<Request, Error>) -> Result<(), Error> {
+    let budget =
+        progress::heard(Budget::with_max_memory(options.max_memory.unwrap_or_else(limits::default_memory)));
+    stop::watch(&budget, options.timeout, options.quicker_method())?;
+    #[cfg(unix)]
+    if !options.output.is_empty() {
+        stop::tidy_on_termination();
+    }
+    let outputs: Vec<Output> =
+        options.output.iter().map(|path| Output::checked(path)).collect::<Result<_, _>>()?;
+    let request = options.apply(request()?);
+    if let Some(path) = options.output.iter().find(|path| files::was_read(path)) {
+        let message = format!("`{}` is an input of this command, and would be overwritten", path.display());
+        return Err(Error::new(Code::File, message).with_hint("write the answer to a file of another name"));
+    }
+    progress::start();
+    write(request.run_within(&budget)?, &outputs, options)
+}
+
+fn write(report: Report, outputs: &[Output], options: &Options) -> Result<(), Error> {
+    // Files come first, because a pager may hold standard output for ever. One that fails costs no other.
+    let in_files = terminal::plain_style().view(options.view.into()).full(options.full);
+    let written: Vec<_> = outputs.iter().map(|output| output.write(&report, &in_files)).collect();
+    progress::clear();
+    report.diagnostics().for_each(|warning| terminal::complain(&warning));
+    let style = terminal::style(&io::stdout()).view(options.view.into()).full(options.full);
+    let printed = terminal::print(|out| report.write(options.format.into(), &style, out));
+    // The process is about to end, and freeing a large report piece by piece would only delay that.
+    std::mem::forget(report);
+    written.into_iter().chain([printed]).collect()
+}

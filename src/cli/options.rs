@@ -1,0 +1,157 @@
+//! The options that every question takes.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use oddsmith::Request;
+
+use super::limits;
+use super::output::Output;
+
+#[derive(Args)]
+pub struct Options {
+    /// Replace a param: hp=30, p=55%, stance=dragon
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = "Params")]
+    set: Vec<(String, String)>,
+    /// Repeat for each value: ac=10..25, p=45%,50%, p=0.4..0.6:0.01; two sweeps make a grid
+    #[arg(long, value_name = "NAME=VALUES", value_parser = assignment, help_heading = "Params")]
+    sweep: Vec<(String, String)>,
+
+    /// Use fractions whatever they cost (by default, while they are cheap)
+    #[arg(long, conflicts_with_all = ["float", "simulate"], help_heading = "Method")]
+    exact: bool,
+    /// Use floating point, with a bound on the error
+    #[arg(long, conflicts_with = "simulate", help_heading = "Method")]
+    float: bool,
+    /// Compute only each result's mean, or chance of yes
+    #[arg(long, help_heading = "Method")]
+    mean: bool,
+    /// Sample N runs instead of solving, with 95% intervals
+    #[arg(long, value_name = "N", value_parser = limits::runs, help_heading = "Method")]
+    simulate: Option<u64>,
+    /// Choose another sample
+    #[arg(long, value_name = "S", requires = "simulate", help_heading = "Method")]
+    seed: Option<u64>,
+
+    /// Show the best choice in each situation, for a program with `choose`
+    #[arg(long, help_heading = "Output")]
+    strategy: bool,
+    /// Show the working of each loop: states, matrices and expected steps
+    #[arg(long, help_heading = "Output")]
+    explain: bool,
+    /// What the bars show
+    #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
+    pub view: View,
+    /// Show every outcome and every digit
+    #[arg(long, help_heading = "Output")]
+    pub full: bool,
+    /// What goes to standard output
+    #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
+    pub format: Format,
+    /// Also write a file, by its ending: .txt .json .csv .md .tex .svg .png .html .xlsx .dot
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Vec<PathBuf>,
+
+    /// Stop at this much memory [default: 4GB, or half of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = limits::size, help_heading = "Limits")]
+    pub max_memory: Option<usize>,
+    /// Stop after this long: 500ms, 60s, 5m
+    #[arg(long, value_name = "TIME", value_parser = limits::time, help_heading = "Limits")]
+    pub timeout: Option<Duration>,
+}
+
+impl Options {
+    pub fn wants_only_text(&self) -> bool {
+        matches!(self.format, Format::Text) && self.output.is_empty()
+    }
+
+    /// What else to try when time runs out.
+    pub fn quicker_method(&self) -> &'static str {
+        match self {
+            Self { simulate: Some(_), .. } => "ask for fewer runs",
+            Self { mean: false, .. } => "ask only for `--mean`",
+            Self { float: false, .. } => "use `--float`",
+            _ => "try smaller numbers",
+        }
+    }
+
+    /// The request with the options that bear on its answer.
+    pub fn apply(&self, mut request: Request) -> Request {
+        for (name, value) in &self.set {
+            request = request.set(name, value);
+        }
+        for (name, values) in &self.sweep {
+            request = request.sweep(name, values);
+        }
+        if self.exact {
+            request = request.exact();
+        }
+        if self.float {
+            request = request.float();
+        }
+        if self.mean {
+            request = request.mean_only();
+        }
+        if self.strategy {
+            request = request.strategy();
+        }
+        if self.explain || self.output.iter().any(|path| Output::needs_working(path)) {
+            request = request.explain();
+        }
+        if let Some(runs) = self.simulate {
+            request = request.simulate(runs);
+        }
+        if let Some(seed) = self.seed {
+            request = request.seed(seed);
+        }
+        request
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => Ok((name.into(), value.into())),
+        _ => Err("write a name, `=` and a value, as in `hp=30`"),
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum View {
+    Exactly,
+    AtLeast,
+    AtMost,
+}
+
+impl From<View> for oddsmith::View {
+    fn from(view: View) -> Self {
+        match view {
+            View::Exactly => Self::Exactly,
+            View::AtLeast => Self::AtLeast,
+            View::AtMost => Self::AtMost,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+}
+
+impl From<Format> for oddsmith::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+            Format::Csv => Self::Csv,
+            Format::Markdown => Self::Markdown,
+            Format::Latex => Self::Latex,
+        }
+    }
+}

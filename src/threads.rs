@@ -1,0 +1,118 @@
+//! Runs work on threads with deep stacks, with the same outcome whatever their number.
+
+use oddsmith_core::{Budget, Diagnostic, Result, Severity};
+
+pub use platform::with_deep_stack;
+
+/// `job(0)` to `job(count - 1)` in order, or the error of the first that fails.
+pub fn in_order<T: Send>(
+    count: usize,
+    budget: &Budget,
+    job: impl Fn(usize, &Budget) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let beside_others = |index| {
+        let own = budget.for_job();
+        let outcome = job(index, &own);
+        if own.was_refused() { Err(Diagnostic::limit("out of memory")) } else { outcome }
+    };
+    let mut done = Vec::with_capacity(count);
+    for outcome in platform::at_once(count, &beside_others) {
+        match outcome {
+            Some(Ok(result)) => done.push(result),
+            Some(Err(error)) if error.severity != Severity::Limit => return Err(error),
+            // A job may have run out of memory only because of those beside it, so it gets a turn alone.
+            Some(Err(_)) | None => break,
+        }
+    }
+    for index in done.len()..count {
+        done.push(job(index, &budget.for_job())?);
+    }
+    Ok(done)
+}
+
+#[cfg(not(target_family = "wasm"))]
+mod platform {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::thread;
+
+    use oddsmith_core::Result;
+    use rayon::prelude::*;
+
+    /// Parsing recurses through several frames for each of 200 levels of nesting.
+    const STACK: usize = 64 << 20;
+    /// Each stack is reserved in full, which counts against a limit on address space.
+    const MOST_THREADS: usize = 16;
+
+    /// Does `work` on a stack that no input can overflow, whatever thread the caller is on.
+    pub fn with_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        stacker::maybe_grow(STACK / 2, STACK, work)
+    }
+
+    /// The outcomes of the first jobs, with `None` for those skipped after a failure. Empty where threads
+    /// would not help.
+    pub fn at_once<T: Send>(
+        count: usize,
+        job: &(impl Fn(usize) -> Result<T> + Sync),
+    ) -> Vec<Option<Result<T>>> {
+        let Some(pool) = pool(count) else { return Vec::new() };
+        let failed = AtomicUsize::new(usize::MAX);
+        let attempt = |index: usize| {
+            let outcome = (index < failed.load(Relaxed)).then(|| job(index))?;
+            if outcome.is_err() {
+                failed.fetch_min(index, Relaxed);
+            }
+            Some(outcome)
+        };
+        // Points of a sweep differ widely in cost, so each is a task that another thread may take.
+        pool.install(|| (0..count).into_par_iter().with_max_len(1).map(attempt).collect())
+    }
+
+    fn pool(jobs: usize) -> Option<rayon::ThreadPool> {
+        if jobs < 2 {
+            return None;
+        }
+        // The size of a pool is set here, so rayon would not read its usual variable itself.
+        let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+        let cores = asked.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
+        let threads = Some(cores.min(jobs).min(MOST_THREADS)).filter(|&threads| threads > 1)?;
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build().ok()
+    }
+}
+
+/// WebAssembly has one thread, whose stack is sized when the module is linked.
+#[cfg(target_family = "wasm")]
+mod platform {
+    use oddsmith_core::Result;
+
+    pub fn with_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        work()
+    }
+
+    pub fn at_once<T>(_: usize, _: &impl Fn(usize) -> Result<T>) -> Vec<Option<Result<T>>> {
+        Vec::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_failure_is_the_one_reported() {
+        let job = |index, _: &Budget| {
+            if index % 100 == 37 { Err(Diagnostic::error(format!("{index}"))) } else { Ok(()) }
+        };
+        assert_eq!(in_order(1000, &Budget::default(), job).unwrap_err().message, "37");
+    }
+
+    #[test]
+    fn no_job_makes_do_with_less_because_of_another() {
+        let job = |_, budget: &Budget| {
+            let mut hold = budget.hold("the job");
+            let fits = hold.set(80).is_ok();
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            Ok(fits)
+        };
+        assert_eq!(in_order(6, &Budget::new(100), job).unwrap(), [true; 6]);
+    }
+}

@@ -1,0 +1,135 @@
+//! Values as they go into a request and come out of a report.
+
+use std::fmt;
+use std::str::FromStr;
+
+use oddsmith_core::{self as core, Code, Diagnostic, Rational};
+
+use crate::Error;
+use crate::threads::with_deep_stack;
+
+/// What a param holds and an outcome is. It displays as a program spells it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Yes or no.
+    Bool(bool),
+    /// An exact number.
+    Number(Fraction),
+    /// A double, taken as the shortest decimal that prints as it does: `0.55` is 11/20. No report holds one.
+    Float(f64),
+    /// Text, which is never read as a number or as code.
+    Text(String),
+    /// A list.
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub(crate) fn of(value: &core::Value) -> Self {
+        match value {
+            core::Value::Bool(yes) => Self::Bool(*yes),
+            core::Value::Number(number) => Self::Number(Fraction(number.clone())),
+            core::Value::Text(text) => Self::Text(text.to_string()),
+            core::Value::List(items) => Self::List(items.iter().map(Self::of).collect()),
+        }
+    }
+
+    pub(crate) fn inner(&self) -> core::Result<core::Value> {
+        Ok(match self {
+            Self::Bool(yes) => (*yes).into(),
+            Self::Number(number) => number.0.clone().into(),
+            Self::Float(double) => match Rational::from_decimal(&double.abs().to_string()) {
+                Some(size) => if *double < 0.0 { &Rational::ZERO - &size } else { size }.into(),
+                None => {
+                    return Err(Diagnostic::error(format!("`{double}` is no number")).coded(Code::BadValue));
+                }
+            },
+            Self::Text(text) => text.as_str().into(),
+            Self::List(items) => core::Value::list(items.iter().map(Self::inner).collect::<Result<_, _>>()?)?,
+        })
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.inner() {
+            Ok(value) => value.fmt(f),
+            Err(_) => fmt::Debug::fmt(self, f),
+        }
+    }
+}
+
+macro_rules! values {
+    ($($type:ty: $make:expr,)*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                $make(value)
+            }
+        }
+    )*};
+}
+
+values! {
+    bool: Value::Bool,
+    i32: |whole| Value::from(i64::from(whole)),
+    i64: |whole: i64| Value::Number(Fraction(whole.into())),
+    f64: Value::Float,
+    Fraction: Value::Number,
+    &str: |text: &str| Value::Text(text.into()),
+    String: Value::Text,
+}
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+/// An exact number of any size, in lowest terms. It displays as `4761/8000` or `7`, and is parsed from those, from
+/// `0.55` and from `55%`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fraction(pub(crate) Rational);
+
+impl Fraction {
+    /// `None` if the denominator is 0.
+    pub fn new(numerator: i64, denominator: i64) -> Option<Self> {
+        Rational::from(numerator).checked_div(&denominator.into()).map(Self)
+    }
+
+    /// The whole number above the line, with the sign.
+    pub fn numerator(&self) -> Self {
+        Self(&self.0 * &self.0.denominator())
+    }
+
+    /// The whole number below the line, which is at least 1.
+    pub fn denominator(&self) -> Self {
+        Self(self.0.denominator())
+    }
+
+    /// `None` unless it is whole and fits.
+    pub fn to_i64(&self) -> Option<i64> {
+        self.0.to_i64()
+    }
+
+    /// The nearest double.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64()
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Fraction {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match with_deep_stack(|| oddsmith_lang::constant(text)) {
+            Ok(core::Value::Number(number)) => Ok(Self(number)),
+            _ => Err(Error::new(Code::BadValue, format!("`{text}` is no number"))),
+        }
+    }
+}

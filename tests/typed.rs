@@ -1,0 +1,105 @@
+//! The typed face of the library.
+
+use oddsmith::{Change, Code, Domain, ErrorKind, Fraction, Request, SectionKind, Style, Value};
+
+fn mean(request: Request) -> Option<Fraction> {
+    request.run().unwrap().results().next().unwrap().mean().unwrap().fraction()
+}
+
+#[test]
+fn values_go_in_as_values() {
+    let coin = Request::program("param p = 1/2; chance(p)");
+    for value in
+        [Value::from(0.55), Fraction::new(11, 20).unwrap().into(), "55%".parse::<Fraction>().unwrap().into()]
+    {
+        assert_eq!(mean(coin.clone().with("p", value)), Fraction::new(11, 20));
+    }
+    assert_eq!(coin.with("p", f64::NAN).run().unwrap_err().code(), Code::BadValue);
+    assert_eq!(
+        mean(Request::program("param xs = [0]; sum(xs)").with("xs", vec![-1.5, 4.0])),
+        Fraction::new(5, 2)
+    );
+    assert_eq!(mean(Request::program("param s = 1; s == \"d6\"").with("s", "d6")), Fraction::new(1, 1));
+    assert_eq!(
+        mean(Request::death_saves().with("successes", 1).with("failures", 2).with("bane", false)),
+        Fraction::new(13, 40)
+    );
+}
+
+#[test]
+fn values_come_out_as_values() {
+    let report =
+        Request::program("param n = 1; output \"x\": [d2 * n, \"a\"]").sweep_over("n", [3, 5]).run().unwrap();
+    let odds = report.results().last().unwrap();
+    let outcome = |whole: i32| Value::List(vec![whole.into(), "a".into()]);
+    assert_eq!(odds.param_value("n"), Some(5.into()));
+    assert_eq!(Vec::from_iter(odds.values().map(|(value, _)| value)), [outcome(5), outcome(10)]);
+    let half = odds.chance_of(outcome(10)).unwrap().fraction().unwrap();
+    assert_eq!((half.numerator().to_i64(), half.denominator().to_i64()), (Some(1), Some(2)));
+}
+
+#[test]
+fn a_request_tells_its_params() {
+    let params = Request::program("fn die() { d6 }; param p = 55%; param q = 1 - p; die()").params().unwrap();
+    let told =
+        Vec::from_iter(params.iter().map(|param| (param.name(), param.written_default(), param.default())));
+    assert_eq!(
+        told,
+        [
+            ("p", Some("55%"), Fraction::new(11, 20).map(Value::from)),
+            ("q", Some("1 - p"), None),
+            ("die", None, None)
+        ]
+    );
+    let first = &Request::death_saves().params().unwrap()[0];
+    assert_eq!((first.name(), first.domain()), ("successes", &Domain::Whole(0..=2)));
+}
+
+#[test]
+fn a_diagnostic_has_a_code_and_names_its_param() {
+    let program = || Request::program("param win = 1; fn hit(n) { n }; let bonus = 1; hit(win + bonus)");
+    for (request, code, param, said) in [
+        (program().set("wim", "1"), Code::UnknownParam, "wim", "did you mean `win`"),
+        (program().set("bonus", "1"), Code::UnknownParam, "bonus", "param bonus"),
+        (program().set("hit", "1"), Code::UnknownParam, "hit", "without arguments"),
+        (program().set("win", "d6"), Code::BadValue, "win", "constant"),
+        (program().with("win", 1).sweep("win", "1,2"), Code::Usage, "win", "both"),
+        (Request::death_saves().with("heal_chance", 2), Code::BadValue, "heal-chance", "from 0% to 100%"),
+        (Request::dying().simulate(5), Code::Usage, "simulate", "leave out `simulate`"),
+    ] {
+        let error = request.run().unwrap_err();
+        assert_eq!((error.code(), error.param()), (code, Some(param)));
+        assert!(error.render(&Style::default()).contains(said), "{error:?}");
+    }
+    let warning = Request::program("d6").strategy().run().unwrap().diagnostics().next().unwrap();
+    assert_eq!((warning.kind(), warning.code()), (ErrorKind::Warning, Code::NothingToShow));
+}
+
+#[test]
+fn a_front_end_words_its_own_hints() {
+    let error = Request::dying().simulate(5).run().unwrap_err();
+    let own = Style::default().hints(|change| matches!(change, Change::Unset(_)).then(|| "untick it".into()));
+    assert!(error.render(&own).contains("hint: untick it"));
+    assert!(!error.render(&Style::default().hints(|_| None)).contains("hint"));
+}
+
+#[test]
+fn sections_have_ids_whatever_their_titles() {
+    let report = Request::death_saves().run().unwrap();
+    let sections = report.sections(&Style::default(), &[SectionKind::Chart]).unwrap();
+    let ids =
+        |kind| Vec::from_iter(sections.iter().filter(|own| own.kind == kind).map(|own| own.id.as_str()));
+    assert_eq!((ids(SectionKind::Table), ids(SectionKind::Chart)), (vec!["survival"], vec![]));
+}
+
+#[test]
+fn a_small_question_starts_no_thread() {
+    let caller = std::thread::current().id();
+    let heard = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let listener = heard.clone();
+    let budget = oddsmith::Budget::default()
+        .on_progress(move |_, _| listener.lock().unwrap().push(std::thread::current().id()));
+    Request::program("var n = 0; while n < 20000 { n += d2 }; n").float().run_within(&budget).unwrap();
+    heard.lock().unwrap().dedup();
+    assert_eq!(*heard.lock().unwrap(), [caller]);
+}

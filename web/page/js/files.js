@@ -1,0 +1,29 @@
+// Files that the user opens.
+
+import { toBase64 } from "./bytes.js";
+import { ask } from "./engine/index.js";
+
+/** The limit of the engine for a program, a build or a ladder. */
+const LONGEST_TEXT = 1 << 20;
+
+/** @param {File} file */
+export async function upload(file) {
+  return { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
+}
+
+/**
+ * The text that the engine makes of an upload or a form.
+ * @param {Omit<import("./engine/messages.js").Question, "command">} source
+ */
+export async function textOf(source) {
+  const { text, error } = await ask({ question: { command: "text", ...source } });
+  if (text === undefined) throw new Error(error?.message);
+  // A text area would change the line ends, and the places of errors with them.
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** @param {File} file */
+export async function readText(file) {
+  if (file.size > LONGEST_TEXT) throw new Error(`${file.name} is over 1 MB, the limit for such a file.`);
+  return textOf({ table: await upload(file) });
+}
