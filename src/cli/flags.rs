@@ -45,7 +45,7 @@ impl<G> Flags<G> {
 fn flag(param: &'static Param) -> Arg {
     let flag = Arg::new(param.name()).long(param.name()).aliases(param.alias()).help(param.help());
     let (value, action) = match param.domain() {
-        Domain::Switch => return flag.num_args(0).default_missing_value("true"),
+        Domain::Switch => return flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
         Domain::Whole(_) | Domain::Wholes(_) | Domain::Number => ("N", ArgAction::Set),
         Domain::Chance => ("P", ArgAction::Set),
         Domain::Choice(_) => ("NAME", ArgAction::Set),

@@ -152,7 +152,7 @@ fn mistakes_in_a_file_point_at_their_line() {
         (format!("\nfloors = [9]\n{WALK}"), 2, "off the ladder"),
         (WALK.replace("loss = 1", "loss = -1"), 6, "whole number"),
         (WALK.replace("win = 1", "win = \"d6!\""), 5, "no highest value"),
-        (WALK.replace("win", "wins"), 5, "unknown key"),
+        (WALK.replace("win", "wins"), 5, "no key `wins`"),
         (format!("{WALK}[ranks]\nGold = 7"), 8, "off the ladder"),
         (format!("{WALK}[reset]\nGold = {{ start = 1 }}"), 8, "no rank"),
     ] {

@@ -105,9 +105,11 @@ fn a_bound_covers_the_best_play() {
         format!("var place = 0; var gained = 0\nwhile place < {PLACES} {{ match 2 * place + choose([0, 1]) {{\n{arms}}} }}\nmaximize place + gained")
     });
     check_all(300, 180, games, |game| {
-        let settings = Settings { arithmetic: Arithmetic::Float, mean_only: true, ..Settings::default() };
-        let rough = Program::parse(game).unwrap().solve(settings, &Budget::default());
-        match (solve(game, Arithmetic::Exact), rough) {
+        let mean = |arithmetic| {
+    let settings = Settings { arithmetic, mean_only: true, ..Settings::default() };
+    Program::parse(game).unwrap().solve(settings, &Budget::default())
+};
+match (mean(Arithmetic::Exact), mean(Arithmetic::Float)) {
             (Ok(exact), Ok(rough)) => {
                 let [exact, rough] =
                     [exact, rough].map(|answer| answer.results[0].distribution.mean.clone().unwrap());
