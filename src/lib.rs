@@ -28,7 +28,6 @@ mod param;
 mod report;
 mod request;
 mod style;
-mod threads;
 mod value;
 mod work;
 

@@ -2,8 +2,8 @@
 
 use oddsmith_core::{self as core, ValueType};
 
-use crate::threads::with_deep_stack;
 use crate::{Fraction, Value};
+use oddsmith_core::threads::with_deep_stack;
 
 /// The odds of one output. Where a value is text here, it is as a program spells it: `7`, `3/2`, `true`, `"dead"`.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use oddsmith_core::{Arithmetic, Source};
 
-use crate::threads::with_deep_stack;
 use crate::work::{self, Input, Options, Question};
 use crate::{Budget, Error, Ladder, LadderQuestion, Param, Report, TableFile, Value};
+use oddsmith_core::threads::with_deep_stack;
 
 /// A question to answer. Building one never fails: [`Request::run`] reports what is wrong with it.
 #[derive(Clone, Debug)]

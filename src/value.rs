@@ -6,7 +6,7 @@ use std::str::FromStr;
 use oddsmith_core::{self as core, Code, Diagnostic, Rational};
 
 use crate::Error;
-use crate::threads::with_deep_stack;
+use oddsmith_core::threads::with_deep_stack;
 
 /// What a param holds and an outcome is. It displays as a program spells it.
 #[derive(Clone, Debug, PartialEq)]

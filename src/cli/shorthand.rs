@@ -24,7 +24,11 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
                 .any(|long| word == format!("--{long}"))
                 || option.get_short().is_some_and(|short| word == format!("-{short}"))
         };
-        all_options().any(|option| is_named(option) && option.get_action().takes_values() && option.get_num_args().is_none_or(|count| count.takes_values()))
+        all_options().any(|option| {
+            is_named(option)
+                && option.get_action().takes_values()
+                && option.get_num_args().is_none_or(|count| count.takes_values())
+        })
     };
     let mut words = words.into_iter();
     let mut spelled: Vec<OsString> = words.next().into_iter().collect();

@@ -7,10 +7,10 @@ mod sweep;
 
 use oddsmith_core::{Answer, Arithmetic, Budget, Change, Diagnostic, Hold, Result, Sample, Settings};
 
-use crate::threads::with_deep_stack;
 use crate::{TableFile, Value};
 use given::Given;
 pub use given::Input;
+use oddsmith_core::threads::with_deep_stack;
 pub use question::Question;
 
 /// What any question may be asked with.

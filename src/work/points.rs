@@ -10,7 +10,7 @@ use oddsmith_core::{
 
 use super::given::{Given, echo};
 use super::sweep::Grid;
-use crate::threads;
+use oddsmith_core::threads;
 
 const THE_REPORT: &str = "the report";
 

@@ -13,7 +13,9 @@ pub mod param;
 mod query;
 mod settings;
 mod table;
+pub mod tally;
 mod text;
+pub mod threads;
 mod value;
 pub mod working;
 

@@ -57,6 +57,17 @@ impl Work {
         }
     }
 
+    /// Makes the work for each of so many parts of this question. Since parts differ, each gets twice its share.
+    pub(crate) fn parts(&self, count: usize) -> impl Fn(&Budget) -> Self + Sync + use<> {
+        let shares = [&self.fractions, &self.listed_fractions]
+            .map(|left| left.0.replace(left.0.get() / 2.0) * 2.0 / count as f64);
+        let (settings, tolerance, patience) = (self.settings, self.tolerance, self.patience);
+        move |budget| {
+            let [fractions, listed_fractions] = shares.map(|share| Allowance(Cell::new(share)));
+            Self { fractions, listed_fractions, tolerance, ..Self::with_patience(settings, budget, patience) }
+        }
+    }
+
     /// Lists counters in floating point unless fractions are insisted on. Means stay exact.
     pub fn with_rounded_listings(self) -> Self {
         let left = if self.settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { 0.0 };

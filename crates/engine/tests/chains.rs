@@ -43,7 +43,7 @@ impl Model for Chain {
         let row = &self.rows[state[1] as usize];
         let total: u64 = row.iter().map(|step| step.1).sum();
         for &(to, weight, gain) in row {
-            let label = self.labels.branch(Label::CERTAIN, [&Number::ratio(weight as i64, total)]);
+            let label = self.labels.times(Label::CERTAIN, &Number::ratio(weight as i64, total));
             let label = self.labels.gain(label, 0, &gain.into());
             transitions
                 .go(label, to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));

@@ -14,6 +14,7 @@ mod properties;
 mod query;
 mod run;
 mod sample;
+mod simulate;
 mod solve;
 mod strategy;
 mod syntax;

@@ -9,7 +9,7 @@ use oddsmith_engine::Work;
 use crate::Program;
 use crate::code::Routine;
 use crate::explain::explain;
-use crate::lower::{Lowered, lower};
+use crate::lower::{Lowered, Manner, lower};
 use crate::optimize::slice;
 use crate::run::World;
 use crate::strategy::Strategy;
@@ -20,16 +20,24 @@ use oddsmith_core::Answer;
 impl Program {
     /// The distribution of every output.
     pub fn solve(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
+        match (!settings.explain).then(|| self.solve_as(Manner::Hopeful, settings, budget)) {
+            Some(Err(fault)) if fault.code() != Code::NoBound => Err(fault),
+            Some(Ok(answer)) => Ok(answer),
+            _ => self.solve_as(Manner::Solved, settings, budget),
+        }
+    }
+
+    pub(crate) fn solve_as(&self, manner: Manner, settings: Settings, budget: &Budget) -> Result<Answer> {
         Work::refine(settings, budget, |work| {
-            let Lowered { mut main, routines, params, objective } = self.lowered(work)?;
+            let Lowered { mut main, routines, params, objective } = self.lowered(manner, work)?;
             let mut world = World::new(&routines, &self.text, work);
             let strategy = best_play(&mut main, objective, &mut world)?;
             let names = main.outputs.iter().map(|output| output.name.clone());
-            let mut answer = answer_of(
-                names,
-                distributions(&main, &mut world).map_err(|fault| self.blame_observe(fault))?,
-                params,
-            );
+            let results = match strategy.as_ref().and_then(|strategy| strategy.result.clone()) {
+                Some(result) => vec![result],
+                None => distributions(&main, &mut world).map_err(|fault| self.blame_observe(fault))?,
+            };
+            let mut answer = answer_of(names, results, params);
             for (output, odds) in main.outputs.iter().zip(&answer.results) {
                 answer.warnings.extend((odds.distribution.divergent == Some(Moment::Mean)).then(|| {
                     Diagnostic::warning("the mean of this has no bound, and may be infinite")
@@ -63,8 +71,8 @@ impl Program {
         })
     }
 
-    fn lowered(&self, work: &Work) -> Result<Lowered> {
-        lower(self, work, &|routine, routines| only_value(routine, routines, self, work))
+    pub(crate) fn lowered(&self, manner: Manner, work: &Work) -> Result<Lowered> {
+        lower(self, manner, work, &|routine, routines| only_value(routine, routines, self, work))
     }
 
     /// The best way to play, if the program has a choice to make.
@@ -78,7 +86,7 @@ impl Program {
             return Ok(None);
         }
         let work = Work::new(Settings::default(), budget);
-        let Lowered { mut main, routines, objective, .. } = self.lowered(&work)?;
+        let Lowered { mut main, routines, objective, .. } = self.lowered(Manner::Solved, &work)?;
         best_play(&mut main, objective, &mut World::new(&routines, &self.text, &work))
     }
 
@@ -144,7 +152,7 @@ pub fn answer_of(
 }
 
 /// Finds the best choices, if there are any to make, and writes them into `main`.
-fn best_play(
+pub fn best_play(
     main: &mut Routine,
     objective: Option<(usize, bool)>,
     world: &mut World,

@@ -146,6 +146,21 @@ impl Ball {
         (self.middle.abs() > self.radius || self.is_zero()).then(|| self.rough_sign())
     }
 
+    /// Encloses the greater of two numbers.
+    #[inline]
+    pub fn max(self, other: Ball) -> Ball {
+        let mut lead = -other;
+        lead.add(&self);
+        match lead.sign() {
+            Some(Ordering::Less) => other,
+            Some(_) => self,
+            None if self.scale == other.scale => {
+                Self { middle: self.middle.max(other.middle), radius: self.radius.max(other.radius), ..self }
+            }
+            None => self.widened(&lead),
+        }
+    }
+
     /// The sign of the middle.
     pub fn rough_sign(&self) -> Ordering {
         self.middle.partial_cmp(&0.0).unwrap_or(Ordering::Equal)

@@ -21,6 +21,8 @@ pub struct Strategy {
     pub decisions: Vec<Decision>,
     /// Set if some option is so near the chosen one that it is not known which is better.
     pub doubt: Option<Doubt>,
+    /// The best mean, where that is all that is wanted and it is known closely enough. There are no decisions then.
+    pub mean: Option<Ball>,
 }
 
 /// What is known of best play where near ties are not settled.
@@ -60,7 +62,8 @@ pub struct Decision {
 /// The options that are as good as the chosen one, as far as is known.
 type Ties = Vec<(Node, Edge)>;
 
-pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy> {
+/// With at least `fewest` states, it may give the mean in place of the decisions.
+pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> Result<Strategy> {
     let stops = |place| matches!(place, Place::Output(_));
     let mut graph = explore::completely(model, &stops, ("`choose`", 1 << 17), work)?;
     let places = model.places();
@@ -84,6 +87,16 @@ pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy
     let mut rough = Iteration::new(&graph, &is_choice, &weights, policy, goal, work);
     rough.run()?;
     let (ties, doubt) = resolve(&mut rough, &sources, model.labels())?;
+    let found = rough.values[graph.starts.start as usize];
+    let mean = doubt.map_or(Some(found), |doubt| doubt.best);
+    if mean.is_some()
+        && graph.len() >= fewest
+        && goal.is_all
+        && work.wants_floats()
+        && found.relative_error() < 1e-9
+    {
+        return Ok(Strategy { decisions: Vec::new(), doubt: None, mean });
+    }
     // An option that only seems as good may be far worse, if nothing bounds what is lost by repeating it.
     if doubt.is_none_or(|doubt| doubt.best.is_some()) {
         prefer_early(&graph, &sources, &is_choice, &is_end, &mut rough.policy, &ties);
@@ -110,7 +123,7 @@ pub fn decide(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<Strategy
         .filter(|&node| is_choice[node as usize] && played[node as usize])
         .map(decision)
         .collect();
-    Ok(Strategy { decisions, doubt })
+    Ok(Strategy { decisions, doubt, mean: None })
 }
 
 /// Settles the near ties of a policy that floating point cannot improve, or else bounds what they may be worth.
@@ -130,7 +143,11 @@ fn resolve(rough: &mut Iteration<Ball>, sources: &Sources, labels: &Labels) -> R
             let settled =
                 settle(graph, is_choice, &weights, &rough.policy, &ties, goal, &work.in_fractions(1.0))?;
             if let Some((policy, ties, false)) = settled {
-                rough.policy = policy;
+                // The values are those of the old policy.
+                let has_changed = std::mem::replace(&mut rough.policy, policy) != rough.policy;
+                if has_changed && goal.is_all && work.wants_floats() {
+                    rough.run()?;
+                }
                 return Ok((ties, None));
             }
         }

@@ -2,16 +2,15 @@
 
 use std::collections::BinaryHeap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::components::Components;
 use super::flow::{Flow, Weights};
 use super::graph::Graph;
+use super::growth::{most_varied, with_growth};
 use super::states::Node;
 use super::states::{CUT_OFF, FIRST};
 use super::{Model, Place, Word};
 use crate::Work;
-use oddsmith_core::{Arithmetic, Ball, Diagnostic, Result, Severity, Value};
+use oddsmith_core::{Arithmetic, Ball, Diagnostic, Result, Severity};
 
 /// A state to start from, with the chance of being there.
 pub(super) type Start<'a> = (&'a [Word], Ball);
@@ -34,12 +33,12 @@ pub(super) fn completely(
     let done =
         breadth_first(&mut graph, model, stops, work, |graph, _, _| !has_loops || graph.depth < deepest);
 
-    if !done.map_err(|refusal| with_growth(refusal, &graph, model))? {
+    if !done.map_err(|refusal| with_growth(refusal, &graph.states, model))? {
         let error = Diagnostic::error(format!(
             "{feature} follows a loop for at most {deepest} steps, and this one still had new states"
         ))
         .note("its variables must take finitely many values, and reach them all within that limit");
-        let name = fastest_growing(&graph, model).map_or("x".into(), |(name, _)| name);
+        let name = most_varied(&graph.states, model).into_iter().next().map_or("x".into(), |(name, _)| name);
         return Err(error.hint(format!("cap what grows, as in `{name} = min({name}, 1000)`")));
     }
     if graph.all_edges().iter().any(|edge| edge.to == CUT_OFF) {
@@ -91,7 +90,7 @@ pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) ->
         Ok(true) => return Ok(graph),
         Ok(false) => None,
         Err(refusal) if refusal.severity == Severity::Limit && has_loops => {
-            Some(with_growth(refusal, &graph, model))
+            Some(with_growth(refusal, &graph.states, model))
         }
         Err(fault) => return Err(fault),
     };
@@ -226,7 +225,9 @@ fn likeliest_first(
         match round(&mut graph, model, &mut explored) {
             Ok(left) if left <= work.tolerance => return Ok(graph),
             Ok(left) => rest = left,
-            Err(limit) if limit.severity == Severity::Limit => break with_growth(limit, &graph, model),
+            Err(limit) if limit.severity == Severity::Limit => {
+                break with_growth(limit, &graph.states, model);
+            }
             Err(fault) => return Err(fault),
         }
         if let Some(refusal) = refusal.as_ref().filter(|_| explored > HOPELESS.0 && rest > HOPELESS.1) {
@@ -235,28 +236,4 @@ fn likeliest_first(
     };
     let rest = if rest > 1e-3 { format!("{:.1}%", rest * 100.0) } else { format!("{rest:.1e}") };
     Err(refusal.note(format!("after the likeliest {explored} states, {rest} of the runs were still going")))
-}
-
-/// Adds to a refusal which variable takes the most values.
-fn with_growth(refusal: Diagnostic, graph: &Graph, model: &dyn Model) -> Diagnostic {
-    let growing = (refusal.severity == Severity::Limit).then(|| fastest_growing(graph, model)).flatten();
-    let Some((name, [least, most])) = growing else { return refusal };
-    refusal
-        .note(format!("`{name}` grows the most: it took values from {} to {}", least.brief(), most.brief()))
-        .hint(format!("keep `{name}` within a limit"))
-        .offer_set("to estimate the answer", "simulate", "100000")
-}
-
-/// The variable that takes the most values, with its least and its greatest.
-fn fastest_growing(graph: &Graph, model: &dyn Model) -> Option<(String, [Value; 2])> {
-    const SAMPLE: usize = 2000;
-    let mut values: FxHashMap<String, FxHashSet<_>> = FxHashMap::default();
-    for node in (FIRST..graph.len() as Node).step_by(graph.len() / SAMPLE + 1) {
-        for (name, value) in model.variables(graph.states.get(node)) {
-            values.entry(name).or_default().insert(value);
-        }
-    }
-    let varied = values.iter().filter(|(_, values)| values.len() > 2);
-    let (name, values) = varied.max_by_key(|&(name, values)| (values.len(), name))?;
-    Some((name.clone(), [values.iter().min()?.clone(), values.iter().max()?.clone()]))
 }

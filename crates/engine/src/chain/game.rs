@@ -126,7 +126,7 @@ impl<'r, R: Rules> Game<'r, R> {
     /// From now on, every choice is the best one for `goal`, but for the doubt that this gives.
     pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<Option<Doubt>> {
         self.counters.push(goal.counter);
-        let strategy = decide(self, goal, work)?;
+        let strategy = decide(self, goal, usize::MAX, work)?;
         self.policy =
             strategy.decisions.iter().map(|decision| (decision.state[1], decision.option)).collect();
         Ok(strategy.doubt)
@@ -144,8 +144,7 @@ impl<'r, R: Rules> Game<'r, R> {
 
     fn label(&mut self, chance: &Number, gains: Vec<(usize, Reward)>) -> Label {
         let is_certain = chance.minus(&Number::ONE).is_zero();
-        let mut label =
-            if is_certain { Label::CERTAIN } else { self.labels.branch(Label::CERTAIN, [chance]) };
+        let mut label = if is_certain { Label::CERTAIN } else { self.labels.times(Label::CERTAIN, chance) };
         for (counter, gain) in gains.into_iter().filter(|(counter, _)| self.counters.contains(counter)) {
             label = match gain {
                 Reward::Fixed(amount) if amount.is_zero() => label,

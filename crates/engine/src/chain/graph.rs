@@ -92,13 +92,12 @@ impl Graph {
         const MANY_TRANSITIONS: usize = 128;
         let mut waiting = nodes;
         while !waiting.is_empty() {
-            self.transitions.found.clear();
-            self.transitions.words.clear();
+            self.transitions.clear();
             let mut count = 0;
             while let Some(&node) =
                 waiting.get(count).filter(|_| self.transitions.found.len() < MANY_TRANSITIONS)
             {
-                if let Err(fault) = model.step(self.states.get(node), &mut self.transitions) {
+                if let Err(fault) = self.transitions.follow(model, self.states.get(node)) {
                     // The caller may go on with what was found before, so no row may be left half made.
                     waiting[..count].iter().for_each(|&node| self.rows[node as usize] = [0; 2]);
                     return Err(fault);

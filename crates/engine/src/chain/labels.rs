@@ -5,7 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::dice::Odds;
-use oddsmith_core::{Ball, Number, Rational};
+use oddsmith_core::numbers::Denominator;
+use oddsmith_core::{Ball, Fraction, Number, Rational};
 
 /// A chance with counter gains, by its number in [`Labels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,12 +15,6 @@ pub struct Label(pub(super) u32);
 impl Label {
     /// Chance 1 and no gains.
     pub const CERTAIN: Label = Label(0);
-
-    /// The label of outcome `index`, from the label that [`Labels::branch`] gave.
-    #[inline]
-    pub fn nth(self, index: usize) -> Label {
-        Label(self.0 + index as u32)
-    }
 
     /// A number that tells labels apart, for a model's own tables.
     #[inline]
@@ -59,6 +54,9 @@ pub struct Labels {
     gain_numbers: FxHashMap<Rc<[Reward]>, u32>,
     addends: Vec<(Rc<Odds>, [Number; 2])>,
     sums: FxHashMap<Box<[Label]>, Label>,
+    /// By the rounded chance and the gains. Equal labels are one, so that what is worked out for one is found again.
+    known: FxHashMap<(u64, u32), Label>,
+    shares: FxHashMap<(Label, u128, u128), Label>,
     bytes: usize,
 }
 
@@ -70,6 +68,8 @@ impl Default for Labels {
             gain_numbers: FxHashMap::default(),
             addends: Vec::new(),
             sums: FxHashMap::default(),
+            known: FxHashMap::from_iter([((1f64.to_bits(), 0), Label::CERTAIN)]),
+            shares: FxHashMap::default(),
             bytes: 0,
         }
     }
@@ -77,20 +77,42 @@ impl Default for Labels {
 
 impl Labels {
     fn push(&mut self, chance: Number, gains: u32) -> Label {
+        let (rounded, new) = (chance.to_ball(), Label(self.entries.len() as u32));
+        let known = *self.known.entry((rounded.to_f64().to_bits(), gains)).or_insert(new);
+        let is_same = |entry: &Entry| match (entry.chance.fraction(), chance.fraction()) {
+            (Some(a), Some(b)) => a.top == b.top && a.bottom == b.bottom,
+            (a, b) => a.is_none() && b.is_none() && entry.rounded == rounded,
+        };
+        if self.entries.get(known.index()).is_some_and(is_same) {
+            return known;
+        }
         // The solvers keep their own copies.
-        self.bytes += 4 * chance.bytes();
-        self.entries.push(Entry { rounded: chance.to_ball(), chance, gains });
-        Label(self.entries.len() as u32 - 1)
+        self.bytes += 32 + 4 * chance.bytes();
+        self.entries.push(Entry { rounded, chance, gains });
+        new
     }
 
-    /// Labels for `label` followed by each of `chances`; see [`Label::nth`].
-    pub fn branch<'a>(&mut self, label: Label, chances: impl IntoIterator<Item = &'a Number>) -> Label {
-        let first = Label(self.entries.len() as u32);
-        for chance in chances {
-            let before = &self.entries[label.index()];
-            self.push(before.chance.times(chance), before.gains);
+    /// `label`, followed by a step with this chance.
+    pub fn times(&mut self, label: Label, chance: &Number) -> Label {
+        self.push(self.chance(label).times(chance), self.gains_number(label))
+    }
+
+    /// `label`, followed by a step that so many `ways` of `all` take.
+    #[inline]
+    pub fn share(&mut self, label: Label, ways: u128, all: u128) -> Label {
+        if let Some(&known) = self.shares.get(&(label, ways, all)) {
+            return known;
         }
-        first
+        let share = self.times(label, &Number::Exact(Fraction::new(ways, Denominator::of(all.into()))));
+        self.bytes += 128;
+        *self.shares.entry((label, ways, all)).or_insert(share)
+    }
+
+    /// One label for so many copies of each of several with the same gains.
+    pub(super) fn total(&mut self, copies: &[(Label, i64)]) -> Label {
+        let mut chance = Number::ZERO;
+        copies.iter().for_each(|&(label, count)| chance.add_product(self.chance(label), &count.into()));
+        self.push(chance, self.gains_number(copies[0].0))
     }
 
     /// Registers a roll of numbers for [`Self::gain_roll`].
@@ -133,7 +155,7 @@ impl Labels {
     }
 
     /// One label for several with the same gains.
-    pub(super) fn sum(&mut self, labels: &[Label]) -> Label {
+    pub fn sum(&mut self, labels: &[Label]) -> Label {
         if let Some(&sum) = self.sums.get(labels) {
             return sum;
         }
@@ -160,7 +182,7 @@ impl Labels {
 
     /// Equal for labels with equal gains, and 0 for none.
     #[inline]
-    pub(super) fn gains_number(&self, label: Label) -> u32 {
+    pub fn gains_number(&self, label: Label) -> u32 {
         self.entries[label.index()].gains
     }
 

@@ -1,5 +1,6 @@
 //! Rules as Markov chains: explore a model's states, then push chance through them.
 
+mod backward;
 mod components;
 mod decide;
 mod effects;
@@ -9,6 +10,7 @@ mod explore;
 mod flow;
 mod game;
 mod graph;
+mod growth;
 mod labels;
 mod levels;
 mod listing;
@@ -17,20 +19,23 @@ mod model;
 mod policy;
 mod reading;
 mod regret;
+mod sample;
 mod solve;
 mod states;
 mod steps;
 mod tally;
 mod textbook;
 
+pub use backward::best_mean;
 pub use decide::{Decision, Doubt, Strategy, decide};
 pub use explain::explain;
 pub use game::{Game, Move, Reading, Reward, Role, Rules};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
-pub use model::{Model, Output, Place, Transitions};
+pub use model::{Model, Output, Place, Transitions, Twin};
 pub use policy::Goal;
-pub use states::Word;
+pub use sample::solve_or_sample;
+pub use states::{States, Word};
 
-pub use solve::{roll, solve};
+pub use solve::{finite_roll, roll, solve};
 pub use steps::Steps;

@@ -1,8 +1,14 @@
 //! What the language and each game implement.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::graph::Edge;
 use super::labels::{Label, Labels};
+use super::states::States;
 use super::states::{CUT_OFF, ENDLESS, REJECTED};
 use super::states::{Node, Word, hash};
+use crate::Work;
 use oddsmith_core::{Interval, Result, Span, Value};
 
 /// What a point of a model is for. Places are numbered in the order in which a run passes them.
@@ -56,6 +62,30 @@ pub trait Model {
     fn outcome(&self, state: &[Word]) -> Option<Value>;
     /// The state's variables by name, for people to read.
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)>;
+
+    /// Runs from states of a pause that differ in this cannot meet in the loop that follows.
+    fn part(&self, _state: &[Word]) -> u64 {
+        0
+    }
+
+    /// What makes copies of this model for other threads. A model that has parts has one.
+    fn twin(&self) -> Option<Box<dyn Twin + '_>> {
+        None
+    }
+
+    /// A state in terms that hold for a twin too.
+    fn export(&self, state: &[Word]) -> Vec<Value> {
+        state.iter().map(|&word| i64::from(word).into()).collect()
+    }
+
+    fn import(&mut self, state: &[Value]) -> Result<Vec<Word>> {
+        Ok(state.iter().filter_map(|word| Some(word.as_number()?.to_i64()? as Word)).collect())
+    }
+}
+
+pub trait Twin: Sync {
+    /// Does a job on a copy of the model that remembers nothing, so that no job's numbers depend on another's.
+    fn lend(&self, work: &Work, job: &mut dyn FnMut(&mut dyn Model) -> Result<()>) -> Result<()>;
 }
 
 /// Collects the transitions from some states.
@@ -64,6 +94,11 @@ pub struct Transitions {
     pub(super) found: Vec<Transition>,
     /// The next states, one after another.
     pub(super) words: Vec<Word>,
+    /// The first transition of the step in hand, and how many it had when they were last merged.
+    first: usize,
+    merged: usize,
+    /// Whether an option of a choice may carry gains, which saves it a state of its own.
+    pub options_gain: bool,
 }
 
 pub(super) struct Transition {
@@ -75,6 +110,66 @@ pub(super) struct Transition {
 }
 
 impl Transitions {
+    pub(super) fn for_values() -> Self {
+        Self { options_gain: true, ..Self::default() }
+    }
+
+    /// The next state, after a step that had one transition.
+    pub fn only_state(&self) -> &[Word] {
+        &self.words
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.found.clear();
+        self.words.clear();
+    }
+
+    /// Adds the transitions from a state.
+    #[inline]
+    pub(super) fn follow(&mut self, model: &mut dyn Model, state: &[Word]) -> Result<()> {
+        (self.first, self.merged) = (self.found.len(), 0);
+        model.step(state, self)
+    }
+
+    /// Adds an edge for each transition, and the states that are new.
+    #[inline]
+    pub(super) fn look_up(&self, states: &mut States, edges: &mut Vec<Edge>) {
+        states.warm(self.found.iter().map(|transition| transition.hash));
+        let mut start = 0;
+        for &Transition { label, end, hash } in &self.found {
+            let state = &self.words[std::mem::replace(&mut start, end)..end];
+            edges.push(Edge {
+                to: if state.is_empty() { hash as Node } else { states.find_or_add(state, hash) },
+                label,
+            });
+        }
+    }
+
+    /// Joins those of a long step's transitions that have the same end and gains, so that millions of hands are
+    /// never held at once. It does so only when they have doubled.
+    pub fn merge(&mut self, labels: &mut Labels) {
+        if self.found.len() - self.first < 2 * self.merged + (1 << 14) {
+            return;
+        }
+        let found = self.found.split_off(self.first);
+        let base = self.found.last().map_or(0, |transition| transition.end);
+        let (words, mut start) = (self.words.split_off(base), 0);
+        let mut alike: IndexMap<_, Vec<(Label, i64)>, FxBuildHasher> = IndexMap::default();
+        for Transition { label, end, hash } in found {
+            let state = &words[std::mem::replace(&mut start, end - base)..end - base];
+            let copies = alike.entry((hash, state, labels.gains_number(label))).or_default();
+            match copies.iter_mut().rev().take(8).find(|(own, _)| *own == label) {
+                Some((_, count)) => *count += 1,
+                None => copies.push((label, 1)),
+            }
+        }
+        self.merged = alike.len();
+        for ((hash, state, _), copies) in alike {
+            let label = if let [(only, 1)] = copies[..] { only } else { labels.total(&copies) };
+            self.words.extend_from_slice(state);
+            self.found.push(Transition { label, end: self.words.len(), hash });
+        }
+    }
     #[inline]
     pub fn go(&mut self, label: Label, next: impl IntoIterator<Item = Word>) {
         let start = self.words.len();

@@ -23,6 +23,15 @@ impl Default for Left {
     }
 }
 
+impl Left {
+    pub fn add(&mut self, other: Left) {
+        self.any_rejected |= other.any_rejected;
+        self.gave_up |= other.gave_up;
+        self.never_ends.add(&other.never_ends);
+        self.cut_off.add(&other.cut_off);
+    }
+}
+
 /// One counter over all of these runs.
 pub(super) fn gather<'a>(runs: impl Iterator<Item = &'a Runs>, counter: usize) -> Tally {
     let mut all = Runs::new(Number::ZERO);

@@ -18,7 +18,7 @@ use super::{Model, Place, Word, explore};
 use crate::Work;
 use crate::dice::Odds;
 use crate::linear::Scalar;
-use oddsmith_core::{Ball, Distribution, Number, Result};
+use oddsmith_core::{Ball, Distribution, Number, Result, threads};
 
 /// The states at one pause.
 type Frontier = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
@@ -65,6 +65,26 @@ pub fn roll(model: &mut dyn Model, work: &Work) -> Result<Odds> {
     Ok(odds)
 }
 
+/// [`roll`] for a model with loops, and its number of states. `None` unless it has at most `most` of them, always
+/// ends, and gives finitely many values.
+pub fn finite_roll(model: &mut dyn Model, most: usize, work: &Work) -> Result<Option<(Odds, usize)>> {
+    let start = model.start();
+    let (graph, true) = explore::up_to(model, &start, most, work)? else { return Ok(None) };
+    let labels = model.labels();
+    for component in Components::of(&graph, |_| true, work)?.iter() {
+        let edges = || component.nodes.iter().flat_map(|&node| graph.edges(node));
+        let is_inside = |edge: &&super::graph::Edge| component.find(edge.to).is_some();
+        let is_trap = edges().next().is_some() && edges().all(|edge| is_inside(&edge));
+        if is_trap
+            || edges().any(|edge| edge.to < FIRST)
+            || edges().filter(is_inside).any(|edge| labels.gains_number(edge.label) != 0)
+        {
+            return Ok(None);
+        }
+    }
+    Ok(Some((roll(model, work)?, graph.len())).filter(|(odds, _)| odds.unlisted().is_none()))
+}
+
 struct Stages<'a> {
     model: &'a mut dyn Model,
     work: &'a Work,
@@ -89,7 +109,7 @@ impl<'a> Stages<'a> {
         let mut hold = self.work.budget.hold("the states of this rule");
         let mut frontier = Frontier::from_iter([(self.model.start().into(), Runs::new(Number::ONE))]);
         for stage in 1.. {
-            self.advance(frontier)?;
+            self.advance_in_parts(frontier)?;
             let states = self.waiting.values().flatten();
             hold.set(states.map(|(state, runs)| 100 + 4 * state.len() + runs.bytes()).sum())?;
             if stage % 256 == 0 {
@@ -113,8 +133,67 @@ impl<'a> Stages<'a> {
             .try_for_each(|missed| read(self.model, missed, &Frontier::default(), &self.left))
     }
 
-    /// Takes the runs of one pause to the next ones.
-    fn advance(&mut self, frontier: Frontier) -> Result<()> {
+    /// Where the runs fall into parts that cannot meet, and the first is large, each is solved and freed on its own.
+    fn advance_in_parts(&mut self, frontier: Frontier) -> Result<()> {
+        const LARGE: usize = 10_000;
+        let first = frontier.first().map(|(state, _)| self.model.part(state));
+        if frontier.keys().all(|state| Some(self.model.part(state)) == first) {
+            return self.advance(frontier).map(drop);
+        }
+        let mut parts: IndexMap<u64, Frontier, FxBuildHasher> = IndexMap::default();
+        frontier.into_iter().for_each(|(state, runs)| {
+            _ = parts.entry(self.model.part(&state)).or_default().insert(state, runs)
+        });
+        let mut parts = parts.into_values();
+        if self.advance(parts.next().unwrap_or_default())? < LARGE {
+            return self.advance(parts.flatten().collect()).map(drop);
+        }
+        let export = |model: &dyn Model, frontier: Frontier| {
+            Vec::from_iter(frontier.into_iter().map(|(state, runs)| (model.export(&state), runs)))
+        };
+        let parts = Vec::from_iter(parts.map(|part| export(self.model, part)));
+        let (twin, work_for) =
+            (self.model.twin().expect("a model with parts has a twin"), self.work.parts(parts.len()));
+        let (lists, next_output) = (self.lists, self.next_output);
+        let solved = threads::in_order(parts.len(), &self.work.budget, |part, budget| {
+            let (work, mut found) = (work_for(budget), (Vec::new(), Left::default()));
+            twin.lend(&work, &mut |model| {
+                let frontier = parts[part]
+                    .iter()
+                    .map(|(state, runs)| Ok((model.import(state)?.into(), runs.clone())))
+                    .collect::<Result<_>>()?;
+                let mut stages = Stages { next_output, ..Stages::new(model, &work, lists) };
+                stages.advance(frontier)?;
+                found = (
+                    stages.waiting.into_values().flat_map(|arrived| export(stages.model, arrived)).collect(),
+                    stages.left,
+                );
+                Ok(())
+            })?;
+            let mut hold = budget.hold("the states of this rule");
+            hold.set(found.0.iter().map(|(state, runs)| 24 * state.len() + runs.bytes()).sum())?;
+            Ok((found, hold))
+        })?;
+        drop(twin);
+        for ((arrived, left), _) in solved {
+            self.left.add(left);
+            for (state, runs) in arrived {
+                let state = self.model.import(&state)?;
+                self.wait(&state, runs);
+            }
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, state: &[Word], runs: Runs) {
+        match self.waiting.entry(state[0]).or_default().entry(state.into()) {
+            Entry::Occupied(known) => known.into_mut().add(runs),
+            Entry::Vacant(new) => _ = new.insert(runs),
+        }
+    }
+
+    /// Takes the runs of one pause to the next ones, and gives the number of states on the way.
+    fn advance(&mut self, frontier: Frontier) -> Result<usize> {
         let work = self.work;
         let starts: Vec<_> = frontier.iter().map(|(state, runs)| (&state[..], runs.mass.to_ball())).collect();
         let graph = explore::to_pauses(self.model, &starts, work)?;
@@ -133,7 +212,7 @@ impl<'a> Stages<'a> {
             self.weights.0.extend(self.model.labels(), true);
             if let Some(arrived) = self.by_listing_alone(&graph, &components, &counters, &entering, &sinks)? {
                 self.settle(&graph, &sinks, arrived);
-                return Ok(());
+                return Ok(graph.len());
             }
             arrived = self.push(&graph, &components, &self.weights.0, &counters, &entering, &sinks)?;
         }
@@ -158,7 +237,7 @@ impl<'a> Stages<'a> {
             }
         }
         self.settle(&graph, &sinks, arrived);
-        Ok(())
+        Ok(graph.len())
     }
 
     /// What arrives at each sink, read off the whole listing of the one counter. That saves the push, which pays
@@ -269,12 +348,7 @@ impl<'a> Stages<'a> {
             match node {
                 REJECTED => self.left.any_rejected = true,
                 ENDLESS => self.left.never_ends.add(&runs.mass),
-                FIRST.. if self.model.places()[state[0] as usize].pauses() => {
-                    match self.waiting.entry(state[0]).or_default().entry(state.into()) {
-                        Entry::Occupied(known) => known.into_mut().add(runs),
-                        Entry::Vacant(new) => _ = new.insert(runs),
-                    }
-                }
+                FIRST.. if self.model.places()[state[0] as usize].pauses() => self.wait(state, runs),
                 CUT_OFF | FIRST.. => self.left.cut_off.add(&runs.mass),
             }
         }

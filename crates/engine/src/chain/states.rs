@@ -11,10 +11,10 @@ pub(super) const ENDLESS: Node = 2;
 pub(super) const FIRST: Node = 3;
 
 /// A state's number.
-pub(crate) type Node = u32;
+pub type Node = u32;
 
 #[derive(Default)]
-pub(crate) struct States {
+pub struct States {
     words: Vec<Word>,
     /// Where each state ends in `words`.
     ends: Vec<u32>,
@@ -72,6 +72,16 @@ impl States {
         self.words.extend_from_slice(state);
         self.ends.push(self.words.len() as u32);
         self.ends.len() as Node - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The number of a state, which is added if it is new.
+    #[inline]
+    pub fn intern(&mut self, state: &[Word]) -> Node {
+        self.find_or_add(state, hash(state))
     }
 
     /// Reads the slots of these hashes, all at once, so that their cache misses overlap.

@@ -125,7 +125,7 @@ impl<S: Clone + Eq + Hash, W: Amount> Model for Stepping<'_, S, W> {
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
         let mut go = |to: Word, chance: &W| {
-            transitions.go(self.labels.branch(Label::CERTAIN, [&chance.clone().into_number()]), [1, to])
+            transitions.go(self.labels.times(Label::CERTAIN, &chance.clone().into_number()), [1, to])
         };
         match state.get(1) {
             Some(&from) => self.steps.row(from as usize).iter().for_each(|(to, chance)| go(*to, chance)),

@@ -2,19 +2,22 @@
 
 mod algebra;
 mod explode;
+mod fold;
 mod keep;
 mod notation;
 mod odds;
 mod polynomial;
 mod pool;
-mod query;
 pub(crate) mod series;
+mod stage;
+mod stream;
 mod term;
+mod walk;
 
 pub use explode::Depth;
 pub use notation::{Comparison, Explosion, Modifier, Pick, Test};
 pub use odds::Odds;
 pub(crate) use odds::Tail;
 pub use pool::Pool;
-pub use query::{Query, Summary};
+pub use stream::{Query, Stream, Summary};
 pub use term::Term;

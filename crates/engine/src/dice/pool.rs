@@ -1,28 +1,23 @@
-//! Pools and hands, answered by walking the faces in order and choosing how many dice show each.
-//!
-//! The method is that of Liu, "Icepool: Efficient Computation of Dice Pool Probabilities" (AIIDE 2022).
+//! Pools and hands: their faces, and the weight of each count of a face.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
-use super::keep::{best, binomials, powers};
+use super::keep::{binomials, powers};
 use super::odds::{Odds, Tail};
-use super::query::{Progress, Query, Summary};
-use super::series::{Series, common_bottom, merged};
+use super::series::{Series, common_bottom};
+use super::stream::Stream;
 use crate::Work;
-use crate::work::product_cost;
-use oddsmith_core::{Diagnostic, Fraction, Interval, Number, Rational, Result, Value};
+use oddsmith_core::{Diagnostic, Fraction, Number, Rational, Result, Value};
 
 /// Dice that were rolled together, or cards that were drawn together.
 #[derive(Clone, Debug)]
 pub struct Pool {
     /// Highest first.
     pub(super) faces: Vec<Face>,
-    /// How many dice there are of each kind. Only an explosion brings a second kind.
-    pub(super) dice: [u64; 2],
-    /// The die, where it has a tail.
-    endless: Option<Odds>,
+    /// How many dice there are of each kind. Explosions and joined pools bring more than one kind.
+    pub(super) dice: Vec<u64>,
+    /// The die, where there is just one and it has a tail.
+    pub(super) endless: Option<Odds>,
+    /// The chance that some die shows a value beyond its faces.
+    unlisted: Number,
 }
 
 #[derive(Clone, Debug)]
@@ -38,9 +33,6 @@ pub(super) enum Supply {
     Cards(u64),
 }
 
-/// The dice of each kind that show no face yet, and what each query has seen.
-type Key = ([u64; 2], Vec<Progress>);
-
 impl Pool {
     /// `n` independent rolls.
     pub fn rolled(n: u64, die: &Odds) -> Self {
@@ -55,7 +47,9 @@ impl Pool {
             };
             Face { value: value.clone(), kind: 0, supply: Supply::Chance(chance) }
         });
-        Self { faces: faces.collect(), dice: [n, 0], endless: die.tail.as_ref().map(|_| die.clone()) }
+        let endless = die.tail.as_ref().map(|_| die.clone());
+        let unlisted = endless.as_ref().map_or(Number::ZERO, |die| die.any_unlisted(n));
+        Self { faces: faces.collect(), dice: vec![n], endless, unlisted }
     }
 
     /// `n` items of `deck`, without replacement.
@@ -71,7 +65,12 @@ impl Pool {
             kind: 0,
             supply: Supply::Cards(same.len() as u64),
         };
-        Ok(Self { faces: deck.chunk_by(|a, b| a == b).map(face).collect(), dice: [n, 0], endless: None })
+        Ok(Self {
+            faces: deck.chunk_by(|a, b| a == b).map(face).collect(),
+            dice: vec![n],
+            endless: None,
+            unlisted: Number::ZERO,
+        })
     }
 
     /// Dice of two kinds that share no face. The weights of a kind need not add up to 1.
@@ -86,11 +85,86 @@ impl Pool {
             faces.extend(series.0.iter().map(face));
         }
         faces.sort_by(|a, b| b.value.cmp(&a.value));
-        Self { faces, dice, endless: None }
+        Self { faces, dice: dice.into(), endless: None, unlisted: Number::ZERO }
+    }
+
+    /// Independent pools as one, and the list of each.
+    pub fn joined(pools: Vec<Pool>) -> (Self, Vec<Stream>) {
+        let (mut all, mut lists) = (None::<Pool>, Vec::new());
+        for (kind, mut pool) in pools.into_iter().enumerate() {
+            lists.push(Stream::dice(kind..kind + 1, pool.values().cloned().collect(), pool.size()));
+            if let Some(before) = all {
+                pool.faces.iter_mut().for_each(|face| face.kind = kind);
+                let unlisted =
+                    before.unlisted.plus(&pool.unlisted.times(&Number::ONE.minus(&before.unlisted)));
+                pool = Self {
+                    faces: [before.faces, pool.faces].concat(),
+                    dice: [before.dice, pool.dice].concat(),
+                    endless: None,
+                    unlisted,
+                };
+                pool.faces.sort_by(|a, b| b.value.cmp(&a.value));
+            }
+            all = Some(pool);
+        }
+        (all.expect("there is at least one pool"), lists)
+    }
+
+    /// The list of all its dice, from the highest.
+    pub fn list(&self) -> Stream {
+        Stream::dice(0..self.dice.len(), self.values().cloned().collect(), self.size())
+    }
+
+    /// About how many different hands a pool of one kind has, and no fewer.
+    pub fn hands(&self) -> f64 {
+        let (faces, n) = (self.faces.len() as f64, self.size() as f64);
+        let choose = |from: f64, pick: f64| {
+            (0..pick.min(from - pick).min(2000.0) as u64)
+                .map(|i| (from - i as f64) / (i + 1) as f64)
+                .product::<f64>()
+        };
+        let cards = self
+            .faces
+            .iter()
+            .map(|face| if let Supply::Cards(copies) = face.supply { copies as f64 } else { f64::INFINITY });
+        choose(faces + n - 1.0, n)
+            .min(choose(cards.clone().sum(), n))
+            .min(cards.map(|copies| copies + 1.0).product())
+    }
+
+    /// Adds what to try to the refusal of a pool.
+    pub fn too_many_hands(refusal: Diagnostic) -> Diagnostic {
+        refusal
+        .hint("take it one face at a time, which never lists the hands: `for face, count in faces(…) { … }`")
+        .hint("or draw only what matters of each card, such as its suit")
+        .offer_set("to estimate the answer", "simulate", "100000")
+    }
+
+    /// Each face with a whole weight, and whether a die may show it again. `None` if there are no such weights.
+    pub fn whole_weights(&self) -> Option<(Vec<(&Value, u64)>, bool)> {
+        let weight = |face: &Face| match &face.supply {
+            Supply::Cards(copies) => Some(*copies),
+            Supply::Chance(chance) => {
+                u64::try_from(&chance.fraction().filter(|_| self.unlisted.is_zero())?.top).ok()
+            }
+        };
+        let faces =
+            self.faces.iter().map(|face| Some((&face.value, weight(face)?))).collect::<Option<_>>()?;
+        Some((faces, matches!(self.faces.first()?.supply, Supply::Chance(_))))
+    }
+
+    /// What turns the weights of a hand into its chance: for cards, one over the number of deals.
+    pub(super) fn unit(&self) -> Number {
+        let is_drawn = |kind: &usize| {
+            self.faces.iter().any(|face| face.kind == *kind && matches!(face.supply, Supply::Cards(_)))
+        };
+        (0..self.dice.len())
+            .filter(is_drawn)
+            .fold(Number::ONE, |unit, kind| unit.over(&self.ways_from(0, kind, self.dice[kind])))
     }
 
     pub fn size(&self) -> u64 {
-        self.dice[0] + self.dice[1]
+        self.dice.iter().sum()
     }
 
     /// The values that a die may show, highest first.
@@ -98,8 +172,8 @@ impl Pool {
         self.faces.iter().map(|face| &face.value)
     }
 
-    fn tail(&self) -> Option<Tail> {
-        Tail::unknown(self.endless.as_ref()?.any_unlisted(self.size()))
+    pub(super) fn tail(&self) -> Option<Tail> {
+        Tail::unknown(self.unlisted.clone())
     }
 
     /// The list of [`Self::values`], except for the chance that some die shows a value beyond them.
@@ -139,9 +213,16 @@ impl Pool {
     }
 
     /// The weight of `left` dice of one kind all showing faces from `from` on.
-    fn ways_from(&self, from: usize, kind: usize, left: u64) -> Number {
+    pub(super) fn ways_from(&self, from: usize, kind: usize, left: u64) -> Number {
+        Face::ways_of(&self.faces[from..], kind, left)
+    }
+}
+
+impl Face {
+    /// The weight of `left` dice of one kind all showing some of these faces.
+    pub fn ways_of<'f>(faces: impl IntoIterator<Item = &'f Face>, kind: usize, left: u64) -> Number {
         let (mut chance, mut cards) = (Number::ZERO, None);
-        for face in self.faces[from..].iter().filter(|face| face.kind == kind) {
+        for face in faces.into_iter().filter(|face| face.kind == kind) {
             match &face.supply {
                 Supply::Chance(p) => chance.add(p),
                 Supply::Cards(copies) => *cards.get_or_insert(0) += copies,
@@ -152,220 +233,13 @@ impl Pool {
             None => chance.pow(left),
         }
     }
-
-    /// The answer to one query, or the list of the answers to several.
-    pub fn answer(&self, queries: &[Query], work: &Work) -> Result<Odds> {
-        if let [query] = queries
-            && let Some(total) = self.total_by_formula(query, work)?
-        {
-            return Ok(total);
-        }
-        let mut outcomes = Vec::new();
-        let summed = queries.iter().position(|query| query.summary == Summary::Sum);
-        let mut hold = work.budget.hold("the hands of this pool");
-        for (seen, totals) in self.walk(queries, summed, work)? {
-            let mut answers = queries
-                .iter()
-                .zip(&seen)
-                .map(|(query, seen)| query.finish(seen))
-                .collect::<Result<Vec<_>>>()?;
-            for (total, chance) in totals.0 {
-                if let Some(at) = summed {
-                    answers[at] = total.into();
-                }
-                let value =
-                    if let [only] = &answers[..] { only.clone() } else { Value::list(answers.clone())? };
-                hold.grow(value.bytes() + chance.bytes())?;
-                outcomes.push((value, chance));
-            }
-        }
-        let mut tail = self.tail();
-        if let (Some(tail), Some(die), [query]) = (&mut tail, &self.endless, queries)
-            && let Some(dice) = query.plain_dice(self)
-        {
-            tail.range = die.range().scaled(&(dice as i64).into());
-            tail.size = die.size() * self.size() as f64;
-        }
-        Ok(Odds { outcomes: merged(outcomes), tail })
-    }
-
-    /// The total of all the dice, or of the highest or lowest few, which need no walk.
-    fn total_by_formula(&self, query: &Query, work: &Work) -> Result<Option<Odds>> {
-        let (n, ranks) = (self.size(), &query.ranks);
-        let plain = query.plain_dice(self).is_some();
-        let scored = |(face, seen): (&Face, &Option<Value>)| match (&face.supply, seen) {
-            (Supply::Chance(chance), None) => Some((Rational::ZERO, chance.clone())),
-            (Supply::Chance(chance), Some(value)) => Some((value.as_number()?, chance.clone())),
-            (Supply::Cards(_), _) => None,
-        };
-        let Some(mut faces) = self.faces.iter().zip(&query.seen_as).map(scored).collect::<Option<Vec<_>>>()
-        else {
-            return Ok(None);
-        };
-        let is_total = plain || (query.summary == Summary::Sum && !query.unique && self.endless.is_none());
-        if !is_total || self.dice[1] > 0 || self.faces.iter().any(|face| face.kind > 0) || ranks.is_empty() {
-            return Ok(None);
-        }
-        if *ranks == (0..n) {
-            let die = self.endless.clone().unwrap_or_else(|| Odds::from_series(Series::collect(faces), None));
-            return die.repeated(n, work).map(Some);
-        }
-        let (keep, highest) = (ranks.end - ranks.start, ranks.start == 0);
-        if !highest && ranks.end < n {
-            return Ok(None);
-        }
-        if !highest {
-            faces.reverse();
-        }
-        let Some((die, top)) = self.endless.as_ref().and_then(|die| Some((die, die.tail.as_ref()?))) else {
-            return Ok(Some(Odds::from_series(best(&faces, &Number::ZERO, n, keep, work)?, None)));
-        };
-        if die.overlaps_tail() || top.range.high.is_some() {
-            return Ok(None);
-        }
-        // The tail lies above every face, so a die in it is the first to be kept or the first to be dropped.
-        let (worse, chance) = if highest {
-            (Number::ZERO, die.any_unlisted(n))
-        } else {
-            let listed = self.ways_from(0, 0, 1);
-            let too_few = binomials(n, keep - 1).into_iter().zip(0..);
-            let too_few = too_few.map(|(ways, j)| ways.times(&listed.pow(j)).times(&top.chance.pow(n - j)));
-            (top.chance.clone(), too_few.collect::<Vec<_>>().iter().sum())
-        };
-        let range = top.range.plus(&Interval { high: None, ..die.range().scaled(&(keep as i64 - 1).into()) });
-        let tail = Tail { chance, range, moments: None, size: die.size() * n as f64 };
-        Ok(Some(Odds::from_series(best(&faces, &worse, n, keep, work)?, Some(tail))))
-    }
-
-    /// What the queries may have seen at the end, each with the weights of the total of query `summed`.
-    fn walk(
-        &self,
-        queries: &[Query],
-        summed: Option<usize>,
-        work: &Work,
-    ) -> Result<FxHashMap<Vec<Progress>, Series>> {
-        self.refuse_if_hopeless(queries, work)?;
-        let last_rank = queries.iter().map(|query| query.ranks.end).max().unwrap_or(0);
-        let drawn = matches!(self.faces.first(), Some(Face { supply: Supply::Cards(_), .. }));
-        let start = if drawn { self.ways_from(0, 0, self.size()).inverse() } else { Number::ONE };
-        let mut open: FxHashMap<Key, Series> = FxHashMap::default();
-        open.insert(
-            (self.dice, vec![Progress::default(); queries.len()]),
-            Series::single(Rational::ZERO, start),
-        );
-        let mut done: FxHashMap<Vec<Progress>, Series> = FxHashMap::default();
-        let (mut hold, mut exact) = (work.budget.hold("the hands of this pool"), true);
-        for (at, face) in self.faces.iter().enumerate() {
-            let is_last = self.faces[at + 1..].iter().all(|later| later.kind != face.kind);
-            let mut ways: FxHashMap<u64, Vec<Number>> = FxHashMap::default();
-            let mut rests: FxHashMap<[u64; 2], Number> = FxHashMap::default();
-            let mut next: FxHashMap<Key, Series> = FxHashMap::default();
-            for ((left, seen), totals) in open {
-                let (mine, rank) = (left[face.kind], self.size() - left[0] - left[1]);
-                let ways = ways.entry(mine).or_insert_with(|| face.ways(mine, mine));
-                let mut grown = 0;
-                for (count, weight) in (0..).zip(ways.iter()).skip(if is_last { mine as usize } else { 0 }) {
-                    let (mut left, mut seen) = (left, seen.clone());
-                    left[face.kind] -= count;
-                    for (query, seen) in queries.iter().zip(&mut seen) {
-                        query.see(seen, at, rank..rank + count)?;
-                    }
-                    let gain = summed.map_or(Rational::ZERO, |summed| seen[summed].take_total());
-                    let key_bytes = 200 + seen.iter().map(Progress::bytes).sum::<usize>();
-                    let (target, weight) = if rank + count >= last_rank {
-                        let rest =
-                            || self.ways_from(at + 1, 0, left[0]).times(&self.ways_from(at + 1, 1, left[1]));
-                        let weight = weight.times(rests.entry(left).or_insert_with(rest));
-                        if weight.is_zero() {
-                            continue;
-                        }
-                        (done.entry(seen).or_default(), weight)
-                    } else {
-                        (next.entry((left, seen)).or_default(), weight.clone())
-                    };
-                    exact = exact
-                        && work
-                            .fractions
-                            .affords(totals.0.len() as f64 * product_cost(totals.words(), weight.words()));
-                    let before = target.0.len();
-                    target.add_shifted(&totals, &gain, &if exact { weight } else { weight.rounded() });
-                    grown += (target.0.len() - before) * (160 + 10 * target.words())
-                        + if before == 0 { key_bytes } else { 0 };
-                }
-                hold.grow(grown).map_err(say_it_with_faces)?;
-            }
-            open = next;
-            let states = open.iter().map(|((_, seen), totals)| (seen, totals)).chain(&done);
-            hold.set(
-                states
-                    .map(|(seen, totals)| {
-                        200 + totals.bytes() + seen.iter().map(Progress::bytes).sum::<usize>()
-                    })
-                    .sum(),
-            )?;
-        }
-        if self.faces.is_empty() && self.size() == 0 {
-            done.extend(open.into_iter().map(|((_, seen), totals)| (seen, totals)));
-        }
-        Ok(done)
-    }
-
-    /// Refuses at once to list more hands than memory can hold.
-    fn refuse_if_hopeless(&self, queries: &[Query], work: &Work) -> Result<()> {
-        let n = self.size() as f64;
-        work.budget.foresee("this pool", n * (200.0 + n))?;
-        for query in queries.iter().filter(|query| query.summary == Summary::List && !query.unique) {
-            let kept = query.ranks.end - query.ranks.start;
-            // A deck has at least the hands in which no two cards are alike.
-            let repeats = matches!(self.faces.first(), Some(Face { supply: Supply::Chance(_), .. }));
-            let faces = self.faces.len() as f64;
-            let (from, pick) = if repeats { (faces + kept as f64 - 1.0, faces - 1.0) } else { (faces, n) };
-            let pick = pick.min(from - pick).min(kept as f64).max(0.0) as u64;
-            let hands = (0..pick).map(|i| (from - i as f64) / (i + 1) as f64).product::<f64>();
-            let what = format!("listing the {hands:.1e} different hands of this pool");
-            work.budget.foresee(&what, hands * (600.0 + 50.0 * kept as f64)).map_err(say_it_with_faces)?;
-        }
-        Ok(())
-    }
-}
-
-impl Face {
     /// The weight of each count of this face from 0 to `most`, among `left` dice.
-    fn ways(&self, left: u64, most: u64) -> Vec<Number> {
+    pub fn ways(&self, left: u64, most: u64) -> Vec<Number> {
         match &self.supply {
             Supply::Cards(copies) => binomials(*copies, most),
             Supply::Chance(chance) => {
                 binomials(left, most).iter().zip(powers(chance, most)).map(|(a, b)| a.times(&b)).collect()
             }
         }
-    }
-}
-
-fn say_it_with_faces(refusal: Diagnostic) -> Diagnostic {
-    if refusal.severity != oddsmith_core::Severity::Limit {
-        return refusal;
-    }
-    refusal
-        .hint("take it one face at a time, which never lists the hands: `for face, count in faces(…) { … }`")
-        .hint("or draw only what matters of each card, such as its suit")
-        .offer_set("to estimate the answer", "simulate", "100000")
-}
-
-impl Query {
-    /// A summary of the dice of these ranks, each counting as itself.
-    pub fn new(pool: &Pool, ranks: Range<u64>, summary: Summary) -> Self {
-        Self { ranks, unique: false, seen_as: pool.values().cloned().map(Some).collect(), summary }
-    }
-
-    /// How many dice the query adds up, if its answer is just their total.
-    pub(super) fn plain_dice(&self, pool: &Pool) -> Option<u64> {
-        let dice = self.ranks.end - self.ranks.start;
-        let adds = self.summary == Summary::Sum
-            || (dice == 1 && matches!(self.summary, Summary::Greatest | Summary::Least));
-        let unchanged = pool
-            .values()
-            .zip(&self.seen_as)
-            .all(|(face, seen)| matches!(face, Value::Number(_)) && seen.as_ref() == Some(face));
-        (adds && unchanged && !self.unique).then_some(dice)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::explode::{Depth, Exploding};
 use super::odds::{Odds, Tail};
 use super::series::Series;
-use super::{Comparison, Explosion, Modifier, Pick, Pool, Query, Summary, Test};
+use super::{Comparison, Explosion, Modifier, Pick, Pool, Summary, Test};
 use crate::Work;
 use oddsmith_core::{Diagnostic, Interval, Number, Rational, Result, Value};
 
@@ -181,12 +181,9 @@ impl<'a> Rules<'a> {
     }
 
     fn pool_total(&self, pool: &Pool, work: &Work) -> Result<Odds> {
-        let seen_as =
-            pool.values().map(|face| face.as_number().map(|face| self.score(&face).into())).collect();
-        pool.answer(
-            &[Query { ranks: self.kept(pool.size()), unique: false, seen_as, summary: Summary::Sum }],
-            work,
-        )
+        let kept = pool.list().window(self.kept(pool.size()));
+        let scores = kept.map(|face| Ok(face.as_number().map(|face| self.score(&face).into())))?;
+        pool.answer(&[scores.ask(Summary::Sum)], work)
     }
 
     fn total(&self, die: &Odds, work: &Work) -> Result<Odds> {

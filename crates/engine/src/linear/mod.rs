@@ -40,6 +40,9 @@ pub(crate) trait Scalar: eliminate::Weight {
     /// The sign, unless the error leaves it open.
     fn order(&self) -> Option<Ordering>;
 
+    /// The greater, or where the errors leave that open, a number whose error covers it.
+    fn greater(self, other: Self) -> Self;
+
     /// The allowance that work in these numbers is paid from, if it is limited.
     fn allowance(fractions: &Allowance) -> Option<&Allowance>;
 
@@ -59,6 +62,11 @@ impl Scalar for Ball {
     #[inline]
     fn order(&self) -> Option<Ordering> {
         self.sign()
+    }
+
+    #[inline]
+    fn greater(self, other: Self) -> Self {
+        self.max(other)
     }
 
     fn allowance(_: &Allowance) -> Option<&Allowance> {
@@ -86,6 +94,14 @@ impl Scalar for Number {
 
     fn order(&self) -> Option<Ordering> {
         self.compare(&Number::ZERO)
+    }
+
+    fn greater(self, other: Self) -> Self {
+        match self.compare(&other) {
+            Some(Ordering::Less) => other,
+            Some(_) => self,
+            None => Number::Approximate(self.to_ball().max(other.to_ball())),
+        }
     }
 
     fn allowance(fractions: &Allowance) -> Option<&Allowance> {

@@ -59,8 +59,8 @@ impl<'a> Kill<'a> {
         let (mut at_least, mut all) = (Number::ZERO, Round::new());
         for (total, chance) in outcomes.into_iter().rev() {
             at_least.add(chance);
-            let first = self.labels.branch(Label::CERTAIN, [chance, &at_least]);
-            all.push((total % CARRIED_UNIT, (total / CARRIED_UNIT) as Word, first, first.nth(1)));
+            let [just, or_more] = [chance, &at_least].map(|chance| self.labels.times(Label::CERTAIN, chance));
+            all.push((total % CARRIED_UNIT, (total / CARRIED_UNIT) as Word, just, or_more));
         }
         all.reverse();
         Ok(self.rounds.entry((round, carried)).or_insert(Rc::new(all)).clone())

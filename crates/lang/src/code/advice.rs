@@ -1,7 +1,7 @@
 //! The best choices, as an operation looks them up.
 
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use oddsmith_core::{Diagnostic, Interval, Number, Result, Value};
 use rustc_hash::FxHashMap;
@@ -40,11 +40,11 @@ impl Advice {
 
 /// Advice as part of an operation, where it is known by its address.
 #[derive(Clone, Debug)]
-pub struct Shared(pub Rc<Advice>);
+pub struct Shared(pub Arc<Advice>);
 
 impl PartialEq for Shared {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod advice;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use oddsmith_core::{Interval, Rational, Span, Value};
 use oddsmith_engine::dice::{Comparison, Modifier};
@@ -36,6 +36,11 @@ impl Operand {
 
     pub fn number(&self) -> Option<Rational> {
         self.constant()?.as_number()
+    }
+
+    /// The number if it is a known count, and otherwise 0.
+    pub fn count(&self) -> u64 {
+        self.number().and_then(|number| number.to_i64()).map_or(0, |number| number.max(0) as u64)
     }
 
     pub fn whole(n: i64) -> Self {
@@ -76,7 +81,7 @@ pub enum Op {
     /// A list with the item at an index replaced.
     Replace,
     /// The number of the first arm that has a pattern whose tests all pass.
-    Arm(Rc<[Vec<Tests>]>),
+    Arm(Arc<[Vec<Tests>]>),
     /// The position of the best option, by the values that a choice sees.
     Advice(Shared),
     Abs,
@@ -104,6 +109,8 @@ pub enum Op {
     Faces,
     LargestSet,
     LongestRun,
+    /// The first so many items of two lists, in pairs. Neither is shorter.
+    Pairs,
 }
 
 /// Anything whose outcomes are worked out once for each value of its arguments, and then looked up.
@@ -127,12 +134,15 @@ pub enum RollKind {
         modifiers: Vec<Modifier<()>>,
     },
     Call(RoutineId),
-    /// Arguments: a list, then what the routine takes after an item. It gives a list of none or one item for each.
-    Map(RoutineId),
+    /// Arguments: a list, then what the routine takes after an item. Whether it may leave items out.
+    Map(RoutineId, bool),
     /// The list of the routine's kept registers in the long run.
     LongRun(RoutineId),
     /// Arguments: the size, the deck if there is no die among the parts, then those of the question.
     Pool(Ask),
+    /// Questions about the pools that are its parts: one answer, or a list of several. Arguments: those of each question,
+    /// then the answers to this many that are known, in which case it gives the answer to the last.
+    Hands(Vec<Question>, usize),
     /// The sum of the parts, which are numbers.
     Sum,
     /// An operation on the parts.
@@ -142,8 +152,8 @@ pub enum RollKind {
 /// What is asked of a pool.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Ask {
-    /// One answer, or a list of several.
-    Queries(Vec<Question>),
+    /// Its dice, highest first.
+    List,
     /// The values that its dice may show, highest first.
     Values,
     /// Arguments: a value and a number of dice that show it or less. How many show it.
@@ -152,10 +162,10 @@ pub enum Ask {
     Weights,
 }
 
-/// Views of a pool, then what is made of the last. Each takes its arguments in turn.
+/// A list that is made from pools, and what is made of it. Each part takes its arguments in turn, inner ones first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Question {
-    pub views: Vec<View>,
+    pub view: View,
     /// `None` gives the list itself.
     pub end: Option<Op>,
     pub span: Span,
@@ -163,11 +173,41 @@ pub struct Question {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum View {
-    Highest,
-    Lowest,
-    Unique,
+    /// The part of this number.
+    Pool(usize),
+    /// A list that is an argument.
+    Fixed(Span),
     /// With the number of arguments after the item.
-    Map(RoutineId, usize),
+    Map(Vec<View>, RoutineId, usize),
+    Apply(Vec<View>, Op, Span),
+}
+
+impl View {
+    pub fn inputs(&self) -> &[View] {
+        if let View::Map(inputs, ..) | View::Apply(inputs, ..) = self { inputs } else { &[] }
+    }
+
+    /// Whether it keeps every die as it is, so that there are as many of it as there are hands.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            View::Apply(inputs, op, _) => {
+                inputs.iter().all(View::is_whole)
+                    && matches!((op, &inputs[..]), (Op::Add, _) | (Op::Sorted, [View::Pool(_)]))
+            }
+            View::Map(..) => false,
+            View::Pool(_) | View::Fixed(_) => true,
+        }
+    }
+
+    pub fn renumber(&mut self, number: &impl Fn(usize) -> usize) {
+        match self {
+            View::Pool(pool) => *pool = number(*pool),
+            View::Fixed(_) => {}
+            View::Map(inputs, ..) | View::Apply(inputs, ..) => {
+                inputs.iter_mut().for_each(|input| input.renumber(number))
+            }
+        }
+    }
 }
 
 impl RollKind {
@@ -259,6 +299,8 @@ pub enum Cut {
     Inner,
     Loop,
     Pause,
+    /// Only runs from the same state can meet here, so they are merged within the step.
+    Local,
 }
 
 impl Instr {
@@ -349,13 +391,15 @@ pub struct Loop {
     pub latch: Option<BlockId>,
     pub after: BlockId,
     pub outer: Option<usize>,
+    /// Whether each pass adds an item to a list, so that runs which differ once differ for good.
+    pub appends: bool,
 }
 
 /// What a register is to the user.
 #[derive(Clone, Debug, Default)]
 pub struct Register {
     /// The variable that it holds.
-    pub name: Option<Rc<str>>,
+    pub name: Option<Arc<str>>,
     pub origin: Origin,
 }
 
@@ -411,6 +455,10 @@ pub struct Routine {
 impl Routine {
     pub fn instrs(&self) -> impl Iterator<Item = &Instr> {
         self.blocks.iter().flat_map(|block| &block.code)
+    }
+
+    pub fn may_not_end(&self) -> bool {
+        self.loops.iter().any(|the_loop| the_loop.latch.is_none())
     }
 
     pub fn chooses(&self) -> bool {

@@ -18,6 +18,8 @@ pub struct Builder {
     inside: Option<usize>,
     /// How many unbounded loops lie around the code in hand.
     pub may_cycle: usize,
+    /// The registers that hold a hand or a list that is made from one, each with its least length.
+    pub hands: std::collections::HashMap<Reg, u64>,
 }
 
 impl Builder {
@@ -29,6 +31,7 @@ impl Builder {
             open: true,
             inside: None,
             may_cycle: 0,
+            hands: Default::default(),
         }
     }
 
@@ -98,7 +101,7 @@ impl Builder {
     /// Starts a loop, and gives the label of its head.
     pub fn begin_loop(&mut self) -> Label {
         let head = self.routine.blocks.len();
-        self.routine.loops.push(Loop { head, latch: None, after: head, outer: self.inside });
+        self.routine.loops.push(Loop { head, latch: None, after: head, outer: self.inside, appends: false });
         self.inside = Some(self.routine.loops.len() - 1);
         let label = self.label();
         self.place(label);
@@ -139,6 +142,9 @@ impl Builder {
 
     pub fn roll(&mut self, roll: Roll) -> Operand {
         let (to, span) = (self.routine.add_register(roll.span), roll.span);
+        if roll.kind == crate::code::RollKind::Pool(crate::code::Ask::List) {
+            self.hands.insert(to, roll.args[0].count());
+        }
         self.emit(Action::Roll { to, roll: Box::new(roll), matters: Interval::ALL }, span);
         Operand::Reg(to)
     }

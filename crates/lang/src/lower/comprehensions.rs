@@ -4,30 +4,54 @@ use oddsmith_core::{Result, Span, Value};
 
 use super::pools::uses;
 use super::{Lowering, passed};
-use crate::code::{Op, Operand, Part, Reg, Roll, RollKind};
+use crate::code::{Action, Op, Operand, Part, Reg, Roll, RollKind};
 use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Name, Operator, Statement};
 use crate::syntax::walk::Node;
 
+fn body(each: &Comprehension) -> impl Iterator<Item = Node<'_>> {
+    [&each.item].into_iter().chain(&each.filter).map(Node::Expr)
+}
+
 impl<'a> Lowering<'a> {
-    /// The list of `[d6 for i in 1..8]` as a pool, for a use that cannot tell their order. `None` for anything else.
+    /// A comprehension that rolls, for a use that cannot tell the order of its items: `[d6 for i in 1..8]` as a pool, a
+    /// few different dice as joined pools, and anything else kept sorted. `None` if that is not how it is done.
     pub(super) fn unordered(&mut self, written: &'a Expr) -> Result<Option<Operand>> {
-        let ExprKind::Comprehension(each) = &written.kind else { return Ok(None) };
-        let (Binding::One(name), None) = (&each.binding, &each.filter) else { return Ok(None) };
-        let traits = self.functions.of_nodes([Node::Expr(&each.item)]);
-        let is_plain = self.functions.of_nodes([Node::Expr(&each.list)]).is_plain();
-        if self.chooses
-            || traits.rolls == 0
-            || !traits.stands_alone()
-            || !is_plain
-            || uses(name, Node::Expr(&each.item)) > 0
-        {
+        const MOST_KINDS: usize = 8;
+        let (ExprKind::Comprehension(each), span) = (&written.kind, written.span) else { return Ok(None) };
+        if self.chooses || !self.is_looped(each) {
             return Ok(None);
         }
-        let list = self.value(&each.list)?;
-        let size = self.compute(Op::Len, vec![list], each.list.span)?;
-        let die = self.die(&each.item)?;
-        let pool = self.whole_pool(vec![size], vec![die], written.span);
-        Ok(Some(self.build.roll(pool)))
+        let traits = self.functions.of_nodes([Node::Expr(&each.item)]);
+        let is_plain = self.functions.of_nodes([Node::Expr(&each.list)]).is_plain();
+        if each.filter.is_none() && traits.rolls > 0 && traits.stands_alone() && is_plain {
+            let list = self.value(&each.list)?;
+            if matches!(&each.binding, Binding::One(name) if uses(name, Node::Expr(&each.item)) == 0) {
+                let (size, die) = (self.compute(Op::Len, vec![list], each.list.span)?, self.die(&each.item)?);
+                let pool = self.whole_pool(vec![size], vec![die], span);
+                return Ok(Some(self.build.roll(pool)));
+            }
+            if let Some(Value::List(items)) = list.constant().filter(|_| !traits.explodes)
+                && (1..=MOST_KINDS).contains(&items.len())
+            {
+                let mut all = None;
+                for item in items.iter() {
+                    let die = self.scoped(|this| {
+                        this.bind(&each.binding, Operand::Const(item.clone()), false)
+                            .and_then(|()| this.die(&each.item))
+                    })?;
+                    let pool = self.whole_pool(vec![Operand::whole(1)], vec![die], span);
+                    let pool = self.build.roll(pool);
+                    all = Some(
+                        all.map_or(Ok(pool.clone()), |all| self.compute(Op::Add, vec![all, pool], span))?,
+                    );
+                }
+                return Ok(all);
+            }
+        }
+        let sorted = |this: &mut Self, list, item| {
+            this.appended(list, item, span).and_then(|longer| this.compute(Op::Sorted, vec![longer], span))
+        };
+        self.accumulate(each, Value::list(Vec::new())?, span, sorted).map(Some)
     }
 
     /// Whether `later` statements hand `name` only to what cannot tell the order of its items.
@@ -66,8 +90,7 @@ impl<'a> Lowering<'a> {
 
     /// Whether a comprehension must run as a loop, because it rolls or walks faces.
     fn is_looped(&mut self, each: &'a Comprehension) -> bool {
-        let body = [&each.item].into_iter().chain(&each.filter).map(Node::Expr);
-        !self.functions.of_nodes(body).is_plain()
+        !self.functions.of_nodes(body(each)).is_plain()
             || (self.builtin_call(&each.list, "faces").is_some() && self.is_walked(&each.list))
     }
 
@@ -89,6 +112,7 @@ impl<'a> Lowering<'a> {
         let total = self.build.compute(Op::Copy, vec![Operand::Const(start)], span);
         self.build.describe(&Operand::Reg(total), Part::Built);
         each.filter.iter().for_each(|filter| self.forget_assigned(Node::Expr(filter)));
+        self.walks_plainly = self.is_walked(&each.list) && self.functions.of_nodes(body(each)).is_plain();
         self.each(&each.binding, &each.list, Node::Expr(&each.item), &mut |this, (), next, _| {
             each.filter.iter().try_for_each(|filter| this.require(filter, next))?;
             let item = this.value(&each.item)?;
@@ -100,32 +124,75 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn comprehension(&mut self, each: &'a Comprehension, span: Span) -> Result<Operand> {
-        let empty = Value::list(Vec::new())?;
         if self.is_looped(each) {
-            return self.accumulate(each, empty, span, |this, list, item| this.appended(list, item, span));
+            let appends = each.filter.is_none() && !self.is_walked(&each.list);
+            let list = self.accumulate(each, Value::list(Vec::new())?, span, |this, list, item| {
+                this.appended(list, item, span)
+            })?;
+            let (loops, here) = (&mut self.build.routine.loops, self.build.routine.blocks.len() - 1);
+            loops
+                .iter_mut()
+                .filter(|the_loop| the_loop.after == here)
+                .for_each(|the_loop| the_loop.appends = appends);
+            return Ok(list);
         }
+        let (pairs, sides) =
+            self.paired(each)?.map_or((None, Vec::new()), |(pairs, sides)| (Some(pairs), sides));
+        let hoisted = self.hoistable(each);
+        let spared = Vec::from_iter(hoisted.iter().copied().chain(sides.iter().map(|(side, _)| *side)));
         // Captured first, so that these are known when a pool in the list is rolled.
-        let mut captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
-        let list_assigns = self.functions.of_nodes([Node::Expr(&each.list)]).assigns;
+        let mut captured = self.captured_but(body(each), &spared)?;
         captured.iter_mut().for_each(|(name, value)| *value = self.snapshot(value.clone(), name.span));
-        let list = self.value(&each.list)?;
-        if list_assigns {
-            captured = self.captured([&each.item].into_iter().chain(&each.filter).map(Node::Expr))?;
+        let known = self.values(hoisted.iter().copied())?;
+        let list = pairs.map_or_else(|| self.value(&each.list), Ok)?;
+        if self.functions.of_nodes([Node::Expr(&each.list)]).assigns {
+            captured = self.captured_but(body(each), &spared)?;
         }
-        let routine = self.apart(false, span, |this| {
+        let routine = self.apart_given(false, span, |this| {
             let source = this.parameter(each.list.span);
             this.receive(&captured, |_| false);
+            for written in hoisted {
+                let value = this.parameter(written.span);
+                this.hoisted.insert(written, value);
+            }
+            for &(written, side) in &sides {
+                let value =
+                    this.compute(Op::Index, vec![source.clone(), Operand::whole(side)], written.span)?;
+                this.build.vouch();
+                this.hoisted.insert(written, value);
+            }
             this.bind(&each.binding, source, false)?;
-            let (kept, after) =
-                (this.build.compute(Op::Copy, vec![Operand::Const(empty)], span), this.build.label());
-            each.filter.iter().try_for_each(|filter| this.require(filter, after))?;
-            let item = this.value(&each.item)?;
-            let item = this.compute(Op::List, vec![item], span)?;
-            this.build.assign(kept, item, span);
-            this.build.place(after);
-            Ok(Operand::Reg(kept))
+            let found = this.filtered(each, span);
+            spared.iter().for_each(|&written| _ = this.hoisted.remove(&std::ptr::from_ref(written)));
+            found
         })?;
-        Ok(self.build.roll(Roll::new(RollKind::Map(routine), [vec![list], passed(&captured)].concat(), span)))
+        let least = list
+            .reg()
+            .and_then(|reg| self.build.hands.get(&reg))
+            .map(|&least| if each.filter.is_some() { 0 } else { least });
+        let args = [vec![list], passed(&captured), known].concat();
+        let mapped = self.build.roll(Roll::new(RollKind::Map(routine, each.filter.is_some()), args, span));
+        self.build.hands.extend(mapped.reg().zip(least));
+        Ok(mapped)
+    }
+
+    /// The item of a comprehension, and whether it is kept.
+    fn filtered(&mut self, each: &'a Comprehension, span: Span) -> Result<(Operand, Operand)> {
+        let Some(filter) = &each.filter else {
+            return Ok((self.value(&each.item)?, Operand::Const(true.into())));
+        };
+        let [item, is_kept] = [(); 2].map(|()| self.build.routine.add_register(span));
+        let (skipped, after) = (self.build.label(), self.build.label());
+        self.require(filter, skipped)?;
+        let value = self.value(&each.item)?;
+        self.build.assign(item, value, span);
+        self.build.assign(is_kept, Operand::Const(true.into()), span);
+        self.build.jump(after);
+        self.build.place(skipped);
+        self.build.emit(Action::Skip(0, item), span);
+        self.build.assign(is_kept, Operand::Const(false.into()), span);
+        self.build.place(after);
+        Ok((Operand::Reg(item), Operand::Reg(is_kept)))
     }
 
     /// `op` of a comprehension that rolls, without ever building the list. `None` if that is not how it is done.

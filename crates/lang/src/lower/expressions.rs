@@ -59,6 +59,9 @@ impl<'a> Lowering<'a> {
     pub(super) fn expression(&mut self, written: &'a Expr, wanted: bool) -> Result<Option<Operand>> {
         let span = written.span;
         self.hold.grow(200)?;
+        if let Some(known) = self.hoisted.remove(&std::ptr::from_ref(written)) {
+            return Ok(Some(known));
+        }
         let mut apply = |op, operands: &mut dyn Iterator<Item = &'a Expr>| {
             let args = self.values(operands)?;
             self.compute(op, args, span)

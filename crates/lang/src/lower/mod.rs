@@ -4,6 +4,7 @@ mod builder;
 mod calls;
 mod comprehensions;
 mod expressions;
+mod hands;
 mod loops;
 mod pools;
 mod scope;
@@ -38,15 +39,26 @@ pub struct Lowered {
 /// The value of a routine's last output, if every run gives the same. Running comes after lowering, so it is passed in.
 pub type Evaluate<'a> = &'a dyn Fn(Routine, &[Routine]) -> Result<Option<Value>>;
 
-pub fn lower(program: &Program, work: &Work, evaluate: Evaluate) -> Result<Lowered> {
-    let mut functions = Functions::of(&program.tree);
+/// What a program is lowered for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    /// Functions with loops are solved on their own. That fails with `Code::NoBound` unless they are finite.
+    Hopeful,
+    Solved,
+    Sampled,
+}
+
+pub fn lower(program: &Program, manner: Manner, work: &Work, evaluate: Evaluate) -> Result<Lowered> {
+    let mut functions = Functions::of(&program.tree, manner == Manner::Hopeful);
     let chooses = functions.of_nodes(program.tree.statements.iter().map(Node::Statement)).chooses;
     let mut lowering = Lowering {
         program,
         work,
         evaluate,
         functions,
-        chooses,
+        chooses: chooses || manner == Manner::Sampled,
+        walks_plainly: false,
+        hoisted: HashMap::new(),
         objective: None,
         constants: HashMap::new(),
         solved_apart: HashMap::new(),
@@ -76,8 +88,12 @@ struct Lowering<'a> {
     work: &'a Work,
     evaluate: Evaluate<'a>,
     functions: Functions<'a>,
-    /// Whether the program has a `choose`, which must see every roll whole.
+    /// Whether every roll must be made whole, as it must for a `choose` to see and for the sampler.
     chooses: bool,
+    /// Whether the next walk over faces is for a comprehension that rolls nothing.
+    walks_plainly: bool,
+    /// The parts of a comprehension's body whose values come from outside it.
+    hoisted: HashMap<*const Expr, Operand>,
     objective: Option<(usize, bool)>,
     /// The params, and the `let`s that functions see.
     constants: HashMap<&'a str, Value>,
@@ -168,6 +184,7 @@ impl<'a> Lowering<'a> {
             })?;
             return Ok(Operand::Const(value));
         }
+        self.note_hand(&op, &args, self.build.routine.registers.len() as Reg);
         Ok(Operand::Reg(self.build.compute(op, args, span)))
     }
 
@@ -245,9 +262,19 @@ impl<'a> Lowering<'a> {
         span: Span,
         lower: impl FnOnce(&mut Self) -> Result<Operand>,
     ) -> Result<RoutineId> {
+        self.apart_given(random, span, |this| Ok((lower(this)?, Operand::Const(true.into()))))
+    }
+
+    /// As [`Self::apart`], where `lower` also gives whether the result counts.
+    fn apart_given(
+        &mut self,
+        random: bool,
+        span: Span,
+        lower: impl FnOnce(&mut Self) -> Result<(Operand, Operand)>,
+    ) -> Result<RoutineId> {
         let outer = (replace(&mut self.build, Builder::new()), take(&mut self.frame));
-        let result = lower(self)?;
-        Self::output(&mut self.build, String::new(), result, Operand::Const(true.into()), span);
+        let (result, counts) = lower(self)?;
+        Self::output(&mut self.build, String::new(), result, counts, span);
         self.frame = outer.1;
         self.routines.push(Routine { random, ..replace(&mut self.build, outer.0).finish() });
         Ok(self.routines.len() - 1)
@@ -261,13 +288,23 @@ impl<'a> Lowering<'a> {
 
     /// The names from around `nodes` that they use, each once, with their values.
     fn captured(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Result<Vec<(&'a Name, Operand)>> {
-        let mut names: Vec<&'a Name> = Vec::new();
-        for node in nodes {
-            node.walk(&mut |node| {
-                names.extend(mentioned(node).filter(|name| self.frame.scope.get(&name.text).is_some()))
-            });
+        self.captured_but(nodes, &[])
+    }
+
+    /// As [`Self::captured`], without what only the `spared` expressions use.
+    fn captured_but(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'a>>,
+        spared: &[&'a Expr],
+    ) -> Result<Vec<(&'a Name, Operand)>> {
+        let (mut names, mut open): (Vec<&'a Name>, _) = (Vec::new(), Vec::from_iter(nodes));
+        while let Some(node) = open.pop() {
+            if !matches!(node, Node::Expr(own) if spared.iter().any(|spared| std::ptr::eq(own, *spared))) {
+                names.extend(mentioned(node).filter(|name| self.frame.scope.get(&name.text).is_some()));
+                node.children(&mut |child| open.push(child));
+            }
         }
-        names.sort_by_key(|name| &name.text);
+        names.sort_by_key(|name| (&name.text, name.span));
         names.dedup_by_key(|name| &name.text);
         names.into_iter().map(|name| Ok((name, self.read(name)?))).collect()
     }

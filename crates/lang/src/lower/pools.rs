@@ -5,7 +5,7 @@ use oddsmith_engine::dice::Comparison;
 
 use super::loops::Pass;
 use super::{Lowering, Meaning, mentioned, passed};
-use crate::code::{Ask, Op, Operand, Part, Question, Reg, Roll, RollKind};
+use crate::code::{Ask, Op, Operand, Part, Reg, Roll, RollKind};
 use crate::syntax::tree::{Binding, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::syntax::walk::Node;
 
@@ -63,8 +63,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn whole_pool(&mut self, args: Vec<Operand>, parts: Vec<Roll>, span: Span) -> Roll {
-        let whole = RollKind::Pool(Ask::Queries(vec![Question { views: Vec::new(), end: None, span }]));
-        let mut pool = Roll { parts, ..Roll::new(whole, args, span) };
+        let mut pool = Roll { parts, ..Roll::new(RollKind::Pool(Ask::List), args, span) };
         for arg in pool.args.iter_mut().chain(pool.parts.iter_mut().flat_map(|die| &mut die.args)) {
             *arg = self.snapshot(arg.clone(), span);
         }
@@ -163,6 +162,7 @@ impl<'a> Lowering<'a> {
         whole: Node<'a>,
         pass: Pass<'_, 'a, ()>,
     ) -> Result<()> {
+        let is_plain_comprehension = std::mem::take(&mut self.walks_plainly);
         let (span, by_face) = (list.span, self.builtin_call(list, "faces"));
         let (mut sources, mut values) = (Vec::new(), Operand::Const(Value::list(Vec::new())?));
         for written in by_face.unwrap_or(std::slice::from_ref(list)) {
@@ -181,7 +181,7 @@ impl<'a> Lowering<'a> {
             sources.push(source);
             values = self.compute(Op::Add, vec![values, own], written.span)?;
         }
-        let ask = if self.build.may_cycle == 0 && self.runs_through(whole, list) {
+        let ask = if self.build.may_cycle == 0 && (is_plain_comprehension || self.runs_through(whole, list)) {
             Ask::Weights
         } else {
             Ask::Showing

@@ -18,6 +18,8 @@ pub struct Traits {
     pub chooses: bool,
     /// It may drop the run, never end or choose, so it cannot be solved on its own.
     pub entangled: bool,
+    /// It has a loop with no bound.
+    cycles: bool,
     /// It assigns to a variable itself, not through calls.
     pub assigns: bool,
 }
@@ -52,15 +54,17 @@ impl Traits {
 pub struct Functions<'a> {
     by_name: HashMap<&'a str, &'a Function>,
     traits: HashMap<&'a str, Traits>,
+    /// Whether a function with a loop is taken to end, and is solved on its own.
+    trusts_loops: bool,
 }
 
 impl<'a> Functions<'a> {
-    pub fn of(program: &'a Block) -> Self {
+    pub fn of(program: &'a Block, trusts_loops: bool) -> Self {
         let functions = program.statements.iter().filter_map(|statement| match &statement.kind {
             StatementKind::Function(function) => Some((function.name.text.as_str(), function)),
             _ => None,
         });
-        Self { by_name: functions.collect(), traits: HashMap::new() }
+        Self { by_name: functions.collect(), traits: HashMap::new(), trusts_loops }
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Function> {
@@ -71,12 +75,24 @@ impl<'a> Functions<'a> {
         if let Some(&known) = self.traits.get(function.name.text.as_str()) {
             return known;
         }
-        let traits = self.of_nodes(function.body.statements.iter().map(Node::Statement));
+        let mut traits = self.apart_from_cycles(function.body.statements.iter().map(Node::Statement));
+        match std::mem::take(&mut traits.cycles) {
+            // Even without a roll it is solved as a chain, which is what finds out whether it ends.
+            true if self.trusts_loops && !traits.explodes => {
+                (traits.has_loop, traits.rolls) = (true, traits.rolls.max(2))
+            }
+            cycles => traits.entangled |= cycles,
+        }
         self.traits.insert(&function.name.text, traits);
         traits
     }
 
     pub fn of_nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Traits {
+        let traits = self.apart_from_cycles(nodes);
+        Traits { entangled: traits.entangled || traits.cycles, ..traits }
+    }
+
+    fn apart_from_cycles(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Traits {
         let (mut traits, mut called) = (Traits::default(), Vec::new());
         for node in nodes {
             node.walk(&mut |node| called.extend(self.note(node, &mut traits)));
@@ -90,9 +106,8 @@ impl<'a> Functions<'a> {
         traits.size += 1;
         match node {
             Node::Statement(statement) => match statement.kind {
-                StatementKind::While { .. } | StatementKind::Forever { .. } | StatementKind::Observe(_) => {
-                    traits.entangled = true
-                }
+                StatementKind::While { .. } => traits.cycles = true,
+                StatementKind::Forever { .. } | StatementKind::Observe(_) => traits.entangled = true,
                 StatementKind::For { .. } | StatementKind::Repeat { .. } => traits.has_loop = true,
                 StatementKind::Assign { .. } => traits.assigns = true,
                 _ => {}

@@ -82,6 +82,10 @@ pub fn apply(op: &Op, args: &[Value], budget: &Budget) -> Result<Value> {
             };
             Value::list(items(list)?.iter().filter(stays).cloned().collect())?
         }
+        (Op::Pairs, [a, b, length]) => {
+            let pairs = items(a)?.iter().zip(items(b)?).take(count(length, "a length")? as usize);
+            Value::list(pairs.map(|(a, b)| Value::list(vec![a.clone(), b.clone()])).collect::<Result<_>>()?)?
+        }
         (Op::Subsets, [list]) => subsets(list, budget)?,
         (Op::Faces, lists) => faces(lists, budget)?,
         (Op::LargestSet, [list]) => size(sets(list)?.into_values().max().unwrap_or(0)),

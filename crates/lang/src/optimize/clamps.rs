@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use oddsmith_core::{Interval, Rational, Value};
 use oddsmith_engine::dice::Comparison;
 
-use super::Draft;
+use super::draft::Draft;
 use super::facts::{NUMBER, NUMERIC};
 use crate::code::{Action, BlockId, Instr, Op, Operand, Reg};
 

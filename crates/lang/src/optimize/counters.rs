@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oddsmith_core::{Rational, Span};
 
-use super::Draft;
+use super::draft::Draft;
 use super::facts::NUMERIC;
 use crate::code::{Action, BlockId, Instr, Op, Operand, Reg};
 

@@ -2,7 +2,7 @@
 
 use oddsmith_core::Span;
 
-use super::Draft;
+use super::draft::Draft;
 use super::facts::BOOLEAN;
 use super::inference::Inference;
 use crate::code::{Action, Cut, Instr, Loop};
@@ -26,6 +26,8 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
         |instr: &Instr| matches!(&instr.action, Action::Roll { roll, .. } if inference.is_random(roll));
     let mut first: Vec<Option<Cut>> = vec![None; routine.blocks.len()];
     let mut last = vec![false; routine.blocks.len()];
+    // The heads of the loops whose runs are merged within a step, and the blocks after them.
+    let (mut before, mut is_many, chooses) = (last.clone(), last.clone(), routine.chooses());
     // How many blocks before each one take part in chance.
     let mut eventful = vec![0];
     for block in &routine.blocks {
@@ -39,6 +41,11 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
         let cut =
             if outer.any(|outer| routine.loops[outer].latch.is_none()) { Cut::Inner } else { Cut::Pause };
         match *the_loop {
+            Loop { latch: Some(latch), head, after, appends: true, .. }
+                if eventful[after] > eventful[head] && !chooses =>
+            {
+                (first[latch], before[head], is_many[after]) = (Some(Cut::Local), true, true);
+            }
             Loop { latch: Some(latch), head, after, .. } => {
                 first[latch] = (eventful[after] > eventful[head]).then_some(cut)
             }
@@ -56,6 +63,7 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
     let cut = |cut| Instr::new(Action::Cut(cut), Span::default());
     for (id, block) in draft.routine.blocks.iter_mut().enumerate() {
         let mut since = if first[id].is_some() { FRESH } else { entering[id] };
+        since.ways = if is_many[id] { MOST_WAYS + 1 } else { since.ways };
         let mut code: Vec<Instr> = first[id].map(cut).into_iter().collect();
         for instr in std::mem::take(&mut block.code) {
             if matches!(instr.action, Action::Output { .. } | Action::Choose { .. }) {
@@ -76,6 +84,10 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
             code.push(instr);
         }
         code.extend(last[id].then(|| cut(Cut::Pause)));
+        if before.get(id + 1) == Some(&true) {
+            code.push(cut(Cut::Inner));
+            since = FRESH;
+        }
         // The ways that come to a branch are shared among its targets, but it is not known how.
         for &to in block.exit.targets().iter().filter(|&&to| to > id) {
             let joined = &mut entering[to];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oddsmith_core::Interval;
 
-use super::Draft;
+use super::draft::Draft;
 use super::facts::{LIST, NUMERIC};
 use crate::code::{Action, Ask, BlockId, Instr, Op, Operand, Reg, Roll, RollKind, Routine};
 
@@ -16,7 +16,7 @@ struct Waiting {
     depth: usize,
 }
 
-pub fn delay_rolls(draft: &mut Draft) {
+pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
     let (reads, writes, dominators) =
         (draft.routine.reads(), draft.routine.writes(), dominators(&draft.routine));
     // A choice sees every earlier roll, so none is put off past one.
@@ -50,7 +50,9 @@ pub fn delay_rolls(draft: &mut Draft) {
             }
             match &instr.action {
                 Action::Roll { roll, .. }
-                    if writes[to as usize] == 1 && !matches!(roll.kind, RollKind::LongRun(_)) =>
+                    if writes[to as usize] == 1
+                        && !matches!(roll.kind, RollKind::LongRun(_))
+                        && (inference.is_random(roll) || is_walk(&instr)) =>
                 {
                     waiting.insert(to, Waiting { instr, reads: own_reads, depth });
                 }

@@ -66,10 +66,14 @@ impl<'a> Inference<'a> {
     /// Whether a roll can have more than one outcome.
     pub fn is_random(&self, roll: &Roll) -> bool {
         match &roll.kind {
-            RollKind::Value | RollKind::Map(_) | RollKind::Pool(Ask::Values) => false,
+            RollKind::Value | RollKind::Map(..) | RollKind::Pool(Ask::Values) => false,
             RollKind::Call(routine) => self.routines[*routine].random,
             RollKind::Sum | RollKind::Apply(_) => roll.parts.iter().any(|part| self.is_random(part)),
-            RollKind::Chance | RollKind::Dice { .. } | RollKind::LongRun(_) | RollKind::Pool(_) => true,
+            RollKind::Chance
+            | RollKind::Dice { .. }
+            | RollKind::LongRun(_)
+            | RollKind::Pool(_)
+            | RollKind::Hands(..) => true,
         }
     }
 
@@ -85,9 +89,9 @@ impl<'a> Inference<'a> {
             ),
             RollKind::Dice { listed_faces, modifiers } => dice(&args, *listed_faces, modifiers),
             RollKind::Call(routine) => self.call(*routine, &args),
-            RollKind::Map(routine) => {
+            RollKind::Map(routine, filters) => {
                 let (kept, safe) = self.call(*routine, &[&[args[0].item()], &args[1..]].concat());
-                (Fact::list(&kept.item(), 0), safe && args[0].is(LIST))
+                (Fact::list(&kept, if *filters { 0 } else { args[0].length }), safe && args[0].is(LIST))
             }
             RollKind::LongRun(_) => (Fact::list(&Fact::UNKNOWN, u64::MAX), false),
             RollKind::Pool(ask) => {
@@ -102,12 +106,13 @@ impl<'a> Inference<'a> {
                         Interval { low: Some(Rational::ZERO), high: args[0].range.high.clone() },
                     ),
                     Ask::Values => Fact::list(&die, 0),
-                    Ask::Queries(_) => Fact::list(&die, size),
+                    Ask::List => Fact::list(&die, size),
                 };
                 // Weights count even where nothing looks at the number of dice.
                 (fact, args[0].is_count() && fits && *ask != Ask::Weights)
             }
             RollKind::Sum => (Fact::UNKNOWN, true),
+            RollKind::Hands(..) => (Fact::UNKNOWN, false),
             RollKind::Apply(op) => super::rules::operation(op, &parts),
         };
         (fact, own && safe.into_iter().all(|safe| safe))
@@ -125,7 +130,8 @@ impl<'a> Inference<'a> {
             .map(|&(kinds, items)| Fact { kinds, items: (items, Interval::ALL), ..Fact::UNKNOWN })
             .collect();
         let facts = self.facts(routine, &given);
-        let mut verdict = (Fact::NEVER, true);
+        // A call that may not end counts even where its result does not.
+        let mut verdict = (Fact::NEVER, !routine.may_not_end());
         for block in &routine.blocks {
             for instr in &block.code {
                 verdict.1 &= self.verdict(instr, &facts).1;

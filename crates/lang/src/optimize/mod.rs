@@ -1,33 +1,39 @@
 //! Making a routine's states few: by asking pools questions, rolling late, taking out counters and clamping.
 
+mod bags;
 pub mod clamps;
 mod counters;
 mod cuts;
 mod delay;
+mod draft;
 pub mod facts;
 pub mod inference;
 mod pools;
 mod rules;
+mod views;
 
 use std::ops::Range;
 
 use oddsmith_core::{Interval, Span};
 
-use crate::code::{Action, Block, BlockId, Exit, Instr, Op, Operand, Reg, Routine};
-use facts::{Fact, Facts, LIST, NUMBER, NUMERIC};
+use crate::code::{Action, Block, Exit, Instr, Op, Operand, Routine};
+pub use draft::Draft;
+use facts::NUMBER;
 use inference::Inference;
 
-/// A routine with the facts of its registers. An instruction's `proven` says whether it is sure not to fault.
-pub struct Draft {
-    pub routine: Routine,
-    pub facts: Facts,
-    /// For each output: whether it is a counter, and where its value lies.
-    pub outputs: Vec<(bool, Interval)>,
+/// How far a routine may be changed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Freedom {
+    /// Each roll stays as it is written, for the sampler.
+    Rolls,
+    /// Each variable keeps its value, for a strategy or a working to show.
+    Values,
+    All,
 }
 
-pub fn optimize(routine: Routine, inference: &mut Inference) -> Draft {
+pub fn optimize(routine: Routine, freedom: Freedom, inference: &mut Inference) -> Draft {
     let facts = inference.facts(&routine, &[]);
-    let is_chain = routine.random;
+    let is_chain = routine.random && freedom != Freedom::Rolls;
     let mut outputs = vec![(false, Interval::ALL); routine.outputs.len()];
     for instr in routine.instrs() {
         if let Action::Output { output, value, .. } = &instr.action {
@@ -40,75 +46,17 @@ pub fn optimize(routine: Routine, inference: &mut Inference) -> Draft {
     draft.prove(inference);
     // Dropping what is unused first leaves fewer readers to stand in the way of the other passes.
     counters::take_out_counters(&mut draft, &vec![false; is_counter.len()]);
+    if !is_chain {
+        return draft;
+    }
     pools::ask_questions(&mut draft);
-    delay::delay_rolls(&mut draft);
+    if freedom == Freedom::All {
+        bags::sort_bags(&mut draft);
+    }
+    delay::delay_rolls(&mut draft, inference);
     counters::take_out_counters(&mut draft, &is_counter);
-    if is_chain {
-        cuts::place_cuts(&mut draft, inference);
-    }
+    cuts::place_cuts(&mut draft, inference);
     draft
-}
-
-impl Draft {
-    /// Marks what cannot fault. Arithmetic on a value of unknown kind gets a check of its own, and is then safe.
-    fn prove(&mut self, inference: &mut Inference) {
-        for id in 0..self.routine.blocks.len() {
-            for mut instr in std::mem::take(&mut self.routine.blocks[id].code) {
-                if let Action::Compute { to, op, args } = &mut instr.action {
-                    let adds_numbers = *op == Op::Add
-                        && self.facts.0[*to as usize].kinds & LIST == 0
-                        && args.iter().any(|arg| self.facts.of(arg).is(NUMERIC));
-                    if adds_numbers
-                        || matches!(
-                            op,
-                            Op::Subtract | Op::Multiply | Op::Negate | Op::Divide | Op::Min | Op::Max
-                        )
-                    {
-                        for arg in args {
-                            self.check_number(arg, id, instr.span, instr.proven);
-                        }
-                    }
-                }
-                instr.proven = inference.verdict(&instr, &self.facts).1;
-                self.routine.blocks[id].code.push(instr);
-            }
-        }
-    }
-
-    fn check_number(&mut self, arg: &mut Operand, block: BlockId, span: Span, proven: bool) {
-        let fact = self.facts.of(arg);
-        if !fact.is(NUMERIC) {
-            let to = self.register(Fact::scalar(NUMBER, fact.range), span);
-            let args = vec![std::mem::replace(arg, Operand::Reg(to))];
-            self.routine.blocks[block].code.push(Instr {
-                action: Action::Compute { to, op: Op::AsNumber, args },
-                span,
-                proven,
-            });
-        }
-    }
-
-    fn register(&mut self, fact: Fact, span: Span) -> Reg {
-        self.facts.0.push(fact);
-        self.routine.add_register(span)
-    }
-
-    fn positions(&self) -> Vec<(BlockId, usize)> {
-        self.routine
-            .blocks
-            .iter()
-            .enumerate()
-            .flat_map(|(id, block)| (0..block.code.len()).map(move |at| (id, at)))
-            .collect()
-    }
-
-    fn instr(&self, (block, at): (BlockId, usize)) -> &Instr {
-        &self.routine.blocks[block].code[at]
-    }
-
-    fn instr_mut(&mut self, (block, at): (BlockId, usize)) -> &mut Instr {
-        &mut self.routine.blocks[block].code[at]
-    }
 }
 
 /// The routine with some of its outputs alone.

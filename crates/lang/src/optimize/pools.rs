@@ -1,185 +1,213 @@
-//! Turns a pool whose list is only asked questions into a roll of the answers, which the engine finds face by face.
+//! Turns pools whose lists are only asked questions into a roll of the answers, which the engine finds face by face.
+//!
+//! A question whose arguments are not known when the pool is rolled gets a roll of its own, given the answers so far.
 
-use oddsmith_core::Span;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use oddsmith_core::Value;
 use oddsmith_engine::dice::Comparison;
 
-use super::Draft;
+use super::draft::{Draft, Position};
 use super::facts::Fact;
-use crate::code::{Action, Ask, BlockId, Instr, Op, Operand, Question, Reg, RollKind, View};
-
-type Position = (BlockId, usize);
+use super::views::{Asked, questions};
+use crate::code::{Action, Instr, Op, Operand, Question, Reg, Roll, RollKind};
 
 /// More questions than this are as much work together as the list itself.
-const MOST_QUESTIONS: usize = 12;
+const MOST_QUESTIONS: usize = 24;
+/// So few hands are gone through more quickly than questions are put anew for each value of their arguments.
+const FEW_HANDS: f64 = 3000.0;
 
-/// A question, its arguments, and the instruction that it answers.
-struct Asked {
-    question: Question,
-    args: Vec<Operand>,
-    at: Position,
-}
-
-struct Finder<'d> {
-    draft: &'d Draft,
-    reads: &'d [Vec<Position>],
-    writes: &'d [u32],
-    chooses: bool,
-    pool: (Reg, Position),
+/// Pools that some question ties together.
+struct Group {
+    pools: BTreeSet<Reg>,
     asked: Vec<Asked>,
-    /// The views that no longer need to be computed.
-    unused: Vec<Position>,
 }
 
 pub fn ask_questions(draft: &mut Draft) {
-    let (reads, writes, chooses) = (draft.routine.reads(), draft.routine.writes(), draft.routine.chooses());
-    let mut inserted: Vec<(Position, Vec<Instr>)> = Vec::new();
-    for at in draft.positions() {
-        let Instr { action: Action::Roll { to, roll, .. }, span, .. } = draft.instr(at).clone() else {
-            continue;
+    let mut written: Vec<Option<Position>> = vec![None; draft.routine.registers.len()];
+    draft
+        .positions()
+        .into_iter()
+        .for_each(|at| draft.instr(at).target().into_iter().for_each(|to| written[to as usize] = Some(at)));
+    let mut built = HashSet::new();
+    let groups = loop {
+        let groups = match questions(draft, &built) {
+            Ok(asked) => grouped(asked),
+            Err(escaping) => {
+                built.extend(escaping);
+                continue;
+            }
         };
-        if !matches!(&roll.kind, RollKind::Pool(Ask::Queries(_))) || writes.get(to as usize) != Some(&1) {
-            continue;
+        let (before, chooses) = (built.len(), draft.routine.chooses());
+        let timed =
+            Vec::from_iter(groups.into_iter().map(|group| (timing(draft, &group, &written, chooses), group)));
+        built.extend(timed.iter().filter(|(timing, _)| timing.is_none()).flat_map(|(_, group)| &group.pools));
+        if built.len() == before {
+            break timed;
         }
-        let mut finder = Finder {
-            draft,
-            reads: &reads,
-            writes: &writes,
-            chooses,
-            pool: (to, at),
-            asked: Vec::new(),
-            unused: Vec::new(),
-        };
-        if finder.follow(to, &[], &[]) && (1..=MOST_QUESTIONS).contains(&finder.asked.len()) {
-            let Finder { asked, unused, .. } = finder;
-            draft.instr_mut(at).proven &= unused.iter().all(|&at| draft.instr(at).proven);
-            unused.into_iter().for_each(|at| draft.instr_mut(at).action = Action::Keep(Vec::new()));
-            inserted.push((at, rewrite(draft, at, asked, span)));
-        }
+    };
+    let mut inserted: BTreeMap<Position, Vec<Instr>> = BTreeMap::new();
+    for (is_early, group) in groups {
+        rewrite(draft, group, &is_early.unwrap_or_default(), &written, &mut inserted);
     }
     for ((block, at), instrs) in inserted.into_iter().rev() {
-        draft.routine.blocks[block].code.splice(at + 1..at + 1, instrs);
+        draft.routine.blocks[block].code.splice(at..at, instrs);
     }
 }
 
-/// Makes the pool at `at` roll the answers, and gives the instructions that unpack them.
-fn rewrite(draft: &mut Draft, at: Position, asked: Vec<Asked>, span: Span) -> Vec<Instr> {
-    let (mut answers, mut questions, mut args) = (Vec::new(), Vec::new(), Vec::new());
-    let safe = asked.iter().all(|asked| draft.instr(asked.at).proven);
-    for Asked { question, args: own, at } in asked {
-        let Some(to) = draft.instr(at).target() else { continue };
-        // The engine counts; whether the count is 0 is decided where the question stood.
-        let test = match question.end {
-            Some(Op::Any | Op::In) => Some(Comparison::Greater),
-            Some(Op::All) => Some(Comparison::Equal),
-            _ => None,
-        };
-        let answer = draft.register(
-            if test.is_some() { Fact::count() } else { draft.facts.0[to as usize].clone() },
-            question.span,
-        );
-        draft.instr_mut(at).action = match test {
-            Some(test) => Action::Compute {
-                to,
-                op: Op::Compare(test),
-                args: vec![Operand::Reg(answer), Operand::whole(0)],
-            },
-            None => Action::Compute { to, op: Op::Copy, args: vec![Operand::Reg(answer)] },
-        };
-        draft.instr_mut(at).proven = true;
-        answers.push(answer);
-        questions.push(question);
-        args.extend(own);
+fn grouped(asked: Vec<Asked>) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    for asked in asked {
+        let mut group = Group { pools: asked.list.pools.iter().copied().collect(), asked: Vec::new() };
+        for mut tied in Vec::from_iter(groups.extract_if(.., |other| !other.pools.is_disjoint(&group.pools)))
+        {
+            group.pools.append(&mut tied.pools);
+            group.asked.append(&mut tied.asked);
+        }
+        group.asked.push(asked);
+        group.asked.sort_by_key(|asked| asked.at);
+        groups.push(group);
     }
-    let all = if let [only] = answers[..] { only } else { draft.register(Fact::UNKNOWN, span) };
-    let instr = draft.instr_mut(at);
-    if let Action::Roll { to, roll, .. } = &mut instr.action {
-        (*to, roll.kind) = (all, RollKind::Pool(Ask::Queries(questions)));
-        roll.args.extend(args);
-    }
-    instr.proven &= safe;
-    let unpack = |(index, &to): (i64, &Reg)| Instr {
-        proven: true,
-        ..Instr::new(
-            Action::Compute { to, op: Op::Index, args: vec![Operand::Reg(all), Operand::whole(index)] },
-            span,
-        )
+    groups
+}
+
+fn roll_at(draft: &Draft, at: Position) -> &Roll {
+    let Action::Roll { roll, .. } = &draft.instr(at).action else { unreachable!("a pool is a roll") };
+    roll
+}
+
+/// For each question, whether it is answered as the last pool is rolled. `None` if the lists must be built.
+fn timing(draft: &Draft, group: &Group, written: &[Option<Position>], chooses: bool) -> Option<Vec<bool>> {
+    let pools = group.pools.iter().map(|&pool| written[pool as usize]).collect::<Option<Vec<_>>>()?;
+    let (first, last) = (*pools.iter().min()?, *pools.iter().max()?);
+    let is_early = |asked: &Asked| {
+        // It is asked earlier than it stood, and so in every run.
+        let is_safe =
+            asked.list.made_at.iter().chain([&asked.at]).all(|at| at.0 == last.0 || draft.instr(*at).proven);
+        is_safe
+            && asked.list.args.iter().filter_map(Operand::reg).all(|reg| written[reg as usize] < Some(last))
     };
-    (0..).zip(&answers).filter(|_| answers.len() > 1).map(unpack).collect()
+    let is_early = Vec::from_iter(group.asked.iter().map(is_early));
+    let late = Vec::from_iter(
+        group.asked.iter().zip(&is_early).filter(|(_, is_early)| !**is_early).map(|(asked, _)| asked),
+    );
+    let blocks = &draft.routine.blocks;
+    // A late question must know which others were asked. It is put to hands that cannot be here too, so must not fault.
+    let is_in_line = |asked: &&Asked| {
+        let is_safe = asked.list.made_at.iter().chain([&asked.at]).all(|at| draft.instr(*at).proven);
+        is_safe && asked.at.0 == late[0].at.0 && blocks[asked.at.0].inside == blocks[last.0].inside
+    };
+    // A strategy knows the values of the text, and answers that were worked out early are none of those.
+    let is_unseen = |asked: &Asked| {
+        asked.at.0 == first.0
+            && !blocks[first.0].code[first.1..asked.at.1]
+                .iter()
+                .any(|instr| matches!(instr.action, Action::Choose { .. }))
+    };
+    let decks = pools.iter().filter_map(|&at| roll_at(draft, at).args.get(1));
+    let varies =
+        group.asked.iter().flat_map(|asked| &asked.list.args).chain(decks).any(|arg| arg.reg().is_some());
+    let is_whole = |asked: &Asked| asked.question.end.is_none() && asked.question.view.is_whole();
+    let hands: f64 = pools.iter().map(|&at| most_hands(draft, roll_at(draft, at))).product();
+    let fits = first.0 == last.0
+        && group.asked.len() <= MOST_QUESTIONS
+        && group.asked.iter().all(|asked| asked.at > last && !is_whole(asked))
+        && late.iter().all(is_in_line)
+        && (!chooses || (late.is_empty() && group.asked.iter().all(is_unseen)))
+        && (hands > FEW_HANDS || (!varies && late.is_empty()));
+    fits.then_some(is_early)
 }
 
-impl Finder<'_> {
-    /// Turns every use of `list`, which is the pool seen through `views`, into a question. `false` if one cannot be.
-    fn follow(&mut self, list: Reg, views: &[View], args: &[Operand]) -> bool {
-        self.reads[list as usize].iter().all(|&at| self.take(at, list, views, args).is_some())
-    }
+/// As far as the text tells.
+fn most_hands(draft: &Draft, pool: &Roll) -> f64 {
+    let most = |operand: &Operand| draft.facts.of(operand).range.high.map(|most| most.to_f64());
+    let faces = match (pool.parts.first(), pool.args.get(1).and_then(Operand::constant)) {
+        (None, Some(Value::List(deck))) => Some(BTreeSet::from_iter(deck.iter()).len() as f64),
+        (None, _) => Some(52.0),
+        (Some(Roll { kind: RollKind::Dice { listed_faces, modifiers }, args, .. }), _)
+            if modifiers.is_empty() =>
+        {
+            listed_faces
+                .map(|faces| faces as f64)
+                .or_else(|| most(&args[1]))
+                .zip(most(&args[0]))
+                .map(|(faces, dice)| faces * dice)
+        }
+        _ => None,
+    };
+    let hands = |(faces, size): (f64, f64)| {
+        (1..=size.min(FEW_HANDS) as u32).map(|die| (faces + f64::from(die) - 1.0) / f64::from(die)).product()
+    };
+    faces.zip(most(&pool.args[0])).map_or(f64::INFINITY, hands)
+}
 
-    fn take(&mut self, at: Position, list: Reg, views: &[View], args: &[Operand]) -> Option<()> {
-        let instr = self.draft.routine.blocks[at.0].code.get(at.1)?.clone();
-        // The question is asked earlier than it stood, and so in every run.
-        if at.0 != self.pool.1.0 && !instr.proven {
-            return None;
+fn rewrite(
+    draft: &mut Draft,
+    group: Group,
+    is_early: &[bool],
+    written: &[Option<Position>],
+    inserted: &mut BTreeMap<Position, Vec<Instr>>,
+) {
+    let pools = Vec::from_iter(group.pools.iter().filter_map(|&pool| written[pool as usize]));
+    let (parts, last) = (
+        Vec::from_iter(pools.iter().map(|&at| roll_at(draft, at).clone())),
+        pools.iter().copied().max().unwrap_or_default(),
+    );
+    let unbuilt = Vec::from_iter(
+        pools.iter().copied().chain(group.asked.iter().flat_map(|asked| asked.list.made_at.clone())),
+    );
+    let proven =
+        unbuilt.iter().chain(group.asked.iter().map(|asked| &asked.at)).all(|&at| draft.instr(at).proven);
+    let (span, early) = (draft.instr(last).span, is_early.iter().filter(|is_early| **is_early).count());
+    let mut in_order = Vec::from_iter(group.asked.into_iter().zip(is_early));
+    in_order.sort_by_key(|(_, is_early)| !**is_early);
+    let (mut questions, mut args, mut answers) = (Vec::<Question>::new(), Vec::new(), Vec::new());
+    for (Asked { list, mut question, at }, &is_early) in in_order {
+        question.view.renumber(&|pool| group.pools.range(..pool as Reg).count());
+        answers.push(answered(draft, at, &question));
+        questions.push(question);
+        args.extend(list.args);
+        let (given, to) = (if is_early { 0 } else { answers.len() - 1 }, answers[answers.len() - 1]);
+        if is_early && answers.len() < early {
+            continue;
         }
-        // A strategy knows the values of the text, and answers that were worked out early are none of those.
-        let is_choice = |instr: &Instr| matches!(instr.action, Action::Choose { .. });
-        if self.chooses
-            && (at.0 != self.pool.1.0
-                || self.draft.routine.blocks[at.0].code[self.pool.1.1..at.1].iter().any(is_choice))
-        {
-            return None;
+        let args = args.iter().cloned().chain(answers[..given].iter().copied().map(Operand::Reg)).collect();
+        let roll = Box::new(Roll {
+            parts: parts.clone(),
+            ..Roll::new(RollKind::Hands(questions.clone(), given), args, span)
+        });
+        let all = if is_early && early > 1 { draft.register(Fact::UNKNOWN, span) } else { to };
+        let code = inserted.entry(if is_early { last } else { at }).or_default();
+        code.push(Instr {
+            action: Action::Roll { to: all, roll, matters: oddsmith_core::Interval::ALL },
+            span,
+            proven,
+        });
+        for (index, &to) in (0..).zip(&answers).filter(|_| all != to) {
+            let action =
+                Action::Compute { to, op: Op::Index, args: vec![Operand::Reg(all), Operand::whole(index)] };
+            code.push(Instr { action, span, proven: true });
         }
-        let (operands, op) = match &instr.action {
-            Action::Compute { op, args, .. } => (args, Ok(op)),
-            Action::Roll { roll, .. } => match roll.kind {
-                RollKind::Map(routine) => (&roll.args, Err(View::Map(routine, roll.args.len() - 1))),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let mut others = operands.clone();
-        let is_known =
-            |arg: &Operand| arg.reg().is_none_or(|reg| reg < self.pool.0 && self.writes[reg as usize] == 1);
-        if others.remove(usize::from(op == Ok(&Op::In))) != Operand::Reg(list) || !others.iter().all(is_known)
-        {
-            return None;
-        }
-        let args = [args, &others].concat();
-        let by_rank = views.iter().all(|view| matches!(view, View::Highest | View::Lowest));
-        let unchanged = !views.iter().any(|view| matches!(view, View::Map(..)));
-        let view = match op {
-            Err(map) => Some(map),
-            Ok(Op::Highest) if by_rank => Some(View::Highest),
-            Ok(Op::Lowest) if by_rank => Some(View::Lowest),
-            Ok(Op::Unique) if unchanged => Some(View::Unique),
-            Ok(Op::Sorted) if unchanged => None,
-            Ok(Op::Copy) => None,
-            Ok(
-                end @ (Op::Sum | Op::Len | Op::Count | Op::In | Op::Any | Op::All | Op::Least | Op::Greatest),
-            ) => return self.ask(views, Some(end), args, at),
-            Ok(end @ (Op::LargestSet | Op::LongestRun)) if unchanged => {
-                return self.ask(views, Some(end), args, at);
-            }
-            Ok(end @ Op::Index) if by_rank => return self.ask(views, Some(end), args, at),
-            Ok(_) => return None,
-        };
-        let views: Vec<View> = views.iter().cloned().chain(view).collect();
-        let (to, marks) = (instr.target()?, (self.asked.len(), self.unused.len()));
-        // A view that nothing reads must still be computed, in case it faults.
-        if self.writes[to as usize] == 1
-            && !self.reads[to as usize].is_empty()
-            && views.len() < 16
-            && self.follow(to, &views, &args)
-        {
-            self.unused.push(at);
-            return Some(());
-        }
-        self.asked.truncate(marks.0);
-        self.unused.truncate(marks.1);
-        if views.is_empty() { None } else { self.ask(&views, None, args, at) }
     }
+    unbuilt.into_iter().for_each(|at| draft.instr_mut(at).action = Action::Keep(Vec::new()));
+}
 
-    fn ask(&mut self, views: &[View], end: Option<&Op>, args: Vec<Operand>, at: Position) -> Option<()> {
-        let question = Question { views: views.to_vec(), end: end.cloned(), span: self.draft.instr(at).span };
-        self.asked.push(Asked { question, args, at });
-        Some(())
-    }
+/// Makes the instruction at `at` read the answer to its question from a new register, and gives that.
+fn answered(draft: &mut Draft, at: Position, question: &Question) -> Reg {
+    let to = draft.instr(at).target().expect("a question has a target");
+    // The engine counts; whether the count is 0 is decided where the question stood.
+    let (op, fact) = match question.end {
+        Some(Op::Any | Op::In) => (Op::Compare(Comparison::Greater), Fact::count()),
+        Some(Op::All) => (Op::Compare(Comparison::Equal), Fact::count()),
+        Some(Op::Compare(Comparison::NotEqual)) => (Op::Not, Fact::boolean()),
+        _ => (Op::Copy, draft.facts.0[to as usize].clone()),
+    };
+    let answer = draft.register(fact, question.span);
+    let args = [Operand::Reg(answer)]
+        .into_iter()
+        .chain(matches!(op, Op::Compare(_)).then(|| Operand::whole(0)))
+        .collect();
+    *draft.instr_mut(at) =
+        Instr { action: Action::Compute { to, op, args }, span: question.span, proven: true };
+    answer
 }

@@ -114,6 +114,7 @@ fn on_lists(op: &Op, args: &[Fact]) -> Verdict {
         (Op::Subsets | Op::Faces, _) => {
             (Fact::list(&Fact::scalar(LIST, Interval::ALL), 0), args.iter().all(|list| list.is(LIST)))
         }
+        (Op::Pairs, _) => (Fact::list(&Fact::scalar(LIST, Interval::ALL), 0), true),
         _ => (Fact::UNKNOWN, false),
     }
 }

@@ -106,10 +106,10 @@ fn a_bound_covers_the_best_play() {
     });
     check_all(300, 180, games, |game| {
         let mean = |arithmetic| {
-    let settings = Settings { arithmetic, mean_only: true, ..Settings::default() };
-    Program::parse(game).unwrap().solve(settings, &Budget::default())
-};
-match (mean(Arithmetic::Exact), mean(Arithmetic::Float)) {
+            let settings = Settings { arithmetic, mean_only: true, ..Settings::default() };
+            Program::parse(game).unwrap().solve(settings, &Budget::default())
+        };
+        match (mean(Arithmetic::Exact), mean(Arithmetic::Float)) {
             (Ok(exact), Ok(rough)) => {
                 let [exact, rough] =
                     [exact, rough].map(|answer| answer.results[0].distribution.mean.clone().unwrap());

@@ -7,7 +7,7 @@ use oddsmith_engine::chain::{Output, Place, Word};
 use oddsmith_engine::dice::Comparison;
 
 use super::heap::{Heap, UNSET};
-use crate::code::{Action, Cut, Exit, Instr, Op, Operand, Reg, Register};
+use crate::code::{Action, Ask, Cut, Exit, Instr, Op, Operand, Reg, Register, RollKind};
 use crate::optimize::Draft;
 use crate::optimize::clamps::{self, Live};
 
@@ -30,7 +30,12 @@ pub enum Code {
     /// A comparison and the branch on it, to the first target if it holds.
     Test(Orders, Reg, Reg, [u32; 2]),
     Compute(Reg),
+    /// A call of a plain routine, and one for each item of a list.
+    Call(Reg, u32),
+    Map(Reg, u32),
     Roll(Reg),
+    /// A draw from a deck that varies.
+    Deal(Reg),
     Gain,
     /// Runs on once for each item of a list.
     Choose(Reg, Reg),
@@ -60,15 +65,19 @@ impl Orders {
 }
 
 /// What the slow paths need to know of an instruction.
+#[derive(Clone)]
 pub struct Site {
     pub instr: Instr,
+    /// For a roll or a gain: the registers that it reads, each once.
     pub args: Vec<Reg>,
+    /// For an operation, a call or a draw: its arguments in order.
+    pub operands: Vec<Reg>,
     /// For a roll: the registers that each outcome must find unchanged.
     pub saved: Vec<Reg>,
 }
 
 /// What a state at one place holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     pub resume: u32,
     pub regs: Vec<Reg>,
@@ -78,11 +87,18 @@ pub struct Layout {
     pub inline_clamps: Vec<[i32; 2]>,
     /// Whether a run that goes straight on from here to the next place need not stop here.
     pub may_pass: bool,
+    /// See [`Cut::Local`].
+    pub is_local: bool,
+    /// Before a loop with no bound: the positions in `regs` that it never changes.
+    pub steady: Vec<usize>,
     /// For an output: the registers of its value and of whether the run counts.
     pub output: Option<(Reg, Reg)>,
 }
 
+#[derive(Clone)]
 pub struct Compiled {
+    /// The number of its first instruction among all that a [`World`](super::World) has.
+    pub first_site: u32,
     pub code: Vec<Code>,
     /// One for each instruction.
     pub sites: Vec<Site>,
@@ -101,6 +117,7 @@ pub struct Compiled {
 
 struct Compiler<'a> {
     draft: &'a Draft,
+    routines: &'a [crate::code::Routine],
     heap: &'a mut Heap,
     constants: HashMap<Value, Reg>,
     /// How often each register is read.
@@ -110,7 +127,7 @@ struct Compiler<'a> {
     out: Compiled,
 }
 
-pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
+pub fn compile(draft: &Draft, routines: &[crate::code::Routine], heap: &mut Heap) -> Result<Compiled> {
     let routine = &draft.routine;
     let surely_ends = routine.loops.iter().all(|the_loop| the_loop.latch.is_some());
     let outputs =
@@ -124,6 +141,7 @@ pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
         });
     let start = Layout { regs: routine.parameters.clone(), ..Layout::default() };
     let out = Compiled {
+        first_site: 0,
         code: Vec::new(),
         sites: Vec::new(),
         targets: Vec::new(),
@@ -137,6 +155,7 @@ pub fn compile(draft: &Draft, heap: &mut Heap) -> Result<Compiled> {
     };
     let mut compiler = Compiler {
         draft,
+        routines,
         heap,
         constants: HashMap::new(),
         chooses: routine.chooses(),
@@ -171,10 +190,11 @@ impl Compiler<'_> {
         }
         for instr in &block.code {
             let (mut instr, mut saved, mut args) = (instr.clone(), Vec::new(), Vec::new());
+            let mut operands = Vec::new();
             let code = match &mut instr.action {
-                Action::Compute { to, op, args: operands } => {
-                    args = operands.iter().map(|operand| self.reg(operand)).collect::<Result<_>>()?;
-                    fast(op, *to, &args)
+                Action::Compute { to, op, args } => {
+                    operands = self.regs(args)?;
+                    fast(op, *to, &operands)
                 }
                 Action::Roll { to, roll, matters } => {
                     let mut live = after.pop().unwrap_or_default();
@@ -182,7 +202,20 @@ impl Compiler<'_> {
                         .remove(to)
                         .map_or(Interval::ALL, |bounds| clamps::effective(self.draft, *to, &bounds));
                     (saved, args) = (live.into_keys().collect(), roll.regs());
-                    Code::Roll(*to)
+                    let code = match roll.kind {
+                        RollKind::Call(routine) if !self.routines[routine].random => {
+                            Code::Call(*to, routine as u32)
+                        }
+                        RollKind::Map(routine, _) => Code::Map(*to, routine as u32),
+                        RollKind::Pool(Ask::List)
+                            if roll.parts.is_empty() && roll.args[1].reg().is_some() =>
+                        {
+                            Code::Deal(*to)
+                        }
+                        _ => Code::Roll(*to),
+                    };
+                    operands = if let Code::Roll(_) = code { operands } else { self.regs(&roll.args)? };
+                    code
                 }
                 Action::GainRoll { roll, .. } => {
                     args = roll.regs();
@@ -199,7 +232,15 @@ impl Compiler<'_> {
                         (Code::Choose(*to, self.reg(options)?), after.pop().unwrap_or_default());
                     let saved: Vec<Reg> = live.keys().copied().collect();
                     [before, choose].into_iter().for_each(|code| {
-                        self.push(code, Site { instr: instr.clone(), args: Vec::new(), saved: saved.clone() })
+                        self.push(
+                            code,
+                            Site {
+                                instr: instr.clone(),
+                                args: Vec::new(),
+                                operands: Vec::new(),
+                                saved: saved.clone(),
+                            },
+                        )
                     });
                     self.cut(Place::Inner, live, None)
                 }
@@ -216,14 +257,16 @@ impl Compiler<'_> {
                 }
                 Action::Cut(cut) => {
                     let place = match cut {
-                        Cut::Inner => Place::Inner,
+                        Cut::Inner | Cut::Local => Place::Inner,
                         Cut::Loop => Place::Loop,
                         Cut::Pause => Place::Pause,
                     };
-                    self.cut(place, after.pop().unwrap_or_default(), None)
+                    let code = self.cut(place, after.pop().unwrap_or_default(), None);
+                    self.describe_last(*cut, id);
+                    code
                 }
             };
-            self.push(code, Site { instr, args, saved });
+            self.push(code, Site { instr, args, operands, saved });
         }
         let (code, span) = match (&block.exit, self.out.code[first..].last()) {
             (Exit::Jump(to), _) if *to <= id => (Code::Again(*to as u32), Span::default()),
@@ -245,9 +288,33 @@ impl Compiler<'_> {
         };
         self.push(
             code,
-            Site { instr: Instr::new(Action::Keep(Vec::new()), span), args: Vec::new(), saved: Vec::new() },
+            Site {
+                instr: Instr::new(Action::Keep(Vec::new()), span),
+                args: Vec::new(),
+                operands: Vec::new(),
+                saved: Vec::new(),
+            },
         );
         Ok(())
+    }
+
+    /// Completes the layout of a cut in block `id`.
+    fn describe_last(&mut self, cut: Cut, id: usize) {
+        let (routine, Some(layout)) = (&self.draft.routine, self.out.layouts.last_mut()) else { return };
+        layout.is_local = cut == Cut::Local;
+        let is_next = |the_loop: &&crate::code::Loop| {
+            cut == Cut::Pause && the_loop.head == id + 1 && the_loop.latch.is_none()
+        };
+        if let Some(the_loop) = routine.loops.iter().find(is_next) {
+            let code = routine.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
+            let written: std::collections::HashSet<Reg> = code.filter_map(Instr::target).collect();
+            layout.steady =
+                (0..layout.regs.len()).filter(|&at| !written.contains(&layout.regs[at])).collect();
+        }
+    }
+
+    fn regs(&mut self, operands: &[Operand]) -> Result<Vec<Reg>> {
+        operands.iter().map(|operand| self.reg(operand)).collect()
     }
 
     fn push(&mut self, code: Code, site: Site) {
@@ -283,6 +350,7 @@ impl Compiler<'_> {
             inline_clamps,
             may_pass,
             output,
+            ..Layout::default()
         });
         self.out.places.push(place);
         Code::Cut(self.out.places.len() as Word - 1)

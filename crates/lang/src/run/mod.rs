@@ -3,8 +3,12 @@
 mod compile;
 mod heap;
 mod machine;
+mod plain;
 mod pools;
+mod results;
 mod rolls;
+mod sampler;
+mod words;
 mod world;
 
 use std::collections::BTreeMap;
@@ -21,7 +25,19 @@ use crate::operations::lists;
 use compile::Code;
 pub use compile::Compiled;
 use machine::Machine;
+pub use sampler::Sampler;
 pub use world::World;
+
+/// A game with fewer situations is always played through, which costs little and tells more.
+const MANY_SITUATIONS: usize = 20_000;
+
+/// The best way to play.
+pub struct Play {
+    pub advice: Vec<Advice>,
+    pub doubt: Option<Doubt>,
+    /// The best mean, where it was found without playing. The advice then has no situations.
+    pub mean: Option<oddsmith_core::Number>,
+}
 
 impl World<'_> {
     /// The distribution of each output of a routine that takes no arguments.
@@ -36,21 +52,26 @@ impl World<'_> {
         chain::roll(&mut Machine::new(self, compiled, &[])?, work)
     }
 
+    /// The best mean of a large game that never repeats a situation.
+    pub fn best_mean(&mut self, compiled: Rc<Compiled>, goal: Goal) -> Result<Option<Play>> {
+        let work = self.work;
+        let mean =
+            chain::best_mean(&mut Machine::new(self, compiled.clone(), &[])?, goal, MANY_SITUATIONS, work)?;
+        Ok(mean.map(|mean| Play {
+            advice: compiled.choices().into_values().map(|(advice, _)| advice).collect(),
+            doubt: None,
+            mean: Some(mean),
+        }))
+    }
+
     /// The best choices of a routine whose one output is the objective, and the doubt that near ties leave.
-    pub fn decide(&mut self, compiled: Rc<Compiled>, goal: Goal) -> Result<(Vec<Advice>, Option<Doubt>)> {
+    pub fn decide(&mut self, compiled: Rc<Compiled>, goal: Goal, mean_will_do: bool) -> Result<Play> {
         let (work, mut hold) = (self.work, self.work.budget.hold("the strategy"));
         let mut machine = Machine::new(self, compiled.clone(), &[])?;
-        let strategy = chain::decide(&mut machine, goal, work)?;
-        let mut choices = BTreeMap::new();
-        for (place, layout) in compiled.layouts.iter().enumerate() {
-            if let (Place::Choice, Some(&Code::Choose(chosen, options))) =
-                (compiled.places[place], compiled.code.get(layout.resume as usize))
-            {
-                let mut seen: Vec<_> = layout.regs.iter().map(|&reg| (reg, Interval::ALL)).collect();
-                layout.clamps.iter().for_each(|(at, bounds)| seen[*at].1 = bounds.clone());
-                choices.insert(place as Word, (Advice { chosen, seen, ..Advice::default() }, options));
-            }
-        }
+        let strategy =
+            chain::decide(&mut machine, goal, if mean_will_do { MANY_SITUATIONS } else { usize::MAX }, work)?;
+        let mut choices = compiled.choices();
+
         for Decision { state, option, next_best } in strategy.decisions {
             let Some((advice, options)) = choices.get_mut(&state[0]) else { continue };
             hold.grow(200 + 24 * state.len())?;
@@ -62,7 +83,12 @@ impl World<'_> {
                 .situations
                 .insert(values, Situation { option, choice: options[option].clone(), next_best });
         }
-        Ok((choices.into_values().map(|(advice, _)| advice).collect(), strategy.doubt))
+        let advice = choices.into_values().map(|(advice, _)| advice).collect();
+        Ok(Play {
+            advice,
+            doubt: strategy.doubt,
+            mean: strategy.mean.map(oddsmith_core::Number::Approximate),
+        })
     }
 
     pub fn explain(
@@ -100,6 +126,20 @@ impl World<'_> {
 }
 
 impl Compiled {
+    /// By its place: what each choice sees, and the register of its options.
+    fn choices(&self) -> BTreeMap<Word, (Advice, Reg)> {
+        let mut choices = BTreeMap::new();
+        for (place, layout) in self.layouts.iter().enumerate() {
+            if let (Place::Choice, Some(&Code::Choose(chosen, options))) =
+                (self.places[place], self.code.get(layout.resume as usize))
+            {
+                let mut seen: Vec<_> = layout.regs.iter().map(|&reg| (reg, Interval::ALL)).collect();
+                layout.clamps.iter().for_each(|(at, bounds)| seen[*at].1 = bounds.clone());
+                choices.insert(place as Word, (Advice { chosen, seen, ..Advice::default() }, options));
+            }
+        }
+        choices
+    }
     /// The registers that the states in loops hold, each with the bounds that it is clamped to.
     pub fn carried(&self) -> Vec<(Reg, Option<&Interval>)> {
         let in_loops = self

@@ -1,17 +1,37 @@
-//! Questions about a pool, put in the engine's terms.
+//! Questions about pools, put in the engine's terms.
 
 use std::rc::Rc;
 
-use oddsmith_core::{Result, Severity, Value};
-use oddsmith_engine::dice::{Depth, Odds, Pool, Query, Summary};
+use oddsmith_core::{Number, Result, Severity, Value};
+use oddsmith_engine::dice::{Depth, Odds, Pool, Query, Stream, Summary};
 
 use super::World;
-use super::rolls::Arguments;
-use crate::code::{Ask, Op, Question, Roll, View};
+use super::rolls::{Arguments, values_of};
+use crate::code::{Ask, Op, Question, Roll, RollKind, View};
 use crate::operations::lists::{items, position};
 use crate::operations::{boolean, count, equal, number};
 
 impl World<'_> {
+    /// The pool that a roll describes.
+    pub(super) fn described(&mut self, roll: &Roll, args: Arguments, depth: &Depth) -> Result<Pool> {
+        let values = values_of(roll, args);
+        let size = count(&values[0], "the size of a pool")?;
+        match roll.parts.first() {
+            None => Pool::drawn(size, items(&values[1])?),
+            Some(_) if size == 0 => Pool::drawn(0, &[]),
+            Some(die) => Ok(Pool::rolled(size, &*self.evaluate(die, args, depth)?)),
+        }
+    }
+
+    /// Refuses at once to go through more hands than memory can hold, at so many bytes for each die.
+    pub(super) fn foresee_hands(&self, pool: &Pool, bytes: f64) -> Result<()> {
+        let what = format!("listing the {:.1e} different hands of this pool", pool.hands());
+        self.work
+            .budget
+            .foresee(&what, pool.hands() * bytes * (8 + pool.size()) as f64)
+            .map_err(Pool::too_many_hands)
+    }
+
     pub(super) fn pool(
         &mut self,
         ask: &Ask,
@@ -19,97 +39,141 @@ impl World<'_> {
         values: &[Value],
         args: Arguments,
         depth: &Depth,
-    ) -> Result<Rc<Odds>> {
-        let size = count(&values[0], "the size of a pool")?;
-        let (pool, mut rest) = match roll.parts.first() {
-            None => (Pool::drawn(size, items(&values[1])?)?, &values[2..]),
-            Some(_) if size == 0 => (Pool::drawn(0, &[])?, &values[1..]),
-            Some(die) => (Pool::rolled(size, &*self.evaluate(die, args, depth)?), &values[1..]),
-        };
-        let odds = match ask {
-            Ask::Values => pool.listed_values()?,
-            Ask::Showing => pool.showing(&rest[0], count(&rest[1], "a number of dice")?, self.work)?,
-            Ask::Weights => pool.weights(&rest[0], count(&rest[1], "a number of dice")?, self.work)?,
-            Ask::Queries(questions) => {
-                let queries = questions.iter().map(|question| {
-                    self.query(&pool, question, &mut rest).map_err(|fault| fault.at(question.span))
-                });
-                let answer = pool.answer(&queries.collect::<Result<Vec<_>>>()?, self.work);
-                // Only a question about the extremes can still fault here, on a list that turns out empty.
-                let extreme =
-                    questions.iter().find(|question| matches!(question.end, Some(Op::Least | Op::Greatest)));
-                answer.map_err(|fault| match extreme.filter(|_| fault.severity == Severity::Error) {
-                    Some(question) => fault.at(question.span),
-                    None => fault,
-                })?
-            }
-        };
-        Ok(Rc::new(odds))
-    }
-
-    /// Takes the question's arguments from the front of `args`.
-    fn query(&mut self, pool: &Pool, question: &Question, args: &mut &[Value]) -> Result<Query> {
-        let mut take = |count: usize| args.split_off(..count).unwrap_or_default();
-        let mut query = Query::new(pool, 0..pool.size(), Summary::List);
-        let mut mapped = false;
-        for view in &question.views {
-            let ranks = query.ranks.clone();
-            match view {
-                View::Highest | View::Lowest => {
-                    let kept = count(&take(1)[0], "a number of items")?.min(ranks.end - ranks.start);
-                    query.ranks = if *view == View::Highest {
-                        ranks.start..ranks.start + kept
-                    } else {
-                        ranks.end - kept..ranks.end
-                    };
-                }
-                View::Unique => query.unique = true,
-                View::Map(routine, captured) => {
-                    let captured = take(*captured);
-                    let seen: Vec<Value> =
-                        query.seen_as.iter().flatten().filter(|_| !ranks.is_empty()).cloned().collect();
-                    let mut results = self.map(*routine, &seen, captured)?.into_iter();
-                    query
-                        .seen_as
-                        .iter_mut()
-                        .filter(|seen| seen.is_some())
-                        .for_each(|seen| *seen = results.next().flatten());
-                    mapped = true;
-                }
+    ) -> Result<Odds> {
+        let pool = self.described(roll, args, depth)?;
+        let left = || count(&values[values.len() - 1], "a number of dice");
+        match ask {
+            Ask::Values => pool.listed_values(),
+            Ask::Showing => pool.showing(&values[values.len() - 2], left()?, self.work),
+            Ask::Weights => pool.weights(&values[values.len() - 2], left()?, self.work),
+            Ask::List => {
+                self.foresee_hands(&pool, 60.0)?;
+                pool.answer(&[pool.list().ask(Summary::List)], self.work)
             }
         }
-        let ranks = query.ranks.clone();
-        let mut count_as = |score: &dyn Fn(&Value) -> Result<Value>| {
-            for seen in &mut query.seen_as {
-                *seen = seen.as_ref().filter(|_| !ranks.is_empty()).map(score).transpose()?;
+    }
+
+    /// The answers to questions about the pools that are the parts of `roll`, of which the first `given` are known.
+    pub(super) fn answers(
+        &mut self,
+        questions: &[Question],
+        given: usize,
+        roll: &Roll,
+        args: Arguments,
+        depth: &Depth,
+    ) -> Result<Rc<Odds>> {
+        if given == 0 {
+            return self.joint(questions, roll, args, depth).map(Rc::new);
+        }
+        let mut all = Vec::new();
+        roll.each_arg(&mut |operand| all.push(super::rolls::value_of(operand, args)));
+        let known = Vec::from_iter(all.drain(roll.args.len() - given..roll.args.len()));
+        let key = (RollKind::Hands(questions.into(), 0), all, None);
+        let joint = match self.known.get(&key) {
+            Some(joint) => joint.clone(),
+            None => {
+                let joint = self
+                    .joint(questions, roll, args, &Depth::full(self.work))
+                    .and_then(|joint| self.keep(joint))?;
+                self.known.entry(key).or_insert(joint).clone()
             }
-            Ok(Summary::Sum)
+        };
+        // Bayes' rule, over the outcomes that start with the known answers.
+        let start = |(answers, _): &(Value, Number)| {
+            items(answers).map_or(std::cmp::Ordering::Less, |answers| answers[..given].cmp(&known))
+        };
+        let fitting = &joint.outcomes()[joint.outcomes().partition_point(|own| start(own).is_lt())..];
+        let fitting = &fitting[..fitting.partition_point(|own| start(own).is_eq())];
+        let unit = fitting.iter().map(|(_, chance)| chance).sum::<Number>().inverse();
+        let last = |(answers, chance): &(Value, Number)| {
+            Ok((items(answers)?[given].clone(), chance.times(&unit).reduced()))
+        };
+        Ok(Rc::new(Odds::new(fitting.iter().map(last).collect::<Result<_>>()?)))
+    }
+
+    fn joint(&mut self, questions: &[Question], roll: &Roll, args: Arguments, depth: &Depth) -> Result<Odds> {
+        let pools = roll
+            .parts
+            .iter()
+            .map(|part| self.described(part, args, depth).map_err(|fault| fault.at(part.span)));
+        let (pool, lists) = Pool::joined(pools.collect::<Result<_>>()?);
+        let values = values_of(roll, args);
+        let mut rest = &values[..];
+        let queries = questions
+            .iter()
+            .map(|question| self.query(&lists, question, &mut rest).map_err(|fault| fault.at(question.span)));
+        let answer = pool.answer(&queries.collect::<Result<Vec<_>>>()?, self.work);
+        // Only these can still fault with no place: on a list that turns out empty, or to hold no numbers.
+        let suspect = questions
+            .iter()
+            .find(|question| matches!(question.end, Some(Op::Least | Op::Greatest | Op::LongestRun)));
+        answer.map_err(|fault| match suspect.filter(|_| fault.severity == Severity::Error) {
+            Some(question) => fault.at(question.span),
+            None => fault,
+        })
+    }
+
+    /// Takes its arguments from the front of `args`.
+    fn stream(&mut self, lists: &[Stream], view: &View, args: &mut &[Value]) -> Result<Stream> {
+        let mut inputs = view
+            .inputs()
+            .iter()
+            .map(|input| self.stream(lists, input, args))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter();
+        let mut input = || inputs.next().expect("a view has its inputs");
+        let mut take = |count: usize| args.split_off(..count).unwrap_or_default();
+        let (op, span) = match view {
+            View::Pool(part) => return Ok(lists[*part].clone()),
+            View::Fixed(span) => {
+                return Ok(Stream::fixed(items(&take(1)[0]).map_err(|fault| fault.at(*span))?));
+            }
+            View::Map(_, routine, captured) => {
+                let captured = take(*captured);
+                return input().map(|item| {
+                    Ok(self.map(*routine, std::slice::from_ref(item), captured)?.pop().flatten())
+                });
+            }
+            View::Apply(_, op, span) => (op, *span),
+        };
+        let mut number = || count(&take(1)[0], "a number of items").map_err(|fault| fault.at(span));
+        Ok(match op {
+            Op::Highest => input().sorted().window(0..number()?),
+            Op::Lowest => input().sorted().last(number()?),
+            Op::Unique => input().unique(),
+            Op::Add => input().followed_by(input()),
+            Op::Without => input().without(input()),
+            Op::Pairs => input().paired(input(), number()?, &self.work.budget)?,
+            _ => input().sorted(),
+        })
+    }
+
+    fn query(&mut self, lists: &[Stream], question: &Question, args: &mut &[Value]) -> Result<Query> {
+        let list = self.stream(lists, &question.view, args)?;
+        let mut other = || args.split_off_first().expect("a question has its arguments");
+        let scored = |list: Stream, summary, score: &dyn Fn(&Value) -> Result<Value>| {
+            Ok(list.map(|item| score(item).map(Some).map_err(|fault| fault.at(question.span)))?.ask(summary))
         };
         let score = |yes: bool| Value::from(i64::from(yes));
-        let summary: Result<Summary> = match &question.end {
-            Some(Op::Sum) => count_as(&|value| Ok(number(value)?.into())),
-            Some(Op::Len) => count_as(&|_| Ok(score(true))),
-            Some(Op::Any) => count_as(&|value| boolean(value).map(score)),
-            Some(Op::All) => count_as(&|value| Ok(score(!boolean(value)?))),
-            Some(Op::Count | Op::In) => {
-                let wanted = &take(1)[0];
-                count_as(&|value| Ok(score(equal(value, wanted))))
+        Ok(match &question.end {
+            Some(Op::Sum) => return scored(list, Summary::Sum, &|item| Ok(number(item)?.into())),
+            Some(Op::Len) => return scored(list, Summary::Sum, &|_| Ok(score(true))),
+            Some(Op::Any) => return scored(list, Summary::Any, &|item| boolean(item).map(score)),
+            Some(Op::All) => return scored(list, Summary::Any, &|item| Ok(score(!boolean(item)?))),
+            Some(end @ (Op::Count | Op::In)) => {
+                let (wanted, summary) = (other(), if *end == Op::In { Summary::Any } else { Summary::Sum });
+                return scored(list, summary, &|item| Ok(score(equal(item, wanted))));
             }
-            Some(Op::LargestSet) => Ok(Summary::LargestSet),
-            Some(Op::LongestRun) => Ok(Summary::LongestRun),
-            Some(Op::Least) if mapped || ranks.is_empty() => Ok(Summary::Least),
-            Some(Op::Greatest) if mapped || ranks.is_empty() => Ok(Summary::Greatest),
-            Some(end) => {
-                let rank = match end {
-                    Op::Least => ranks.end - 1,
-                    Op::Greatest => ranks.start,
-                    _ => ranks.start + position(ranks.end - ranks.start, &take(1)[0])?,
-                };
-                query.ranks = rank..rank + 1;
-                Ok(Summary::Greatest)
+            Some(Op::LargestSet) => list.ask(Summary::LargestSet),
+            Some(Op::LongestRun) => list.ask(Summary::LongestRun),
+            Some(Op::Least) => list.ask(Summary::Least),
+            Some(Op::Greatest) => list.ask(Summary::Greatest),
+            Some(Op::Compare(_)) => list.ask(Summary::Equals(items(other())?.to_vec())),
+            Some(_) => {
+                let at = position(list.length.expect("only such a list is indexed"), other())?;
+                list.window(at..at + 1).ask(Summary::Greatest)
             }
-            None => Ok(Summary::List),
-        };
-        Ok(Query { summary: summary?, ..query })
+            None => list.ask(Summary::List),
+        })
     }
 }

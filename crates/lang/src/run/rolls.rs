@@ -15,6 +15,17 @@ use crate::operations::{apply, count, number};
 /// The values of the registers that a roll reads, by rising register.
 pub type Arguments<'a> = &'a [(Reg, Value)];
 
+pub(super) fn value_of(operand: &Operand, args: Arguments) -> Value {
+    match operand {
+        Operand::Const(value) => value.clone(),
+        Operand::Reg(reg) => args[args.partition_point(|(own, _)| own < reg)].1.clone(),
+    }
+}
+
+pub(super) fn values_of(roll: &Roll, args: Arguments) -> Vec<Value> {
+    roll.args.iter().map(|operand| value_of(operand, args)).collect()
+}
+
 impl World<'_> {
     /// The odds of a roll whose value lies in `known` and is clamped to `matters`.
     pub fn odds(
@@ -45,23 +56,20 @@ impl World<'_> {
         self.keep(odds.clamped(matters).within(&known.clamped(matters)))
     }
 
-    fn keep(&mut self, odds: Odds) -> Result<Rc<Odds>> {
+    pub(super) fn keep(&mut self, odds: Odds) -> Result<Rc<Odds>> {
         self.hold.grow(odds.bytes())?;
         Ok(Rc::new(odds))
     }
 
     pub(super) fn evaluate(&mut self, roll: &Roll, args: Arguments, depth: &Depth) -> Result<Rc<Odds>> {
-        let value = |operand: &Operand| match operand {
-            Operand::Const(value) => value.clone(),
-            Operand::Reg(reg) => args[args.partition_point(|(own, _)| own < reg)].1.clone(),
-        };
-        let values: Vec<Value> = roll.args.iter().map(value).collect();
+        let values = values_of(roll, args);
         let odds = match &roll.kind {
             RollKind::Value => Ok(Rc::new(Odds::certain(values[0].clone()))),
             RollKind::Chance => number(&values[0]).and_then(|p| Odds::chance(&p)).map(Rc::new),
             RollKind::Sum => self.sum(&roll.parts, args, depth),
             RollKind::Apply(op) => self.applied(op, &roll.parts, args, depth).map(Rc::new),
-            RollKind::Pool(ask) => self.pool(ask, roll, &values, args, depth),
+            RollKind::Pool(ask) => self.pool(ask, roll, &values, args, depth).map(Rc::new),
+            RollKind::Hands(questions, given) => self.answers(questions, *given, roll, args, depth),
             _ => self.remembered(&roll.kind, values, depth),
         };
         odds.map_err(|fault| fault.at(roll.span))
@@ -79,19 +87,27 @@ impl World<'_> {
             RollKind::Dice { listed_faces, modifiers } => {
                 self.term(*listed_faces, modifiers, values)?.odds(depth, self.work)?
             }
-            RollKind::Map(routine) => {
+            RollKind::Map(routine, _) => {
                 let mapped = self.map(*routine, items(&values[0])?, &values[1..])?;
                 Odds::certain(Value::list(mapped.into_iter().flatten().collect())?)
             }
             RollKind::LongRun(routine) => self.long_run(*routine, values)?,
             RollKind::Call(routine) => {
                 let (compiled, work) = (self.compiled(*routine)?, self.work);
-                let is_random = self.inference.routines[*routine].random;
+                let (called, room) = (&self.inference.routines[*routine], self.room_for_loops);
                 let mut machine = Machine::new(self, compiled, values)?;
-                if is_random {
+                if called.may_not_end() {
+                    let found = chain::finite_roll(&mut machine, room.min(100_000), work)?;
+                    let (odds, states) = found.ok_or_else(|| {
+                        Diagnostic::error("this function must be solved with its caller")
+                            .coded(oddsmith_core::Code::NoBound)
+                    })?;
+                    self.room_for_loops = self.room_for_loops.saturating_sub(states + 100);
+                    odds
+                } else if called.random {
                     chain::roll(&mut machine, work)?
                 } else {
-                    Odds::certain(machine.evaluate(values)?)
+                    Odds::certain(machine.evaluate(values)?.unwrap_or(0.into()))
                 }
             }
             _ => return Err(Diagnostic::error("this cannot be rolled")),
@@ -114,7 +130,7 @@ impl World<'_> {
         let mut machine = Machine::new(self, compiled, &args)?;
         let mapped = list.iter().map(|item| {
             args[0] = item.clone();
-            Ok(items(&machine.evaluate(&args)?)?.first().cloned())
+            machine.evaluate(&args)
         });
         mapped.collect()
     }

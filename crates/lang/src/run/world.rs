@@ -9,12 +9,22 @@ use rustc_hash::FxHashMap;
 
 use super::compile::{self, Compiled};
 use super::heap::Heap;
+use super::results::Results;
 use crate::code::{RollKind, Routine, RoutineId};
+use crate::optimize::facts::BOOLEAN;
 use crate::optimize::inference::Inference;
-use crate::optimize::optimize;
+use crate::optimize::{Freedom, optimize};
+use oddsmith_engine::chain::Word;
 
 /// A roll's kind and arguments, and how deeply its tail was listed.
 type RollKey = (RollKind, Vec<Value>, Option<(Option<Rational>, u64)>);
+
+/// The registers of a routine that is simply run, and room for the items that it is mapped over.
+pub(super) struct Frame {
+    pub called: Rc<Compiled>,
+    pub regs: Vec<Word>,
+    pub items: Vec<Word>,
+}
 
 pub struct World<'a> {
     pub work: &'a Work,
@@ -24,6 +34,15 @@ pub struct World<'a> {
     compiled: Vec<Option<Rc<Compiled>>>,
     pub(super) known: FxHashMap<RollKey, Rc<Odds>>,
     pub(super) hold: Hold,
+    pub(super) results: Results,
+    pub(super) frames: Vec<Option<Box<Frame>>>,
+    /// The passes of loops so far, and how many the interpreter makes before it hands back.
+    pub(super) passes: u64,
+    pub(super) most_passes: u64,
+    /// How many more states the functions with loops may have, all calls together.
+    pub(super) room_for_loops: usize,
+    freedom: Freedom,
+    sites: u32,
 }
 
 impl<'a> World<'a> {
@@ -36,7 +55,35 @@ impl<'a> World<'a> {
             compiled: vec![None; routines.len()],
             known: FxHashMap::default(),
             hold: work.budget.hold("the outcomes of this program's rolls"),
+            results: Results::default(),
+            frames: routines.iter().map(|_| None).collect(),
+            passes: 0,
+            most_passes: u64::MAX,
+            room_for_loops: 2_000_000,
+            freedom: if work.settings.explain { Freedom::Values } else { Freedom::All },
+            sites: 0,
         }
+    }
+
+    pub fn for_sampling(routines: &'a [Routine], text: &'a str, work: &'a Work) -> Self {
+        Self { freedom: Freedom::Rolls, ..Self::new(routines, text, work) }
+    }
+
+    /// Takes the frame of a routine, to be put back. No routine calls itself, so one for each is enough.
+    pub(super) fn frame(&mut self, routine: RoutineId) -> Result<Box<Frame>> {
+        match self.frames[routine].take() {
+            Some(frame) => Ok(frame),
+            None => self
+                .compiled(routine)
+                .map(|called| Box::new(Frame { regs: called.words.clone(), called, items: Vec::new() })),
+        }
+    }
+
+    /// Numbers the instructions of a routine after all the others.
+    pub(super) fn adopt(&mut self, compiled: Compiled) -> Rc<Compiled> {
+        let first_site = self.sites + 1;
+        self.sites += compiled.code.len() as u32;
+        Rc::new(Compiled { first_site, ..compiled })
     }
 
     /// The same program, with other work and nothing remembered.
@@ -45,13 +92,18 @@ impl<'a> World<'a> {
     }
 
     pub fn compile(&mut self, routine: Routine) -> Result<Rc<Compiled>> {
+        let freedom = if routine.chooses() { Freedom::Values } else { self.freedom };
+        self.compile_with(routine, freedom)
+    }
+
+    pub fn compile_with(&mut self, routine: Routine, freedom: Freedom) -> Result<Rc<Compiled>> {
         // Measured on long chains of `else if` and of `+`.
         const BYTES_PER_STEP: usize = 2000;
         let steps = routine.instrs().count() + routine.blocks.len();
         self.work.budget.foresee("this long program", (BYTES_PER_STEP * steps) as f64)?;
-        let draft = optimize(routine, &mut self.inference);
+        let draft = optimize(routine, freedom, &mut self.inference);
         self.work.budget.check()?;
-        compile::compile(&draft, &mut self.heap).map(Rc::new)
+        compile::compile(&draft, self.inference.routines, &mut self.heap).map(|compiled| self.adopt(compiled))
     }
 
     pub(super) fn compiled(&mut self, id: RoutineId) -> Result<Rc<Compiled>> {
@@ -60,6 +112,13 @@ impl<'a> World<'a> {
         }
         let compiled = self.compile(self.inference.routines[id].clone())?;
         Ok(self.compiled[id].insert(compiled).clone())
+    }
+
+    /// Whether the output that ends a routine is always yes or no, or never. `None` if neither is known.
+    pub fn is_yes_no(&mut self, routine: &Routine) -> Option<bool> {
+        let crate::code::Action::Output { value, .. } = &routine.instrs().last()?.action else { return None };
+        let fact = self.inference.facts(routine, &[]).of(value);
+        (fact.is(BOOLEAN) || fact.kinds & BOOLEAN == 0).then(|| fact.is(BOOLEAN))
     }
 
     /// The text of a short expression. A function's body that `--set` replaced has none.

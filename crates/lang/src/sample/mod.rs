@@ -23,6 +23,7 @@ use self::chance::Random;
 pub(crate) use self::enumerate::enumerate;
 use self::run::{Ending, MAX_STEPS, Rules, Run};
 use self::tally::Tally;
+pub(crate) use self::tally::estimate;
 use crate::Program;
 use crate::syntax::tree::{Statement, StatementKind};
 use crate::syntax::walk::Node;
@@ -33,7 +34,7 @@ const WASTED_STEPS: u64 = 50_000_000;
 
 impl Program {
     /// Estimates each output from `runs` runs, of which there is at least one. The same seed gives the same answer.
-    pub fn simulate(
+    pub(crate) fn sample_plainly(
         &self,
         Sample { runs, seed }: Sample,
         show_strategy: bool,

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith_core::{
-    Ball, Budget, Diagnostic, Distribution, Hold, Number, Rational, Result, Side, Span, Value,
-};
+use oddsmith_core::{Budget, Diagnostic, Distribution, Hold, Rational, Result, Span, Value};
 
 use super::run::{Ending, Report};
+use oddsmith_core::tally::distribution;
 
 /// The runs so far. Outputs depend on no roll, so every run meets the same ones in the same order.
 pub struct Tally {
@@ -141,57 +140,7 @@ fn of_one_kind(weights: BTreeMap<Value, Rational>) -> Result<BTreeMap<Value, Rat
     Ok(merged)
 }
 
-fn distribution(
-    weights: BTreeMap<Value, Rational>,
-    stopped: &Rational,
-    sampled: bool,
-    budget: &Budget,
-) -> Result<Distribution> {
-    let ended = weights.values().fold(Rational::ZERO, |sum, weight| &sum + weight);
-    let total = &ended + stopped;
-    let shown = |number: Number| if sampled { estimate(&number) } else { number };
-    let share =
-        |weight: &Rational| shown(Number::from(&weight.checked_div(&total).unwrap_or(Rational::ZERO)));
-    let (mean, variance) =
-        moments(&weights, &ended, sampled).map(|(mean, variance)| (shown(mean), shown(variance))).unzip();
-    let yes_no = !weights.is_empty() && weights.keys().all(|value| matches!(value, Value::Bool(_)));
-    let outcomes =
-        weights.into_iter().map(|(value, weight)| budget.check().map(|()| (value, share(&weight))));
-    Ok(Distribution {
-        outcomes: outcomes.collect::<Result<_>>()?,
-        mean,
-        variance,
-        never_ends: if stopped.is_zero() { Number::ZERO } else { share(stopped) },
-        unlisted: Some(Number::ZERO),
-        unlisted_side: Side::Anywhere,
-        cut_off: None,
-        divergent: None,
-        yes_no,
-        samples: total.to_i64().filter(|_| sampled).map(i64::unsigned_abs),
-    })
-}
-
-/// The mean and variance, if all the values are numbers.
-fn moments(weights: &BTreeMap<Value, Rational>, total: &Rational, sampled: bool) -> Option<(Number, Number)> {
-    // Measured from the commonest value, so that rounding cannot swamp a small spread of large values.
-    let origin = weights.iter().max_by_key(|(_, weight)| *weight)?.0.as_number()?;
-    let (mut sum, mut squares) = (Number::ZERO, Number::ZERO);
-    for (value, weight) in weights {
-        let distance = &value.as_number()? - &origin;
-        // Many sampled fractions would have a huge common denominator.
-        let inexact = sampled && !distance.is_whole();
-        let distance = if inexact { Number::from(&distance).rounded() } else { Number::from(&distance) };
-        let weighted = distance.times(&weight.into());
-        sum.add(&weighted);
-        squares.add_product(&weighted, &distance);
-    }
-    let shift = sum.over(&total.into());
-    Some((shift.plus(&(&origin).into()), squares.over(&total.into()).minus(&shift.times(&shift))))
-}
-
-/// The number as an estimate, which has no bound on its error.
-fn estimate(number: &Number) -> Number {
-    let near = number.to_f64();
-    let ball = if near.is_normal() || number.is_zero() { Ball::exactly(near) } else { number.to_ball() };
-    Number::Approximate(ball.unbounded())
+/// The distribution of runs that all ended, from how many had each value.
+pub fn estimate(counts: BTreeMap<Value, Rational>, budget: &Budget) -> Result<Distribution> {
+    distribution(of_one_kind(counts)?, &Rational::ZERO, true, budget)
 }

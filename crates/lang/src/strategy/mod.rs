@@ -4,24 +4,26 @@
 mod table;
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use oddsmith_core::{Arithmetic, Diagnostic, Result, Span, Value};
+use oddsmith_core::{Arithmetic, Code, Diagnostic, Distribution, Number, Result, Span, Value};
 use oddsmith_engine::chain::{Doubt, Goal};
 
 use crate::code::{Action, Advice, Instr, Op, Operand, Reg, Register, Routine, Shared};
-use crate::optimize::objective_slice;
-use crate::run::World;
+use crate::optimize::{Freedom, objective_slice};
+use crate::run::{Play, World};
 
 /// The best way to play a program.
 #[derive(Default)]
 pub struct Strategy {
     /// In the order of the text.
-    advice: Vec<Rc<Advice>>,
+    advice: Vec<Arc<Advice>>,
     registers: Vec<Register>,
     /// Each choice's position in `advice`, by its context and place.
     by_place: HashMap<(u64, Span), usize>,
     pub doubt: Option<Doubt>,
+    /// The whole result, where that is only the best mean, and was found without playing.
+    pub result: Option<Distribution>,
 }
 
 impl Strategy {
@@ -31,25 +33,53 @@ impl Strategy {
         const LAST_RESORT: f64 = 10.0;
         let settings = world.work.settings;
         let is_all = settings.mean_only && !settings.strategy && main.outputs.len() == 1;
+        let (goal, yes_no) = (
+            Goal { counter: 0, maximize, is_all },
+            world.is_yes_no(main).filter(|_| is_all && !settings.explain),
+        );
         let decide = |world: &mut World| {
-            let compiled = world.compile(objective_slice(main, objective))?;
-            let found = world.decide(compiled, Goal { counter: 0, maximize, is_all });
-            found.map_err(|mut fault| {
+            let mut find = || {
+                if yes_no.is_some()
+                    && let Some(play) = world
+                        .compile_with(objective_slice(main, objective), Freedom::All)
+                        .and_then(|compiled| world.best_mean(compiled, goal))?
+                {
+                    return Ok(play);
+                }
+                world
+                    .compile(objective_slice(main, objective))
+                    .and_then(|compiled| world.decide(compiled, goal, yes_no.is_some()))
+            };
+            find().map_err(|mut fault| {
+                if fault.code() == Code::MemoryLimit && !settings.mean_only {
+                    fault = fault.offer_set("for the best mean alone, which needs far less", "mean", "");
+                }
                 // A sample plays the strategy, so it would meet the same limit.
                 fault.withdraw("simulate");
                 fault.at(main.outputs[objective].span)
             })
         };
         // Near ties can only be settled if the chances of the rolls are fractions.
-        let (mut advice, mut doubt) = match settings.arithmetic {
+        let mut play = match settings.arithmetic {
             Arithmetic::Float if !is_all => decide(&mut world.afresh(&world.work.in_fractions(1.0)))?,
             _ => decide(world)?,
         };
-        if doubt.is_some_and(|doubt| doubt.best.is_none()) {
-            (advice, doubt) = decide(&mut world.afresh(&world.work.in_fractions(LAST_RESORT)))?;
+        if play.doubt.is_some_and(|doubt| doubt.best.is_none()) {
+            play = decide(&mut world.afresh(&world.work.in_fractions(LAST_RESORT)))?;
         }
-        let advice: Vec<Rc<Advice>> = advice.into_iter().map(Rc::new).collect();
-        let by_reg: HashMap<Reg, &Rc<Advice>> = advice.iter().map(|advice| (advice.chosen, advice)).collect();
+        let Play { advice, doubt, mean } = play;
+        let result = mean.zip(yes_no).map(|(mean, yes_no)| {
+            let mut result = Distribution {
+                mean: Some(mean),
+                yes_no,
+                ..Distribution::of_numbers(vec![(0.into(), Number::ONE)], true)
+            };
+            (settings.arithmetic == Arithmetic::Float).then(|| result.round());
+            result
+        });
+        let advice: Vec<Arc<Advice>> = advice.into_iter().map(Arc::new).collect();
+        let by_reg: HashMap<Reg, &Arc<Advice>> =
+            advice.iter().map(|advice| (advice.chosen, advice)).collect();
         for id in 0..main.blocks.len() {
             for instr in std::mem::take(&mut main.blocks[id].code) {
                 let Action::Choose { to, options, .. } = instr.action else {
@@ -57,7 +87,7 @@ impl Strategy {
                     continue;
                 };
                 let (advice, option) = (
-                    by_reg.get(&to).map_or_else(Rc::default, |&advice| advice.clone()),
+                    by_reg.get(&to).map_or_else(Arc::default, |&advice| advice.clone()),
                     main.add_register(instr.span),
                 );
                 let args = advice.seen.iter().map(|&(reg, _)| Operand::Reg(reg)).collect();
@@ -74,7 +104,7 @@ impl Strategy {
             .enumerate()
             .map(|(at, advice)| ((place(advice).context, place(advice).span), at))
             .collect();
-        Ok(Self { advice, registers: main.registers.clone(), by_place, doubt })
+        Ok(Self { advice, registers: main.registers.clone(), by_place, doubt, result })
     }
 
     /// The option to take at the `choose` at `span`, where `look` gives the present value of what the choice sees.

@@ -21,7 +21,9 @@ impl Strategy {
     /// A sentence for each choice that names what it sees.
     pub fn sights(&self, text: &str) -> Vec<String> {
         let mut sentences: Vec<String> = Vec::new();
-        for advice in self.advice.iter().filter(|advice| !advice.situations.is_empty()) {
+        for advice in
+            self.advice.iter().filter(|advice| !advice.situations.is_empty() || self.result.is_some())
+        {
             let seen: Vec<String> =
                 self.columns(advice).into_iter().map(|at| self.heading(advice, at, text)).collect();
             let seen = if seen.is_empty() { "nothing that varies".into() } else { seen.join(", ") };

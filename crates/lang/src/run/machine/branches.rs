@@ -5,9 +5,10 @@ use oddsmith_engine::chain::{Label, Word};
 
 use super::Machine;
 use super::memo::{Branches, Rest};
-use crate::code::{Action, Reg, RollKind};
+use crate::code::{Action, Ask, Reg, RollKind};
 use crate::operations::number;
 use crate::run::compile::Compiled;
+use oddsmith_engine::dice::Depth;
 
 impl Machine<'_, '_> {
     /// What the roll or gain at `at` makes of `label`, for the present arguments.
@@ -37,7 +38,7 @@ impl Machine<'_, '_> {
                 let branches = self.work_out(compiled, at, label, &key[1..])?;
                 self.memos[at].all.insert(key[..].into(), branches);
                 self.memo_bytes += 96 + 4 * key.len();
-                self.hold.set(self.labels.bytes() + self.memo_bytes + 4 * self.outcomes.capacity())?;
+                self.account()?;
                 branches
             }
         };
@@ -45,11 +46,15 @@ impl Machine<'_, '_> {
         Ok(branches)
     }
 
+    pub(super) fn account(&mut self) -> Result<()> {
+        self.hold.set(self.labels.bytes() + self.memo_bytes + 8 * self.outcomes.capacity())
+    }
+
     fn work_out(&mut self, compiled: &Compiled, at: usize, label: Label, words: &[Word]) -> Result<Branches> {
         let site = &compiled.sites[at];
         let args: Vec<(Reg, Value)> =
             site.args.iter().zip(words).map(|(&reg, &word)| (reg, self.world.heap.value(word))).collect();
-        let gained = |first| Branches { first, start: 0, count: 0, rest: Rest::Nothing };
+        let gained = |label| Branches { label, start: 0, count: 0, rest: Rest::Nothing };
         match &site.instr.action {
             Action::Gain { counter, amount, factor } => {
                 let amount = number(amount.constant().unwrap_or_else(|| &args[0].1))?;
@@ -63,22 +68,40 @@ impl Machine<'_, '_> {
                 Ok(gained(shares.iter().fold(label, gain)))
             }
             Action::Roll { to, roll, matters } => {
+                /// More hands than this are dealt anew each time, and not remembered.
+                const MOST_LISTED: f64 = 20_000.0;
+                if roll.kind == RollKind::Pool(Ask::List) {
+                    let pool = self.world.described(roll, &args, &Depth::full(self.world.work))?;
+                    if pool.hands() > MOST_LISTED
+                        && let Some(hands) = self.hands_of(&pool)?
+                    {
+                        self.world.foresee_hands(&pool, 4.0)?;
+                        self.pools.push(hands);
+                        return Ok(Branches {
+                            label,
+                            start: self.pools.len() as u32 - 1,
+                            count: 0,
+                            rest: Rest::Dealt,
+                        });
+                    }
+                }
                 let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to as usize])?;
                 let is_long_run = matches!(roll.kind, RollKind::LongRun(_));
                 let rest = odds
                     .unlisted()
                     .map_or(Rest::Nothing, |_| if is_long_run { Rest::Endless } else { Rest::CutOff });
                 let (start, count) = (self.outcomes.len() as u32, odds.outcomes().len() as u32);
-                for (value, _) in odds.outcomes() {
-                    self.outcomes.push(self.world.heap.word(value)?);
+                let is_certain = count == 1 && rest == Rest::Nothing && !site.instr.is_weighted();
+                for (value, chance) in odds.outcomes() {
+                    let label = if is_certain { label } else { self.labels.times(label, chance) };
+                    self.outcomes.push((self.world.heap.word(value)?, label));
                 }
-                let chances = odds.outcomes().iter().map(|(_, chance)| chance).chain(odds.unlisted());
-                let first = if count == 1 && rest == Rest::Nothing && !site.instr.is_weighted() {
-                    label
-                } else {
-                    self.labels.branch(label, chances)
-                };
-                Ok(Branches { first, start, count, rest })
+                Ok(Branches {
+                    label: odds.unlisted().map_or(label, |rest| self.labels.times(label, rest)),
+                    start,
+                    count,
+                    rest,
+                })
             }
             _ => Ok(gained(label)),
         }

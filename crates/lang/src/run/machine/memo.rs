@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 /// A roll's outcomes, after one label.
 #[derive(Clone, Copy)]
 pub(super) struct Branches {
-    /// The label of the first outcome; for a gain, the label with the gain.
-    pub first: Label,
+    /// The label of the rest; for a gain, the label with the gain.
+    pub label: Label,
     /// Where the outcomes are in `Machine::outcomes`.
     pub start: u32,
     pub count: u32,
-    /// What the label after the outcomes is for.
+
     pub rest: Rest,
 }
 
@@ -20,6 +20,8 @@ pub(super) enum Rest {
     Nothing,
     CutOff,
     Endless,
+    /// There are no outcomes, but a pool to deal. `start` is its position in `Machine::pools`.
+    Dealt,
 }
 
 /// What one instruction has given, by label and arguments. The last answer is kept at hand.

@@ -4,9 +4,14 @@ use oddsmith_core::{Diagnostic, Interval, Result, Value};
 use oddsmith_engine::chain::{Labels, Model, Output, Place, Transitions, Word};
 
 use super::Machine;
+use crate::code::Routine;
 use crate::code::{Action, Part, Reg};
-use crate::run::compile::Layout;
+use crate::run::World;
+use crate::run::compile::{Compiled, Layout};
 use crate::run::heap::UNSET;
+use oddsmith_engine::Work;
+use oddsmith_engine::chain::Twin;
+use std::hash::BuildHasher;
 
 impl Machine<'_, '_> {
     pub(super) fn read_output(&self, state: &[Word]) -> Option<Value> {
@@ -55,7 +60,56 @@ impl Machine<'_, '_> {
     }
 }
 
+/// What another thread needs to make the same machine.
+struct Plans<'a> {
+    routines: &'a [Routine],
+    text: &'a str,
+    compiled: &'a Compiled,
+    constants: Vec<Value>,
+}
+
+impl Twin for Plans<'_> {
+    fn lend(&self, work: &Work, job: &mut dyn FnMut(&mut dyn Model) -> Result<()>) -> Result<()> {
+        let (mut world, mut compiled) = (World::new(self.routines, self.text, work), self.compiled.clone());
+        for (word, value) in compiled.words[self.compiled.registers.len()..].iter_mut().zip(&self.constants) {
+            *word = world.heap.word(value)?;
+        }
+        let compiled = world.adopt(compiled);
+        job(&mut Machine::new(&mut world, compiled, &[])?)
+    }
+}
+
 impl Model for Machine<'_, '_> {
+    fn part(&self, state: &[Word]) -> u64 {
+        let steady = self.compiled.layouts[state[0] as usize].steady.iter();
+        steady.fold(0, |hash, &at| rustc_hash::FxBuildHasher.hash_one((hash, state[at + 1])))
+    }
+
+    fn twin(&self) -> Option<Box<dyn Twin + '_>> {
+        let constants = self.compiled.words[self.compiled.registers.len()..]
+            .iter()
+            .map(|&word| self.world.heap.value(word))
+            .collect();
+        Some(Box::new(Plans {
+            routines: self.world.inference.routines,
+            text: self.world.text,
+            compiled: &self.compiled,
+            constants,
+        }))
+    }
+
+    fn export(&self, state: &[Word]) -> Vec<Value> {
+        [i64::from(state[0]).into()]
+            .into_iter()
+            .chain(state[1..].iter().map(|&word| self.world.heap.value(word)))
+            .collect()
+    }
+
+    fn import(&mut self, state: &[Value]) -> Result<Vec<Word>> {
+        let mut words = state.iter().map(|value| self.world.heap.word(value)).collect::<Result<Vec<_>>>()?;
+        words[0] /= 2;
+        Ok(words)
+    }
     fn places(&self) -> &[Place] {
         &self.compiled.places
     }
@@ -73,7 +127,7 @@ impl Model for Machine<'_, '_> {
     }
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        self.follow(state, Some(transitions))
+        self.follow(state, transitions)
     }
 
     fn outcome(&self, state: &[Word]) -> Option<Value> {

@@ -1,6 +1,6 @@
 //! Runs work on threads with deep stacks, with the same outcome whatever their number.
 
-use oddsmith_core::{Budget, Diagnostic, Result, Severity};
+use crate::{Budget, Diagnostic, Result, Severity};
 
 pub use platform::with_deep_stack;
 
@@ -35,7 +35,7 @@ mod platform {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
     use std::thread;
 
-    use oddsmith_core::Result;
+    use crate::Result;
     use rayon::prelude::*;
 
     /// Parsing recurses through several frames for each of 200 levels of nesting.
@@ -68,7 +68,8 @@ mod platform {
     }
 
     fn pool(jobs: usize) -> Option<rayon::ThreadPool> {
-        if jobs < 2 {
+        // A job of a sweep leaves the other cores to the other jobs.
+        if jobs < 2 || rayon::current_thread_index().is_some() {
             return None;
         }
         // The size of a pool is set here, so rayon would not read its usual variable itself.
@@ -82,7 +83,7 @@ mod platform {
 /// WebAssembly has one thread, whose stack is sized when the module is linked.
 #[cfg(target_family = "wasm")]
 mod platform {
-    use oddsmith_core::Result;
+    use crate::Result;
 
     pub fn with_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         work()

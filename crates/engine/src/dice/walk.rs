@@ -1,0 +1,253 @@
+//! Queries about a pool, answered by walking the faces in order and choosing how many dice show each.
+//!
+//! With w(f, k) the weight of k of the dice that are left showing face f, a hand's chance is the product of its
+//! weights. Hands that leave the same dice, and every query in the same state, are added up as one. The method is that
+//! of Liu, "Icepool: Efficient Computation of Dice Pool Probabilities" (AIIDE 2022).
+
+use oddsmith_core::{Diagnostic, Interval, Number, Rational, Result, Severity, Value};
+use rustc_hash::FxHashMap;
+
+use super::fold::Fold;
+use super::keep::{best, binomials};
+use super::odds::{Odds, Tail};
+use super::pool::{Face, Pool, Supply};
+use super::series::{Series, merged};
+use super::stage::Stage;
+use super::stream::{Query, Ranked, Step, Stream, Summary};
+use crate::Work;
+use crate::chain::States;
+use crate::work::product_cost;
+
+impl Pool {
+    /// The answer to one query, or the list of the answers to several.
+    pub fn answer(&self, queries: &[Query], work: &Work) -> Result<Odds> {
+        let total = if let [query] = queries { self.as_total(query) } else { None };
+        if let Some(total) = &total
+            && let Some(odds) = self.total_by_formula(total, work)?
+        {
+            return Ok(odds);
+        }
+        let summed = queries.iter().position(|query| query.summary == Summary::Sum);
+        let (mut outcomes, mut hold) = (Vec::new(), work.budget.hold("the hands of this pool"));
+        for (mut answers, totals) in self.walk(queries, summed, work).map_err(with_hints)? {
+            for (total, chance) in totals.0 {
+                summed.into_iter().for_each(|at| answers[at] = total.clone().into());
+                let value =
+                    if let [only] = &answers[..] { only.clone() } else { Value::list(answers.clone())? };
+                hold.grow(value.bytes() + chance.bytes())?;
+                outcomes.push((value, chance));
+            }
+        }
+        Ok(Odds {
+            outcomes: merged(outcomes),
+            tail: total.map_or_else(|| self.tail(), |total| self.tail_of(&total)),
+        })
+    }
+
+    /// The query as a total of scores, if it is one.
+    fn as_total(&self, query: &Query) -> Option<Ranked> {
+        let ranked = query.stream.ranked().filter(|_| self.dice.len() == 1)?;
+        let adds = match query.summary {
+            Summary::Greatest | Summary::Least => {
+                ranked.ranks.end - ranked.ranks.start == 1 && is_plain(&ranked)
+            }
+            _ => matches!(query.summary, Summary::Sum | Summary::Any),
+        };
+        adds.then_some(ranked)
+    }
+
+    fn tail_of(&self, total: &Ranked) -> Option<Tail> {
+        let mut tail = self.tail()?;
+        if let Some(die) = self.endless.as_ref().filter(|_| is_plain(total)) {
+            tail.range = die.range().scaled(&((total.ranks.end - total.ranks.start) as i64).into());
+            tail.size = die.size() * self.size() as f64;
+        }
+        Some(tail)
+    }
+
+    /// The total of all the dice, or of the highest or lowest few, which need no walk.
+    fn total_by_formula(&self, total: &Ranked, work: &Work) -> Result<Option<Odds>> {
+        let (n, ranks) = (self.size(), &total.ranks);
+        let scored = |face: &Face| match (&face.supply, &total.scores[&face.value]) {
+            (Supply::Chance(chance), None) => Some((Rational::ZERO, chance.clone())),
+            (Supply::Chance(chance), Some(value)) => Some((value.as_number()?, chance.clone())),
+            (Supply::Cards(_), _) => None,
+        };
+        let Some(mut faces) = self.faces.iter().map(scored).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let (keep, highest) = (ranks.end - ranks.start, ranks.start == 0);
+        if keep == 0 || (!highest && ranks.end < n) {
+            return Ok(None);
+        }
+        let die = self.endless.as_ref().filter(|_| is_plain(total));
+        if keep == n {
+            return Ok(Some(match die {
+                Some(die) => die.repeated(n, work)?,
+                None => Odds {
+                    tail: self.tail(),
+                    ..Odds::from_series(Series::collect(faces), None).repeated(n, work)?
+                },
+            }));
+        }
+        if !highest {
+            faces.reverse();
+        }
+        let topped = die.and_then(|die| Some((die, die.tail.as_ref()?)));
+        let Some((die, top)) = topped.filter(|(die, top)| !die.overlaps_tail() && top.range.high.is_none())
+        else {
+            return Ok(Some(Odds::from_series(
+                best(&faces, &Number::ZERO, n, keep, work)?,
+                self.tail_of(total),
+            )));
+        };
+        // The tail lies above every face, so a die in it is the first to be kept or the first to be dropped.
+        let (worse, chance) = if highest {
+            (Number::ZERO, die.any_unlisted(n))
+        } else {
+            let listed = self.ways_from(0, 0, 1);
+            let too_few = binomials(n, keep - 1).into_iter().zip(0..);
+            let too_few = too_few.map(|(ways, j)| ways.times(&listed.pow(j)).times(&top.chance.pow(n - j)));
+            (top.chance.clone(), too_few.collect::<Vec<_>>().iter().sum())
+        };
+        let range = top.range.plus(&Interval { high: None, ..die.range().scaled(&(keep as i64 - 1).into()) });
+        let tail = Tail { chance, range, moments: None, size: die.size() * n as f64 };
+        Ok(Some(Odds::from_series(best(&faces, &worse, n, keep, work)?, Some(tail))))
+    }
+
+    /// The faces from the highest, or by what a query makes of them if less then has to wait: cards by their rank.
+    fn best_order(&self, queries: &[Query]) -> Vec<&Face> {
+        let (natural, mut streams) =
+            (Vec::from_iter(&self.faces), Vec::from_iter(queries.iter().map(|query| &query.stream)));
+        let mut orders = vec![natural.clone()];
+        while let Some(Stream { step, inputs, .. }) = streams.pop() {
+            streams.extend(inputs);
+            if let (Step::Map(table), Step::Dice(_)) =
+                (step, inputs.first().map_or(step, |input| &input.step))
+            {
+                let mut order = natural.clone();
+                order.sort_by_key(|face| {
+                    std::cmp::Reverse(table.get(&face.value).and_then(|changed| changed.as_ref().ok()))
+                });
+                orders.push(order);
+            }
+        }
+        let waiting = |order: &Vec<&Face>| {
+            queries.iter().map(|query| Stage::new(&query.stream, order).waiting()).sum::<usize>()
+        };
+        if orders.len() == 1 { natural } else { orders.into_iter().min_by_key(waiting).unwrap_or(natural) }
+    }
+
+    /// The answers that the queries may have, each with the weights of the total of query `summed`.
+    fn walk(
+        &self,
+        queries: &[Query],
+        summed: Option<usize>,
+        work: &Work,
+    ) -> Result<FxHashMap<Vec<Value>, Series>> {
+        let (n, kinds) = (self.size() as f64, self.dice.len());
+        work.budget.foresee("this pool", n * (200.0 + n))?;
+        let listed = queries
+            .iter()
+            .filter(|query| query.summary == Summary::List)
+            .filter_map(|query| query.stream.ranked());
+        for Ranked { ranks, .. } in
+            listed.filter(|ranked| is_plain(ranked) && self.unit().minus(&Number::ONE).is_zero())
+        {
+            let (kept, faces) = ((ranks.end - ranks.start) as f64, self.faces.len() as f64);
+            let hands: f64 =
+                (1..=kept.min(faces - 1.0) as u64).map(|i| (faces + kept - i as f64) / i as f64).product();
+            work.budget.foresee(
+                &format!("listing the {hands:.1e} different hands of this pool"),
+                hands * (600.0 + 50.0 * kept),
+            )?;
+        }
+        let faces = self.best_order(queries);
+        let mut folds = Vec::from_iter(
+            queries.iter().enumerate().map(|(at, query)| Fold::new(query, &faces, summed == Some(at))),
+        );
+        // A state is the dice that are left of each kind, and then the state of each query.
+        let (mut open, mut totals) = (States::default(), vec![Series::single(Rational::ZERO, self.unit())]);
+        open.add(&Vec::from_iter(self.dice.iter().map(|&dice| dice as u32).chain(queries.iter().map(|_| 0))));
+        let mut done: FxHashMap<Vec<Value>, Series> = FxHashMap::default();
+        let (mut hold, mut exact) = (work.budget.hold("the hands of this pool"), true);
+        // A last step without a face lets out whatever is still held.
+        for at in 0..=faces.len() {
+            let (face, later) = (faces.get(at).copied(), faces.get(at + 1..).unwrap_or_default());
+            folds.iter_mut().for_each(|fold| fold.prepare(at));
+            let (mut next, mut next_totals, mut key) = (States::default(), Vec::<Series>::new(), Vec::new());
+            let (mut choices, mut rests) = (FxHashMap::default(), FxHashMap::default());
+            let mut bytes: usize =
+                totals.iter().chain(done.values()).map(|totals| 200 + totals.bytes()).sum();
+            for (node, totals) in (0..).zip(&totals) {
+                let kind = face.map_or(0, |face| face.kind);
+                let left = u64::from(open.get(node)[kind]);
+                for (count, weight) in choices.entry(left).or_insert_with(|| counts(face, later, left)).iter()
+                {
+                    key.clear();
+                    key.extend_from_slice(open.get(node));
+                    key[kind] -= *count as u32;
+                    let mut gain = Rational::ZERO;
+                    for (which, (fold, state)) in folds.iter_mut().zip(&mut key[kinds..]).enumerate() {
+                        let (after, own) = fold.step(*state, face, *count)?;
+                        *state = after;
+                        gain = if summed == Some(which) { own } else { gain };
+                    }
+                    let answers = || folds.iter().zip(&key[kinds..]).map(|(fold, &state)| fold.answer(state));
+                    let (target, weight) = if answers().all(|answer| answer.is_some()) {
+                        let with_rest =
+                            |weight: Number, (kind, &left): (usize, &u32)| {
+                                weight.times(rests.entry((kind, left)).or_insert_with(|| {
+                                    Face::ways_of(later.iter().copied(), kind, left.into())
+                                }))
+                            };
+                        let weight = key[..kinds].iter().enumerate().fold(weight.clone(), with_rest);
+                        (done.entry(answers().flatten().cloned().collect()).or_default(), weight)
+                    } else {
+                        let node = next.intern(&key) as usize;
+                        next_totals.resize_with(next.len(), Series::default);
+                        (&mut next_totals[node], weight.clone())
+                    };
+                    exact = exact
+                        && work
+                            .fractions
+                            .affords(totals.0.len() as f64 * product_cost(totals.words(), weight.words()));
+                    let before = target.0.len();
+                    target.add_shifted(totals, &gain, &if exact { weight } else { weight.rounded() });
+                    bytes += (target.0.len() - before) * (160 + 10 * target.words())
+                        + if before == 0 { 400 } else { 0 };
+                }
+                if node % 64 == 0 {
+                    hold.set(bytes + folds.iter().map(|fold| fold.bytes).sum::<usize>())?;
+                }
+            }
+            (open, totals) = (next, next_totals);
+            if totals.is_empty() {
+                break;
+            }
+        }
+        Ok(done)
+    }
+}
+
+/// Each count of `face` that leaves no more dice than the later faces can take, with its weight.
+fn counts(face: Option<&Face>, later: &[&Face], left: u64) -> Vec<(u64, Number)> {
+    let Some(face) = face else { return vec![(0, Number::ONE)] };
+    let room = later.iter().filter(|later| later.kind == face.kind).map(|later| match later.supply {
+        Supply::Cards(copies) => copies,
+        Supply::Chance(_) => left,
+    });
+    (0..)
+        .zip(face.ways(left, left))
+        .skip(left.saturating_sub(room.fold(0, u64::saturating_add)) as usize)
+        .collect()
+}
+
+/// Whether each die scores the number that it shows.
+fn is_plain(ranked: &Ranked) -> bool {
+    ranked.scores.iter().all(|(face, score)| matches!(face, Value::Number(_)) && score.as_ref() == Some(face))
+}
+
+fn with_hints(refusal: Diagnostic) -> Diagnostic {
+    if refusal.severity == Severity::Limit { Pool::too_many_hands(refusal) } else { refusal }
+}

@@ -1,0 +1,237 @@
+//! One step: every roll is followed from a state to the next states.
+
+use oddsmith_core::{Diagnostic, Result};
+use oddsmith_engine::chain::{Label, Transitions, Word};
+
+use super::Machine;
+use super::memo::{Branches, Rest};
+use crate::code::Reg;
+use crate::operations::lists::items;
+use crate::run::compile::{Code, Compiled};
+
+/// The runs that have come to the end of one item of a comprehension, and wait to be merged.
+#[derive(Default)]
+pub(super) struct Gathered {
+    /// Each label with where its state lies in `words`.
+    runs: Vec<(Label, usize, usize)>,
+    words: Vec<Word>,
+    labels: Vec<Label>,
+    /// Whether a roll is being followed, whose outcomes will be gathered.
+    is_open: bool,
+    depth: usize,
+}
+
+impl Machine<'_, '_> {
+    pub(super) fn run(
+        &mut self,
+        compiled: &Compiled,
+        mut at: usize,
+        mut label: Label,
+        transitions: &mut Transitions,
+    ) -> Result<()> {
+        // A state that the run may pass is reported, and taken back if the next place comes before any roll.
+        const MOST_PASSED: u8 = 4;
+        // Each gathering takes room on the stack.
+        const DEEPEST: usize = 200;
+        let mut passed = 0;
+        loop {
+            at = self.world.run_plain(compiled, &mut self.regs, at)?;
+            match compiled.code[at] {
+                Code::Gain if passed == 0 || transitions.options_gain => {
+                    label = self.branches(compiled, at, label)?.label
+                }
+                Code::Cut(place) => {
+                    let layout = &compiled.layouts[place as usize];
+                    self.clamp(layout)?;
+                    let state =
+                        std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+                    if layout.is_local && self.gathered.depth < DEEPEST {
+                        let Gathered { runs, words, is_open: true, .. } = &mut self.gathered else {
+                            at += 1;
+                            continue;
+                        };
+                        runs.push((label, words.len(), words.len() + 1 + layout.regs.len()));
+                        words.extend(state);
+                        return Ok(());
+                    }
+                    if passed > 0 {
+                        transitions.retract();
+                    }
+                    transitions.go(label, state);
+                    passed += 1;
+                    if !layout.may_pass || passed > MOST_PASSED {
+                        return Ok(());
+                    }
+                }
+                _ if passed > 0 => return Ok(()),
+                Code::Deal(to) if let Some(hands) = self.deck(compiled, at) => {
+                    return self
+                        .fork(compiled, at, transitions, |this, next| this.deal(&hands, label, to, next));
+                }
+                Code::Roll(to) | Code::Deal(to) | Code::Call(to, _) | Code::Map(to, _) => {
+                    let branches = self.branches(compiled, at, label)?;
+                    if branches.count != 1 || branches.rest != Rest::Nothing {
+                        return self.roll(compiled, at, to, branches, transitions);
+                    }
+                    (self.regs[to as usize], label) = self.outcomes[branches.start as usize];
+                }
+                Code::Choose(to, options) => return self.offer(compiled, at, to, options, transitions),
+                _ => {
+                    transitions.reject(label);
+                    return Ok(());
+                }
+            }
+            at += 1;
+        }
+    }
+
+    #[inline]
+    fn roll(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        to: Reg,
+        branches: Branches,
+        transitions: &mut Transitions,
+    ) -> Result<()> {
+        let Branches { label, start, count, rest } = branches;
+        match rest {
+            Rest::Nothing => {}
+            Rest::CutOff => transitions.cut_off(label),
+            Rest::Endless => transitions.never_end(label),
+            Rest::Dealt => {
+                let hands = self.pools[start as usize].clone();
+                return self.fork(compiled, at, transitions, |this, next| this.deal(&hands, label, to, next));
+            }
+        }
+        self.fork(compiled, at, transitions, |this, next| {
+            (start..start + count).try_for_each(|outcome| {
+                let (word, label) = this.outcomes[outcome as usize];
+                next.with(this, to, word, label)
+            })
+        })
+    }
+
+    /// Runs on once for each outcome that `each` gives.
+    #[inline]
+    fn fork(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        transitions: &mut Transitions,
+        each: impl FnOnce(&mut Self, &mut Next) -> Result<()>,
+    ) -> Result<()> {
+        let all = if self.careful { Vec::from_iter(0..compiled.registers.len() as Reg) } else { Vec::new() };
+        let (kept, base) = (if self.careful { &all } else { &compiled.sites[at].saved }, self.saved.len());
+        self.saved.extend(kept.iter().map(|&reg| self.regs[reg as usize]));
+        let (was_open, first) =
+            (std::mem::replace(&mut self.gathered.is_open, true), self.gathered.runs.len());
+        each(self, &mut Next { compiled, at: at + 1, kept, base, transitions })?;
+        self.saved.truncate(base);
+        self.gathered.is_open = was_open;
+        if was_open || self.gathered.runs.len() == first {
+            Ok(())
+        } else {
+            self.go_on(compiled, first, transitions)
+        }
+    }
+
+    /// Merges the gathered runs from `first` on, and follows each.
+    fn go_on(&mut self, compiled: &Compiled, first: usize, transitions: &mut Transitions) -> Result<()> {
+        let Gathered { runs, words, depth, .. } = &mut self.gathered;
+        let (last, base) = (runs.len(), runs[first].1);
+        runs[first..].sort_unstable_by_key(|&(label, start, end)| {
+            (&words[start..end], self.labels.gains_number(label), label)
+        });
+        *depth += 1;
+        let mut at = first;
+        while at < last {
+            let Gathered { runs, words, labels, .. } = &mut self.gathered;
+            let what = |&(label, start, end): &(Label, usize, usize)| {
+                (&words[start..end], self.labels.gains_number(label))
+            };
+            labels.clear();
+            labels.extend(
+                runs[at..last].iter().take_while(|run| what(run) == what(&runs[at])).map(|run| run.0),
+            );
+            let state = &words[runs[at].1..runs[at].2];
+            let layout = &compiled.layouts[state[0] as usize];
+            if self.careful {
+                self.regs.clone_from(&compiled.words);
+            }
+            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+            at += labels.len();
+            let label = if let [only] = labels[..] { only } else { self.labels.sum(labels) };
+            self.run(compiled, layout.resume as usize, label, transitions)?;
+        }
+        self.gathered.depth -= 1;
+        self.gathered.runs.truncate(first);
+        self.gathered.words.truncate(base);
+        Ok(())
+    }
+
+    /// Goes on to the state of each option.
+    fn offer(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        to: Reg,
+        options: Reg,
+        transitions: &mut Transitions,
+    ) -> Result<()> {
+        let (options, span, base) =
+            (self.regs[options as usize], compiled.sites[at].instr.span, self.saved.len());
+        if self.world.heap.extend(options, &mut self.saved).is_none() {
+            for option in items(&self.world.heap.value(options)).map_err(|fault| fault.at(span))? {
+                self.saved.push(self.world.heap.word(option)?);
+            }
+        }
+        let (kept, end) = (&compiled.sites[at].saved, self.saved.len());
+        if end == base {
+            let error =
+                Diagnostic::error("there is nothing to choose from").at(span).label("this list is empty");
+            return Err(error.hint("test `len` first, or add an option to pass"));
+        }
+        self.saved.extend(kept.iter().map(|&reg| self.regs[reg as usize]));
+        for option in base..end {
+            kept.iter().zip(&self.saved[end..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+            self.regs[to as usize] = self.saved[option];
+            self.run(compiled, at + 1, Label::CERTAIN, transitions)?;
+        }
+        self.saved.truncate(base);
+        Ok(())
+    }
+
+    /// Keeps a step with very many outcomes within the budget.
+    #[cold]
+    fn tidy(&mut self, transitions: &mut Transitions) -> Result<()> {
+        transitions.merge(&mut self.labels);
+        let gathered = 24 * self.gathered.runs.capacity() + 4 * self.gathered.words.capacity();
+        self.world.work.budget.foresee("the states of this rule", (transitions.bytes() + gathered) as f64)?;
+        self.account()
+    }
+}
+
+/// Where the outcomes of a roll go on from.
+pub(super) struct Next<'n> {
+    compiled: &'n Compiled,
+    at: usize,
+    /// The registers that each outcome must find unchanged, and where they are saved.
+    kept: &'n [Reg],
+    base: usize,
+    transitions: &'n mut Transitions,
+}
+
+impl Next<'_> {
+    #[inline]
+    pub fn with(&mut self, machine: &mut Machine, to: Reg, outcome: Word, label: Label) -> Result<()> {
+        self.kept
+            .iter()
+            .zip(&machine.saved[self.base..])
+            .for_each(|(&reg, &word)| machine.regs[reg as usize] = word);
+        machine.regs[to as usize] = outcome;
+        machine.run(self.compiled, self.at, label, self.transitions)?;
+        machine.followed += 1;
+        if machine.followed.is_multiple_of(1 << 12) { machine.tidy(self.transitions) } else { Ok(()) }
+    }
+}

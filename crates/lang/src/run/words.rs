@@ -1,0 +1,199 @@
+//! The operations on words, without making values of them. [`crate::operations`] says what each means, and takes over
+//! wherever these give `None`: for a fault, a fraction, a large number or a heavy list.
+
+use oddsmith_engine::chain::Word;
+use oddsmith_engine::dice::Comparison;
+
+use super::heap::{FALSE, HEAVIEST, Heap, Items, TRUE, is_list, small, truth, whole};
+use crate::code::Op;
+
+/// A boolean equals 1 or 0.
+#[inline]
+fn equal(a: Word, b: Word) -> bool {
+    a == b || ((a ^ b) & 1 == 1 && small(a).is_some() && small(a) == small(b))
+}
+
+#[inline]
+fn position(length: usize, index: Word) -> Option<usize> {
+    let index = small(index)?;
+    usize::try_from(if index < 0 { index + length as i64 } else { index }).ok().filter(|&at| at < length)
+}
+
+impl Items<'_> {
+    #[inline]
+    fn len(self) -> usize {
+        self.fold(0, |length, _, count| length + count as usize)
+    }
+
+    #[inline]
+    fn fold<T>(self, start: T, step: impl Fn(T, Word, Word) -> T) -> T {
+        match self {
+            Items::Flat(items) => items.iter().fold(start, |so_far, &item| step(so_far, item, 1)),
+            Items::Runs(runs) => runs.iter().fold(start, |so_far, &[item, count]| step(so_far, item, count)),
+        }
+    }
+
+    #[inline]
+    pub fn get(self, index: Word) -> Option<Word> {
+        match self {
+            Items::Flat(items) => Some(items[position(items.len(), index)?]),
+            Items::Runs(runs) => {
+                let mut left = position(self.len(), index)? as Word;
+                runs.iter()
+                    .find(|run| left.checked_sub(run[1]).map(|rest| left = rest).is_none())
+                    .map(|run| run[0])
+            }
+        }
+    }
+}
+
+impl Heap {
+    /// The operations that cost less than looking their results up.
+    #[inline]
+    pub fn quick(&self, op: &Op, a: Word, b: Word) -> Option<Word> {
+        let is_boolean = a == TRUE || a == FALSE;
+        let both = |work: fn(i64, i64) -> i64| whole(work(small(a)?, small(b)?));
+        match op {
+            Op::AsBoolean => is_boolean.then_some(a),
+            Op::Not => is_boolean.then_some(a ^ TRUE ^ FALSE),
+            Op::Compare(Comparison::Equal) => Some(truth(equal(a, b))),
+            Op::Compare(Comparison::NotEqual) => Some(truth(!equal(a, b))),
+            Op::Compare(comparison) if is_list(a) && is_list(b) => {
+                Some(truth(comparison.holds(self.order(a, b))))
+            }
+            Op::Compare(comparison) => Some(truth(comparison.holds(small(a)?.cmp(&small(b)?)))),
+            Op::AsNumber => whole(small(a)?),
+            Op::AsPasses => small(a).filter(|count| (0..=1_000_000_000).contains(count)).and_then(whole),
+            Op::RangePasses => both(|a, b| (b - a + 1).max(0)).filter(|&count| count <= 2_000_000_000),
+            Op::Negate => whole(-small(a)?),
+            Op::Abs => whole(small(a)?.abs()),
+            Op::Add => both(|a, b| a + b),
+            Op::Subtract => both(|a, b| a - b),
+            Op::Multiply => both(|a, b| a * b),
+            Op::Min => both(i64::min),
+            Op::Max => both(i64::max),
+            Op::Len => whole(self.items(a)?.len() as i64),
+            Op::AsListOf(length) => (self.items(a)?.len() == *length).then_some(a),
+            Op::Index => self.items(a)?.get(b),
+            Op::In => Some(truth(self.items(b)?.fold(false, |any, item, _| any | equal(item, a)))),
+            Op::Count => whole(
+                self.items(a)?.fold(0, |all, item, count| all + i64::from(count) * i64::from(equal(item, b))),
+            ),
+            Op::Sum => whole(
+                self.items(a)?
+                    .fold(Some(0), |sum, item, count| Some(sum? + small(item)? * i64::from(count)))?,
+            ),
+            Op::Any | Op::All => {
+                let seen = self.items(a)?.fold(0, |seen, item, _| {
+                    seen | if item == FALSE {
+                        1
+                    } else if item == TRUE {
+                        2
+                    } else {
+                        4
+                    }
+                });
+                (seen < 4).then(|| truth(if *op == Op::Any { seen & 2 != 0 } else { seen & 1 == 0 }))
+            }
+            Op::Least | Op::Greatest => self.items(a)?.fold(None, |best, item, _| {
+                Some(
+                    best.filter(|&best| self.order(best, item).is_lt() == (*op == Op::Least)).unwrap_or(item),
+                )
+            }),
+            _ => None,
+        }
+    }
+
+    /// The operations that make a list, or sort one.
+    pub fn make(&mut self, op: &Op, args: &[Word]) -> Option<Word> {
+        let count = |word: Word| usize::try_from(small(word)?).ok();
+        let mut draft = std::mem::take(self.begin());
+        let fill = |draft: &mut Vec<Word>| -> Option<Made> {
+            match (op, args) {
+                (Op::List, _) => draft.extend_from_slice(args),
+                (Op::Add, &[a, b]) => self.extend(a, draft).and(self.extend(b, draft))?,
+                (Op::Range, &[a, b]) if small(b)? - small(a)? < HEAVIEST as i64 => {
+                    draft.extend((small(a)?..=small(b)?).filter_map(whole))
+                }
+                (Op::Repeated, &[item, times]) if count(times)? <= HEAVIEST => {
+                    draft.resize(1 + count(times)?, item)
+                }
+                (Op::Replace, &[list, index, item]) => {
+                    self.extend(list, draft)?;
+                    let at = position(draft.len() - 1, index)?;
+                    if std::mem::replace(&mut draft[1 + at], item) == item {
+                        return Some(Made::Word(list));
+                    }
+                }
+                (Op::Without, &[list, removed]) => return self.without(list, removed, draft),
+                (Op::Sorted, &[list]) if matches!(self.items(list)?, Items::Runs(_)) => {
+                    return Some(Made::Word(list));
+                }
+                (
+                    Op::Sorted | Op::Unique | Op::Highest | Op::Lowest | Op::LargestSet | Op::LongestRun,
+                    &[list, ..],
+                ) => {
+                    self.extend(list, draft)?;
+                    draft[1..].sort_unstable_by(|&a, &b| self.order(b, a));
+                    let longest = |items: &[Word], joins: fn(&Word, &Word) -> bool| {
+                        whole(items.chunk_by(joins).map(<[_]>::len).max().unwrap_or(0) as i64)
+                    };
+                    match op {
+                        Op::Highest => draft.truncate(1 + count(args[1])?),
+                        Op::Lowest => {
+                            drop(draft.drain(1..1.max(draft.len().saturating_sub(count(args[1])?))))
+                        }
+                        Op::LargestSet => return longest(&draft[1..], |a, b| a == b).map(Made::Word),
+                        Op::Unique | Op::LongestRun => {
+                            // No item is `UNSET`, so the room for the first word stays.
+                            draft[0] = super::heap::UNSET;
+                            draft.dedup();
+                        }
+                        _ => {}
+                    }
+                    if *op == Op::LongestRun {
+                        return longest(&draft[1..], |a, b| a.wrapping_sub(*b) == 2)
+                            .filter(|_| self.is_wholes(list))
+                            .map(Made::Word);
+                    }
+                }
+                _ => return None,
+            }
+            Some(Made::Items)
+        };
+        let made = fill(&mut draft);
+        self.draft = draft;
+        match made? {
+            Made::Word(word) => Some(word),
+            Made::Items => self.finish().ok()?,
+            Made::Runs => self.finish_runs().ok()?,
+        }
+    }
+
+    fn without(&self, list: Word, removed: Word, draft: &mut Vec<Word>) -> Option<Made> {
+        /// More would make this quadratic.
+        const MOST: usize = 64;
+        let Items::Flat(removed) = self.items(removed).filter(|removed| removed.len() <= MOST)? else {
+            return None;
+        };
+        if let Items::Runs(runs) = self.items(list)? {
+            let left = |&[item, count]: &[Word; 2]| {
+                [item, count.saturating_sub(removed.iter().filter(|&&own| own == item).count() as Word)]
+            };
+            draft.extend(runs.iter().map(left).filter(|run| run[1] > 0).flatten());
+            return Some(Made::Runs);
+        }
+        self.extend(list, draft)?;
+        for item in removed {
+            draft[1..].iter().position(|own| own == item).map(|at| draft.remove(1 + at));
+        }
+        Some(Made::Items)
+    }
+}
+
+/// A result, or what the draft holds.
+enum Made {
+    Word(Word),
+    Items,
+    Runs,
+}
