@@ -237,3 +237,54 @@ fn errors_and_warnings_can_be_lines_of_json() {
         );
     }
 }
+
+/// The loop never changes `sides`, so each of its values is a part that another thread may solve.
+#[test]
+fn a_loop_that_is_solved_in_parts_gives_the_same_on_any_number_of_threads() {
+    let rule = |sides: &str| {
+        format!(
+            "let sides = {sides}; var a = 60; var b = 60; var turns = 0
+             while a > 0 and b > 0 {{ a -= d(sides) - 1; b -= d4 - 1; a = min(a + (b mod 2), 60); turns += 1 }}
+             output a > 0; output turns"
+        )
+    };
+    let mixed = rule("d3 + 2");
+    let on = |threads, args: &[&str]| {
+        finish(command(args).args(["--format", "json"]).env("RAYON_NUM_THREADS", threads)).out
+    };
+    for args in [&[&mixed, "--float", "--mean"][..], &["3d6", "--simulate", "200000"]] {
+        assert!(on("1", args).contains("decimal") && on("1", args) == on("3", args));
+    }
+    let each = ["3", "4", "5"].map(|sides| means(&json_of(&[&rule(sides), "--float", "--mean"])));
+    for (output, mean) in means(&json_of(&[&mixed, "--float", "--mean"])).into_iter().enumerate() {
+        assert!((mean - each.iter().map(|means| means[output]).sum::<f64>() / 3.0).abs() < 1e-10);
+    }
+}
+
+#[test]
+fn the_games_can_be_sampled() {
+    let attack = "dpr --system pf2e --bonus 15 --damage 2d8+4 --attacks 2 --ac 24 --hp 40";
+    for line in [
+        "death-saves --bless",
+        "dying --wounded 1",
+        attack,
+        "ladder climb hearthstone-2014 --to 12 --win-rate 60%",
+    ] {
+        let args = Vec::from_iter(line.split(' '));
+        let (exact, sampled) = (json_of(&args), json_of(&[&args[..], &["--simulate", "4000"]].concat()));
+        let pairs = exact["results"].as_array().unwrap().iter().zip(sampled["results"].as_array().unwrap());
+        for (exact, sampled) in pairs.filter(|(exact, _)| !exact["mean"].is_null()) {
+            let [mean, variance, seen] = [&exact["mean"], &exact["variance"], &sampled["mean"]]
+                .map(|own| own["decimal"].as_f64().unwrap());
+            assert!(
+                sampled["samples"] == 4000 && (seen - mean).abs() <= 4.0 * (variance / 4000.0).sqrt(),
+                "{line}: {sampled}"
+            );
+        }
+    }
+    refused(
+        &["ladder", "ranks", "hearthstone-2014", "--games", "5", "--simulate", "10"],
+        2,
+        "only the climb",
+    );
+}

@@ -65,7 +65,7 @@ fn a_diagnostic_has_a_code_and_names_its_param() {
         (program().set("win", "d6"), Code::BadValue, "win", "constant"),
         (program().with("win", 1).sweep("win", "1,2"), Code::Usage, "win", "both"),
         (Request::death_saves().with("heal_chance", 2), Code::BadValue, "heal-chance", "from 0% to 100%"),
-        (Request::dying().simulate(5), Code::Usage, "simulate", "leave out `simulate`"),
+        (Request::dying().strategy(), Code::Usage, "strategy", "leave out `strategy`"),
     ] {
         let error = request.run().unwrap_err();
         assert_eq!((error.code(), error.param()), (code, Some(param)));
@@ -77,7 +77,7 @@ fn a_diagnostic_has_a_code_and_names_its_param() {
 
 #[test]
 fn a_front_end_words_its_own_hints() {
-    let error = Request::dying().simulate(5).run().unwrap_err();
+    let error = Request::dying().strategy().run().unwrap_err();
     let own = Style::default().hints(|change| matches!(change, Change::Unset(_)).then(|| "untick it".into()));
     assert!(error.render(&own).contains("hint: untick it"));
     assert!(!error.render(&Style::default().hints(|_| None)).contains("hint"));

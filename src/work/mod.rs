@@ -62,9 +62,6 @@ fn check(settings: Settings, is_program: bool) -> Result<()> {
         Some(_) if settings.arithmetic != Arithmetic::Auto => {
             ("simulate", "a simulation is neither in fractions nor in floating point")
         }
-        Some(_) if !is_program => {
-            ("simulate", "only programs can be simulated, and a built-in game is always solved")
-        }
         _ if settings.strategy && !is_program => {
             ("strategy", "only a program with `choose` has a strategy to show")
         }

@@ -47,7 +47,10 @@ pub fn answer(
         memory.set(answer.bytes())?;
         Ok((answer, memory))
     })?;
-    let whole = ready[0].over_sweep(grid, parts.iter().map(|(answer, _)| answer));
+    // Which is best where would only be noise in a sample.
+    let whole = ready[0]
+        .over_sweep(grid, parts.iter().map(|(answer, _)| answer))
+        .filter(|_| settings.sample.is_none());
     let (mut all, mut memory) = (Answer::default(), budget.hold(THE_REPORT));
     for answer in parts.into_iter().map(|(answer, _)| answer).chain(whole) {
         memory.grow(answer.bytes())?;

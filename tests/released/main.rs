@@ -53,7 +53,10 @@ fn keeps(old: &Value, new: &Value, path: &str) {
 
 fn cells(csv: &str) -> Value {
     let cell = |text: &str| text.parse::<f64>().map_or(Value::from(text), Value::from);
-    csv.lines().map(|line| line.split(',').map(cell).collect::<Value>()).collect()
+    csv.lines()
+        .take_while(|line| line.trim_end_matches(',') != "notes")
+        .map(|line| line.split(',').map(cell).collect::<Value>())
+        .collect()
 }
 
 #[test]

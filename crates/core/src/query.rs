@@ -24,7 +24,7 @@ pub trait Query: Sync {
         None
     }
 
-    /// Whether it can be sampled, and can have a strategy to show.
+    /// Whether it tells its own params, and can have a strategy to show.
     fn is_program(&self) -> bool {
         false
     }

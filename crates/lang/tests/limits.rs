@@ -14,7 +14,7 @@ fn mean(text: String) -> Result<f64> {
         )?;
         Ok(answer.results[0].distribution.mean.as_ref().map_or(f64::NAN, |mean| mean.to_f64()))
     };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()
+    oddsmith_core::threads::with_deep_stack(work)
 }
 
 fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {

@@ -6,7 +6,7 @@ use oddsmith_core::{Ball, Number, Result};
 
 use super::flow::Weights;
 use super::graph::Edge;
-use super::growth::with_growth;
+use super::growth::{Forecast, with_growth};
 use super::policy::Goal;
 use super::states::{FIRST, Node, States, bytes, make_room};
 use super::{Model, Place, Transitions};
@@ -61,14 +61,15 @@ fn induct<W: Scalar>(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<F
     let (mut values, mut marks) = (vec![W::ZERO; states.len()], vec![Mark::New; states.len()]);
     let (mut path, mut edges, mut weights) =
         (Vec::<Frame>::new(), Vec::<Edge>::new(), Weights::<W>::default());
-    let mut transitions = Transitions::for_values();
+    let (mut transitions, mut forecast) = (Transitions::for_values(), Forecast::default());
+    let stops = Vec::from_iter(places.iter().map(|place| matches!(place, Place::Output(_))));
     let mut hold = work.budget.hold("the situations of this game");
     let (mut entering, mut cost, mut words) = (Some(start), 0.0, 0);
     loop {
         if let Some(node) = entering.take() {
             marks[node as usize] = Mark::OnPath;
             path.push(Frame { node, first: edges.len(), next: edges.len() });
-            if !matches!(places[states.get(node)[0] as usize], Place::Output(_)) {
+            if !stops[states.get(node)[0] as usize] {
                 transitions.clear();
                 transitions
                     .follow(model, states.get(node))
@@ -108,7 +109,9 @@ fn induct<W: Scalar>(model: &mut dyn Model, goal: Goal, work: &Work) -> Result<F
             } else {
                 states.bytes() + bytes(&values) + bytes(&edges) + 10 * words
             };
-            hold.set(taken).map_err(|refusal| with_growth(refusal, &states, model))?;
+            hold.set(taken)
+                .and_then(|()| forecast.check(&states, start..start + 1, taken / 2, model, &stops, work))
+                .map_err(|refusal| with_growth(refusal, &states, model))?;
             work.budget.progress("situations weighed", states.len() as u64)?;
         }
     }

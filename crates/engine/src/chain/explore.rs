@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use super::components::Components;
 use super::flow::{Flow, Weights};
 use super::graph::Graph;
-use super::growth::{most_varied, with_growth};
+use super::growth::{Forecast, most_varied, with_growth};
 use super::states::Node;
 use super::states::{CUT_OFF, FIRST};
 use super::{Model, Place, Word};
@@ -13,7 +13,7 @@ use crate::Work;
 use oddsmith_core::{Arithmetic, Ball, Diagnostic, Result, Severity};
 
 /// A state to start from, with the chance of being there.
-pub(super) type Start<'a> = (&'a [Word], Ball);
+pub(super) type Start<'a> = (&'a [Word], &'a oddsmith_core::Number);
 
 /// Which places exploration stops at.
 pub(super) type Stops<'a> = &'a dyn Fn(Place) -> bool;
@@ -109,7 +109,7 @@ fn breadth_first(
     const STEPS_PER_CHECK: usize = 1 << 12;
     let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
     let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
-    let mut next_level = graph.len();
+    let (mut next_level, mut forecast) = (graph.len(), Forecast::default());
     while (node as usize) < graph.len() {
         if node as usize >= next_level {
             (graph.depth, next_level) = (graph.depth + 1, graph.len());
@@ -125,6 +125,14 @@ fn breadth_first(
         if graph.edge_count() >= checked + STEPS_PER_CHECK {
             checked = graph.edge_count();
             graph.account()?;
+            forecast.check(
+                &graph.states,
+                graph.starts.clone(),
+                graph.least_bytes(),
+                model,
+                &stopping,
+                work,
+            )?;
             work.budget.progress("states explored", node.into())?;
             if !go_on(graph, model, node as usize) {
                 return Ok(false);
@@ -184,7 +192,7 @@ fn likeliest_first(
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
     let mut queue: BinaryHeap<(i64, Node)> = graph.starts.clone().map(|node| (0, node)).collect();
     let total = starts.iter().fold(Ball::ZERO, |mut total, start| {
-        total.add(&start.1);
+        total.add(&start.1.to_ball());
         total
     });
     let (mut quota, mut explored, mut rest) = (starts.len() + 32, 0, 1.0);
@@ -209,7 +217,7 @@ fn likeliest_first(
         let mut weights = Weights::<Ball>::default();
         weights.extend(model.labels(), false);
         let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
-        graph.starts.clone().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1);
+        graph.starts.clone().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1.to_ball());
         flow.push(&Components::of(graph, |_| true, work)?, None)?;
         let mut waiting = Ball::ZERO;
         queue.clear();

@@ -18,6 +18,9 @@ impl Edge {
     pub const NONE: Self = Self { to: REJECTED, label: Label::CERTAIN };
 }
 
+/// The bytes that solving takes for each node.
+const FOR_SOLVING: usize = 48;
+
 /// States and the steps between them. A node with no edges is a sink.
 pub(crate) struct Graph {
     pub(super) states: States,
@@ -183,7 +186,6 @@ impl Graph {
 
     /// Charges the budget for the graph, and for the little that solving it needs for each node.
     pub fn account(&mut self) -> Result<()> {
-        const FOR_SOLVING: usize = 48;
         self.states.make_room();
         make_room(&mut self.rows);
         make_room(&mut self.edges);
@@ -191,5 +193,13 @@ impl Graph {
             return Err(Diagnostic::limit("this rule has more than two billion steps between its states"));
         }
         self.hold.set(self.states.bytes() + bytes(&self.rows) + bytes(&self.edges) + FOR_SOLVING * self.len())
+    }
+
+    /// The memory that is in use, without any room to grow.
+    pub fn least_bytes(&self) -> usize {
+        self.states.bytes() / 2
+            + size_of_val(&self.rows[..])
+            + size_of_val(&self.edges[..])
+            + FOR_SOLVING * self.len()
     }
 }

@@ -1,11 +1,16 @@
-//! Telling the user which variables make the states many.
+//! Rules with too many states: seeing that early, and telling the user which variables are to blame.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oddsmith_core::{Diagnostic, Severity, Value};
+use std::ops::Range;
 
-use super::Model;
+use oddsmith_core::{Diagnostic, Result, Severity, Value};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
 use super::states::{FIRST, Node, States};
+use super::{Model, Transitions};
+use crate::Work;
 
 /// Adds to a refusal which variables take the most values.
 pub(super) fn with_growth(refusal: Diagnostic, states: &States, model: &dyn Model) -> Diagnostic {
@@ -43,4 +48,72 @@ pub(super) fn most_varied(states: &States, model: &dyn Model) -> Vec<(String, BT
     let mut varied = Vec::from_iter(values.into_iter().rev().filter(|(_, values)| values.len() > 2));
     varied.sort_by_key(|(_, values)| std::cmp::Reverse(values.len()));
     varied
+}
+
+/// Once a search has taken a share of the memory, finds out whether it could end within all of it.
+#[derive(Default)]
+pub(super) struct Forecast {
+    is_made: bool,
+}
+
+impl Forecast {
+    /// `bytes` is what the `states` so far take. The first of them are the `starts`.
+    pub fn check(
+        &mut self,
+        states: &States,
+        starts: Range<Node>,
+        bytes: usize,
+        model: &mut dyn Model,
+        stops: &[bool],
+        work: &Work,
+    ) -> Result<()> {
+        if bytes < (work.budget.max_memory() / 16).max(100_000_000)
+            || std::mem::replace(&mut self.is_made, true)
+        {
+            return Ok(());
+        }
+        // Half of it, since the estimate is itself a matter of chance.
+        let foreseen =
+            fewest_states(states, starts, model, stops)? / 2.0 * bytes as f64 / states.len() as f64;
+        let refused = |refusal: Diagnostic| {
+            refusal.note("this is foreseen from a sample of its runs, which seldom met the same state twice")
+        };
+        if foreseen > work.budget.max_memory() as f64 {
+            work.budget.foresee("the states of this rule", foreseen).map_err(refused)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Chao's lower bound on the number of states, f1^2 / 2 f2, where random walks met f1 of them once and f2 twice.
+fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, stops: &[bool]) -> Result<f64> {
+    const LONGEST: usize = 200;
+    const MOST_MET: usize = 400_000;
+    const MOST_WORK: usize = 10_000_000;
+    let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
+    // For each state that was met: by how many walks, and by which last.
+    let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32)>::new(), 0);
+    for walk in 1.. {
+        let mut state = known.get(starts.start + bits.next_u32() % starts.len() as Node).to_vec();
+        for _ in 0..LONGEST {
+            transitions.clear();
+            transitions.follow(model, &state)?;
+            work += 1 + transitions.found.len();
+            state =
+                transitions.next_state(bits.next_u32() as usize % transitions.found.len().max(1)).to_vec();
+            if state.first().is_none_or(|&place| stops[place as usize]) {
+                break;
+            }
+            let node = met.intern(&state) as usize;
+            visits.resize(met.len(), (0, 0));
+            visits[node] = (visits[node].0 + u32::from(visits[node].1 != walk), walk);
+        }
+        if met.len() > MOST_MET || work > MOST_WORK {
+            break;
+        }
+    }
+    let [once, twice] = [1, 2].map(|times| visits.iter().filter(|visit| visit.0 == times).count() as f64);
+    // Two walks that meet may share all their states, so a few such meetings are allowed for.
+    Ok(once * once / (2.0 * (twice + 3.0 * LONGEST as f64)))
 }

@@ -21,6 +21,7 @@ mod reading;
 mod regret;
 mod sample;
 mod solve;
+mod stage;
 mod states;
 mod steps;
 mod tally;

@@ -68,6 +68,12 @@ pub trait Model {
         0
     }
 
+    /// For a state between two passes of a loop whose passes are all alike: the position of the word that counts them.
+    /// The next stage then differs from any other such only in that word, which it raises by a fixed amount.
+    fn pass_counter(&self, _state: &[Word]) -> Option<usize> {
+        None
+    }
+
     /// What makes copies of this model for other threads. A model that has parts has one.
     fn twin(&self) -> Option<Box<dyn Twin + '_>> {
         None
@@ -114,9 +120,10 @@ impl Transitions {
         Self { options_gain: true, ..Self::default() }
     }
 
-    /// The next state, after a step that had one transition.
-    pub fn only_state(&self) -> &[Word] {
-        &self.words
+    /// The state that the transition of this number leads to. It is empty for a sink.
+    pub fn next_state(&self, transition: usize) -> &[Word] {
+        let end = |transition: usize| self.found.get(transition).map_or(0, |found| found.end);
+        &self.words[transition.checked_sub(1).map_or(0, end)..end(transition)]
     }
 
     pub(super) fn clear(&mut self) {
@@ -128,7 +135,17 @@ impl Transitions {
     #[inline]
     pub(super) fn follow(&mut self, model: &mut dyn Model, state: &[Word]) -> Result<()> {
         (self.first, self.merged) = (self.found.len(), 0);
-        model.step(state, self)
+        model.step(state, self)?;
+        // Only now, since some were taken back.
+        let mut start = self.first.checked_sub(1).map_or(0, |before| self.found[before].end);
+        for Transition { end, hash: own, .. } in self.found[self.first..].iter_mut() {
+            *own = if *end > start {
+                hash(&self.words[std::mem::replace(&mut start, *end)..*end])
+            } else {
+                *own
+            };
+        }
+        Ok(())
     }
 
     /// Adds an edge for each transition, and the states that are new.
@@ -172,9 +189,16 @@ impl Transitions {
     }
     #[inline]
     pub fn go(&mut self, label: Label, next: impl IntoIterator<Item = Word>) {
-        let start = self.words.len();
         self.words.extend(next);
-        self.found.push(Transition { label, end: self.words.len(), hash: hash(&self.words[start..]) });
+        self.found.push(Transition { label, end: self.words.len(), hash: 0 });
+    }
+
+    /// [`Self::go`], with the place apart.
+    #[inline(always)]
+    pub fn go_to(&mut self, label: Label, place: Word, variables: impl Iterator<Item = Word>) {
+        self.words.push(place);
+        variables.for_each(|word| self.words.push(word));
+        self.go(label, []);
     }
 
     /// Takes back the last way on.

@@ -51,7 +51,10 @@ pub(super) fn regret(found: &Iteration<Ball>, sources: &Sources) -> Result<Regre
     let advantage = |node: Node, option: &Edge| upper(found.lead(node, option));
     let start = graph.starts.start as usize;
     let largest = found.values.iter().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
-    let little = f64::max(1e-6 * found.values[start].to_f64().abs(), 1e-9 * largest);
+    // Where fractions would take long, a few digits less are the better bargain.
+    let share =
+        if found.goal.is_all && found.work.wants_floats() && graph.len() > 20_000 { 1e-3 } else { 1e-6 };
+    let little = f64::max(share * found.values[start].to_f64().abs(), 1e-9 * largest);
     // An option that loses more than `margin` cannot win that back, and is left out of the count.
     let mut margin = 0.0;
     for _ in 0..4 {

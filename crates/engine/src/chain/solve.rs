@@ -11,6 +11,7 @@ use super::effects::Lister;
 use super::flow::{Flow, Weights};
 use super::graph::Graph;
 use super::reading::{self, Left};
+use super::stage::{Frontier, Stage};
 use super::states::Node;
 use super::states::{CUT_OFF, ENDLESS, FIRST, REJECTED};
 use super::tally::{Listing, Runs, Tally};
@@ -19,9 +20,6 @@ use crate::Work;
 use crate::dice::Odds;
 use crate::linear::Scalar;
 use oddsmith_core::{Ball, Distribution, Number, Result, threads};
-
-/// The states at one pause.
-type Frontier = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
 
 /// The distribution of each of the model's outputs.
 pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
@@ -96,12 +94,13 @@ struct Stages<'a> {
     next_output: usize,
     /// The size at which fractions are next tidied.
     tidy_at: usize,
+    last: Option<Stage>,
 }
 
 impl<'a> Stages<'a> {
     fn new(model: &'a mut dyn Model, work: &'a Work, lists: bool) -> Self {
         let (waiting, left, weights) = Default::default();
-        Self { model, work, lists, waiting, left, weights, next_output: 0, tidy_at: 2 }
+        Self { model, work, lists, waiting, left, weights, next_output: 0, tidy_at: 2, last: None }
     }
 
     /// Calls `read` for each output in turn, with the states that reach it.
@@ -193,35 +192,62 @@ impl<'a> Stages<'a> {
     }
 
     /// Takes the runs of one pause to the next ones, and gives the number of states on the way.
-    fn advance(&mut self, frontier: Frontier) -> Result<usize> {
-        let work = self.work;
-        let starts: Vec<_> = frontier.iter().map(|(state, runs)| (&state[..], runs.mass.to_ball())).collect();
-        let graph = explore::to_pauses(self.model, &starts, work)?;
-        let components = Components::of(&graph, |_| true, work)?;
-        let mut entering: Vec<Runs> = frontier.into_values().collect();
-        let counters = self.counters_in_use(&graph, &entering);
+    fn advance(&mut self, mut frontier: Frontier) -> Result<usize> {
+        let counter = frontier.first().and_then(|(first, _)| {
+            let at = self.model.pass_counter(first)?;
+            frontier
+                .keys()
+                .all(|state| state[at] == first[at] && self.model.pass_counter(state).is_some())
+                .then(|| (at, first[at]))
+        });
+        let known = self.last.take().and_then(|stage| stage.again(&frontier, counter?));
+        let (stage, entering) = match known {
+            Some((stage, order)) => (
+                stage,
+                order
+                    .into_iter()
+                    .map(|at| std::mem::replace(&mut frontier[at], Runs::new(Number::ZERO)))
+                    .collect(),
+            ),
+            None => {
+                let starts = Vec::from_iter(frontier.iter().map(|(state, runs)| (&state[..], &runs.mass)));
+                let graph = explore::to_pauses(self.model, &starts, self.work)?;
+                (
+                    Stage::new(graph, counter, self.work)?,
+                    std::mem::take(&mut frontier).into_values().collect(),
+                )
+            }
+        };
+        self.pass(&stage, entering)?;
+        let size = stage.graph.len();
+        self.last = Some(stage).filter(Stage::may_repeat);
+        Ok(size)
+    }
+
+    fn pass(&mut self, stage: &Stage, mut entering: Vec<Runs>) -> Result<()> {
+        let (Stage { graph, components, sinks, .. }, work) = (stage, self.work);
+        let counters = self.counters_in_use(graph, &entering);
         for runs in &mut entering {
             counters.iter().for_each(|&counter| _ = runs.tally_mut(counter));
         }
-        let sinks: Vec<Node> = graph.nodes().filter(|&node| graph.edges(node).is_empty()).collect();
 
         let least_cost = 60.0 * (graph.edge_count() * (1 + counters.len())) as f64;
         let exact = !work.wants_floats() && !graph.is_cut && entering.iter().all(|runs| runs.mass.is_exact());
         let mut arrived = None;
         if exact && work.fractions.covers(least_cost) {
             self.weights.0.extend(self.model.labels(), true);
-            if let Some(arrived) = self.by_listing_alone(&graph, &components, &counters, &entering, &sinks)? {
-                self.settle(&graph, &sinks, arrived);
-                return Ok(graph.len());
+            if let Some(arrived) = self.by_listing_alone(graph, components, &counters, &entering, sinks)? {
+                self.settle(stage, arrived);
+                return Ok(());
             }
-            arrived = self.push(&graph, &components, &self.weights.0, &counters, &entering, &sinks)?;
+            arrived = self.push(graph, components, &self.weights.0, &counters, &entering, sinks)?;
         }
         let exact = arrived.is_some();
         if !exact || (self.lists && !counters.is_empty()) {
             self.weights.1.extend(self.model.labels(), true);
         }
         if !exact {
-            arrived = self.push(&graph, &components, &self.weights.1, &counters, &entering, &sinks)?;
+            arrived = self.push(graph, components, &self.weights.1, &counters, &entering, sinks)?;
         }
         let mut arrived = arrived.unwrap_or_default();
         for &counter in counters.iter().filter(|_| self.lists) {
@@ -229,15 +255,15 @@ impl<'a> Stages<'a> {
                 .iter_mut()
                 .map(|runs| std::mem::take(&mut runs.tally_mut(counter).listing))
                 .collect();
-            let lister = Lister::new(&graph, &components, self.model.labels(), counter, work)?;
+            let lister = Lister::new(graph, components, self.model.labels(), counter, work)?;
             let mut listed = lister.list(listings, &self.weights, exact)?;
             self.left.gave_up |= listed.gave_up;
             for (node, runs) in sinks.iter().zip(&mut arrived) {
                 runs.tally_mut(counter).listing = listed.sinks.remove(node).unwrap_or_default();
             }
         }
-        self.settle(&graph, &sinks, arrived);
-        Ok(graph.len())
+        self.settle(stage, arrived);
+        Ok(())
     }
 
     /// What arrives at each sink, read off the whole listing of the one counter. That saves the push, which pays
@@ -338,17 +364,18 @@ impl<'a> Stages<'a> {
     }
 
     /// Files what arrived at the sinks under its pause, or as left behind.
-    fn settle(&mut self, graph: &Graph, sinks: &[Node], mut arrived: Vec<Runs>) {
+    fn settle(&mut self, stage: &Stage, mut arrived: Vec<Runs>) {
         if arrived.iter().any(|runs| runs.mass.words() >= self.tidy_at) {
             arrived.iter_mut().for_each(Runs::tidy);
             self.tidy_at = 2 + 2 * arrived.iter().map(|runs| runs.mass.words()).max().unwrap_or(0);
         }
-        for (&node, runs) in sinks.iter().zip(arrived).filter(|(_, runs)| !runs.mass.is_zero()) {
-            let state = graph.states.get(node);
+        let mut state = Vec::new();
+        for (&node, runs) in stage.sinks.iter().zip(arrived).filter(|(_, runs)| !runs.mass.is_zero()) {
+            stage.read(node, &mut state);
             match node {
                 REJECTED => self.left.any_rejected = true,
                 ENDLESS => self.left.never_ends.add(&runs.mass),
-                FIRST.. if self.model.places()[state[0] as usize].pauses() => self.wait(state, runs),
+                FIRST.. if self.model.places()[state[0] as usize].pauses() => self.wait(&state, runs),
                 CUT_OFF | FIRST.. => self.left.cut_off.add(&runs.mass),
             }
         }

@@ -12,7 +12,8 @@ use oddsmith_core::headings;
 
 /// The results of each build and, outside a sweep, what lies behind them.
 pub fn at_point(builds: &[Build], rounds: u32, settings: Settings, budget: &Budget) -> Result<Answer> {
-    let (mut answer, asked) = (Answer::default(), Asked { rounds, settings, budget });
+    let (mut answer, asked) =
+        (Answer::default(), Asked { rounds, settings: Settings { sample: None, ..settings }, budget });
     for (index, build) in builds.iter().enumerate() {
         super::reading::add(&mut answer, build, builds.len() > 1);
         let first = totals(build, 1, settings, budget)?;

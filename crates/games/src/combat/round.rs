@@ -43,7 +43,7 @@ fn solve(
     let work = Work::new(settings, budget);
     let mut fight = Fight::new(build, &work);
     let (mut game, doubt) = fight.game(0..rounds, 0, counters)?;
-    let mut results = chain::solve(&mut game, &work)?;
+    let mut results = chain::solve_or_sample(&mut game, &work)?;
     for (result, &counter) in results.iter_mut().zip(counters) {
         doubt.iter().for_each(|doubt| doubt.allow_for(result, counter == DAMAGE));
     }
@@ -57,7 +57,8 @@ fn means(
     settings: Settings,
     budget: &Budget,
 ) -> Result<Vec<Number>> {
-    let solved = solve(build, rounds, counters, Settings { mean_only: true, ..settings }, budget)?;
+    let solved =
+        solve(build, rounds, counters, Settings { mean_only: true, sample: None, ..settings }, budget)?;
     Ok(solved.into_iter().map(|odds| odds.mean.unwrap_or(Number::ZERO)).collect())
 }
 
@@ -109,7 +110,7 @@ pub fn rounds_to_kill(build: &Build, settings: Settings, budget: &Budget) -> Res
     let hp = u32::try_from(hp).map_err(|_| Diagnostic::limit("the target has too many hit points"))?;
     let (rounds, work) = (Work::new(settings, budget), Work::new(settings, budget).with_rounded_listings());
     let mut kill = Kill::new(build, hp, &rounds);
-    let mut result = chain::solve(&mut kill, &work)?.pop();
+    let mut result = chain::solve_or_sample(&mut kill, &work)?.pop();
     kill.doubt.zip(result.as_mut()).into_iter().for_each(|(doubt, result)| doubt.allow_for(result, false));
     Ok(result)
 }

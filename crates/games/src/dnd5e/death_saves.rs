@@ -81,7 +81,7 @@ impl DeathSaves {
         let (work, start) = (Work::new(settings, budget), State::Dying(self.successes, self.failures));
         let edge = Edge { better: self.advantage, worse: self.disadvantage, three_dice: false };
         let mut saves = Saves { rules: self, start, faces: d20::faces(edge, self.halfling) };
-        let results = chain::solve(
+        let results = chain::solve_or_sample(
             &mut Game::new(&mut saves, &[SURVIVES, OUTCOME, Reading::Counter(TURNS)], &work),
             &work,
         )?;

@@ -63,7 +63,7 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
     let listing = Work::new(work.settings, &work.budget).with_rounded_listings();
     let mut answer = Answer::of(
         ["games"],
-        chain::solve(&mut Game::new(&mut play, &[Reading::Counter(0)], work), &listing)?,
+        chain::solve_or_sample(&mut Game::new(&mut play, &[Reading::Counter(0)], work), &listing)?,
     );
     if work.settings.explain {
         answer.working.extend(chain::explain(

@@ -72,6 +72,12 @@ impl Query for LadderQuery {
 
     fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
         let options = Options::of(values);
+        if settings.sample.is_some() && self.question != Question::Climb {
+            let error = Diagnostic::error(
+                "of the questions about a ladder, only the climb is made of runs to sample",
+            );
+            return Err(error.about("simulate").offer("", oddsmith_core::Change::Unset("simulate".into())));
+        }
         if self.ladders.is_empty() {
             return Err(Diagnostic::error("this question needs a ladder")
                 .hint("name a file, or a built-in ladder such as `hearthstone-2014`"));

@@ -55,8 +55,10 @@ impl Dying {
             fatal,
             base: 10 - i64::from(self.toughness),
         };
-        let results =
-            chain::solve(&mut Game::new(&mut recovery, &[SURVIVES, Reading::Counter(TURNS)], &work), &work)?;
+        let results = chain::solve_or_sample(
+            &mut Game::new(&mut recovery, &[SURVIVES, Reading::Counter(TURNS)], &work),
+            &work,
+        )?;
         let mut answer = Answer::of(["survives", "turns"], results);
         if recovery.start == fatal {
             answer

@@ -2,7 +2,9 @@
 
 mod decisions;
 mod dice;
+mod hands;
 mod programs;
+mod shortcuts;
 
 use oddsmith_core::{Arithmetic, Budget, Distribution, Number, Settings, Severity};
 use proptest::prelude::*;
@@ -80,7 +82,7 @@ fn agrees_with_enumeration(text: &str) -> bool {
     true
 }
 
-fn assert_same(found: &Distribution, expected: &Distribution, exactly: bool) {
+pub fn assert_same(found: &Distribution, expected: &Distribution, exactly: bool) {
     let values =
         |odds: &Distribution| odds.outcomes.iter().map(|(value, _)| value.clone()).collect::<Vec<_>>();
     assert_eq!(values(found), values(expected));

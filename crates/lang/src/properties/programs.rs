@@ -14,7 +14,7 @@ use crate::syntax::tree::{Expr, ExprKind};
 use crate::syntax::walk::Node;
 
 /// Fills each `$` of one of the templates with the next part.
-fn fill(templates: &'static [&'static str], parts: Vec<BoxedStrategy<String>>) -> BoxedStrategy<String> {
+pub fn fill(templates: &'static [&'static str], parts: Vec<BoxedStrategy<String>>) -> BoxedStrategy<String> {
     let filled = |(template, parts): (&str, Vec<String>)| {
         parts.iter().fold(template.to_string(), |text, part| text.replacen('$', part, 1))
     };
@@ -163,7 +163,7 @@ fn pick(x) { if x > k { return d2 }; x * d2 }
 var a = 0; var b = 1; var c = 0; var row = [0, 2]
 ";
 
-fn programs() -> impl Strategy<Value = String> {
+pub fn programs() -> impl Strategy<Value = String> {
     // Most are short, since each roll multiplies the paths that the oracle must play.
     let short = fill(&["$\n$"], vec![statement(), output()]);
     let long = fill(&["$\n$\n$\n$\n$"], vec![statement(), statement(), output(), statement(), output()]);
@@ -219,7 +219,7 @@ fn the_generators_write_all_of_the_language() {
     assert_eq!(missing, [""; 0]);
 }
 
-fn games() -> impl Strategy<Value = String> {
+pub fn games() -> impl Strategy<Value = String> {
     let choices = &[
         "a += choose([$, $])",
         "b = $ + choose([0, 1]) * $",

@@ -10,6 +10,7 @@ use super::heap::{Heap, UNSET};
 use crate::code::{Action, Ask, Cut, Exit, Instr, Op, Operand, Reg, Register, RollKind};
 use crate::optimize::Draft;
 use crate::optimize::clamps::{self, Live};
+use crate::optimize::facts::LIST;
 
 /// An instruction. Every operand is a register; constants have registers of their own.
 ///
@@ -29,10 +30,13 @@ pub enum Code {
     Compare(Orders, Reg, Reg, Reg),
     /// A comparison and the branch on it, to the first target if it holds.
     Test(Orders, Reg, Reg, [u32; 2]),
+    Not(Reg, Reg),
+    AsBoolean(Reg, Reg),
+    Len(Reg, Reg),
+    /// Any other operation, a call of a plain routine, or one for each item of a list.
     Compute(Reg),
-    /// A call of a plain routine, and one for each item of a list.
-    Call(Reg, u32),
-    Map(Reg, u32),
+    /// One of those whose results are worth looking up, by four arguments.
+    Recall(Reg, [Reg; 4]),
     Roll(Reg),
     /// A draw from a deck that varies.
     Deal(Reg),
@@ -58,8 +62,17 @@ impl Orders {
         Self((0..3).filter(|bit: &u8| comparison.holds(bit.cmp(&1))).map(|bit| 1 << bit).sum())
     }
 
+    /// Whether it holds for two words, if that can be told without looking at their values.
+    #[inline(always)]
+    pub fn of_words(self, a: Word, b: Word) -> Option<bool> {
+        if (a | b) & 1 == 0 {
+            return Some(self.hold(a as i32, b as i32));
+        }
+        (a & b & 1 == 1 && matches!(self.0, 0b010 | 0b101)).then(|| (a == b) == (self.0 == 0b010))
+    }
+
     #[inline]
-    pub fn hold(self, a: i32, b: i32) -> bool {
+    fn hold(self, a: i32, b: i32) -> bool {
         self.0 >> (a.cmp(&b) as i8 + 1) & 1 == 1
     }
 }
@@ -87,10 +100,15 @@ pub struct Layout {
     pub inline_clamps: Vec<[i32; 2]>,
     /// Whether a run that goes straight on from here to the next place need not stop here.
     pub may_pass: bool,
+    /// Whether every run does, so that this place never has a state.
+    pub is_skipped: bool,
     /// See [`Cut::Local`].
     pub is_local: bool,
     /// Before a loop with no bound: the positions in `regs` that it never changes.
     pub steady: Vec<usize>,
+    /// Between the passes of a loop that uses their number for nothing else: the position of that, and the register
+    /// of how many there are.
+    pub passes: Option<(usize, Reg)>,
     /// For an output: the registers of its value and of whether the run counts.
     pub output: Option<(Reg, Reg)>,
 }
@@ -194,7 +212,10 @@ impl Compiler<'_> {
             let code = match &mut instr.action {
                 Action::Compute { to, op, args } => {
                     operands = self.regs(args)?;
+                    let adds_lists = *op == Op::Add && self.draft.facts.0[*to as usize].is(LIST);
                     fast(op, *to, &operands)
+                        .filter(|_| !adds_lists)
+                        .map_or_else(|| self.recalled(*to, &operands), Ok)?
                 }
                 Action::Roll { to, roll, matters } => {
                     let mut live = after.pop().unwrap_or_default();
@@ -202,20 +223,21 @@ impl Compiler<'_> {
                         .remove(to)
                         .map_or(Interval::ALL, |bounds| clamps::effective(self.draft, *to, &bounds));
                     (saved, args) = (live.into_keys().collect(), roll.regs());
-                    let code = match roll.kind {
-                        RollKind::Call(routine) if !self.routines[routine].random => {
-                            Code::Call(*to, routine as u32)
+                    match roll.kind {
+                        RollKind::Call(routine) | RollKind::Map(routine, _)
+                            if !self.routines[routine].random =>
+                        {
+                            operands = self.regs(&roll.args)?;
+                            self.recalled(*to, &operands)?
                         }
-                        RollKind::Map(routine, _) => Code::Map(*to, routine as u32),
                         RollKind::Pool(Ask::List)
                             if roll.parts.is_empty() && roll.args[1].reg().is_some() =>
                         {
+                            operands = self.regs(&roll.args)?;
                             Code::Deal(*to)
                         }
                         _ => Code::Roll(*to),
-                    };
-                    operands = if let Code::Roll(_) = code { operands } else { self.regs(&roll.args)? };
-                    code
+                    }
                 }
                 Action::GainRoll { roll, .. } => {
                     args = roll.regs();
@@ -300,8 +322,14 @@ impl Compiler<'_> {
 
     /// Completes the layout of a cut in block `id`.
     fn describe_last(&mut self, cut: Cut, id: usize) {
+        let passes = self.alike_passes(id).filter(|_| cut == Cut::Pause);
         let (routine, Some(layout)) = (&self.draft.routine, self.out.layouts.last_mut()) else { return };
         layout.is_local = cut == Cut::Local;
+        let is_free =
+            |at: &usize| layout.clamps.iter().all(|(own, bounds)| own != at || bounds.low.is_none());
+        layout.passes = passes.and_then(|(number, count)| {
+            layout.regs.iter().position(|&reg| reg == number).filter(is_free).zip(Some(count))
+        });
         let is_next = |the_loop: &&crate::code::Loop| {
             cut == Cut::Pause && the_loop.head == id + 1 && the_loop.latch.is_none()
         };
@@ -311,6 +339,28 @@ impl Compiler<'_> {
             layout.steady =
                 (0..layout.regs.len()).filter(|&at| !written.contains(&layout.regs[at])).collect();
         }
+    }
+
+    /// The registers of the number of a pass and of their count, if block `id` is the latch of a loop that has no other
+    /// pause and reads the number only to count.
+    fn alike_passes(&mut self, id: usize) -> Option<(Reg, Reg)> {
+        let routine = &self.draft.routine;
+        let the_loop = routine.loops.iter().find(|the_loop| the_loop.latch == Some(id))?;
+        let code = routine.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
+        let pauses = code.filter(|instr| matches!(instr.action, Action::Cut(Cut::Pause))).count();
+        let test = routine.blocks[the_loop.head].code.iter().find_map(|instr| match &instr.action {
+            Action::Compute { op: Op::Compare(Comparison::Less), args, .. } => Some(args),
+            _ => None,
+        })?;
+        let number = test[0].reg().filter(|&number| pauses == 1 && self.reads[number as usize] == 2)?;
+        Some((number, self.reg(&test[1]).ok()?))
+    }
+
+    fn recalled(&mut self, to: Reg, args: &[Reg]) -> Result<Code> {
+        let mut four = [self.reg(&Operand::whole(0))?; 4];
+        let Some(unused) = four.len().checked_sub(args.len()) else { return Ok(Code::Compute(to)) };
+        four[unused..].copy_from_slice(args);
+        Ok(Code::Recall(to, four))
     }
 
     fn regs(&mut self, operands: &[Operand]) -> Result<Vec<Reg>> {
@@ -370,8 +420,11 @@ impl Compiler<'_> {
     }
 }
 
-fn fast(op: &Op, to: Reg, args: &[Reg]) -> Code {
-    match (op, args) {
+fn fast(op: &Op, to: Reg, args: &[Reg]) -> Option<Code> {
+    Some(match (op, args) {
+        (Op::Not, &[a]) => Code::Not(to, a),
+        (Op::AsBoolean, &[a]) => Code::AsBoolean(to, a),
+        (Op::Len, &[a]) => Code::Len(to, a),
         (Op::Copy, &[a]) => Code::Copy(to, a),
         (Op::AsNumber, &[a]) => Code::AsNumber(to, a),
         (Op::Add, &[a, b]) => Code::Add(to, a, b),
@@ -383,8 +436,8 @@ fn fast(op: &Op, to: Reg, args: &[Reg]) -> Code {
         (Op::Modulo, &[a, b]) => Code::Modulo(to, a, b),
         (Op::Index, &[a, b]) => Code::Index(to, a, b),
         (Op::Compare(comparison), &[a, b]) => Code::Compare(Orders::of(*comparison), to, a, b),
-        _ => Code::Compute(to),
-    }
+        _ => return None,
+    })
 }
 
 impl Compiled {
@@ -410,5 +463,31 @@ impl Compiled {
                 _ => {}
             }
         }
+        for place in 0..self.layouts.len() {
+            let is_passed = self.layouts[place].may_pass && self.places[place] != Place::Loop;
+            self.layouts[place].is_skipped =
+                is_passed && place > 0 && self.rolls_nothing_from(self.layouts[place].resume);
+        }
+    }
+
+    /// Whether every run from here gets to a place without a roll or a gain.
+    fn rolls_nothing_from(&self, start: u32) -> bool {
+        let (mut open, mut seen) = (vec![start], std::collections::HashSet::new());
+        while let Some(at) = open.pop() {
+            match self.code[at as usize] {
+                _ if !seen.insert(at) => {}
+                Code::Cut(place)
+                    if matches!(
+                        self.places[place as usize],
+                        Place::Choice | Place::Loop | Place::Output(_)
+                    ) => {}
+                Code::Roll(_) | Code::Deal(_) | Code::Gain | Code::Reject | Code::Switch(..) => return false,
+                Code::Jump(to) | Code::Again(to) => open.push(to),
+                Code::Branch(_, targets) | Code::Test(.., targets) => open.extend(targets),
+                _ if at as usize + 1 == self.code.len() || seen.len() > 500 => return false,
+                _ => open.push(at + 1),
+            }
+        }
+        true
     }
 }

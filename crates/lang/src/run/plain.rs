@@ -8,8 +8,18 @@ use super::compile::{Code, Compiled};
 use super::heap::{FALSE, Items, TRUE, UNSET, truth};
 use super::results::Key;
 use super::world::Frame;
-use crate::code::{Action, Op, RoutineId};
+use crate::code::{Action, Op, Reg, RollKind, RoutineId};
 use crate::operations::{apply, boolean};
+
+/// A call that makes more passes, or maps more items, is remembered for good.
+const LONG_CALL: u64 = 100;
+
+fn key(compiled: &Compiled, regs: &[Word], at: usize) -> Option<Key> {
+    let operands = &compiled.sites[at].operands;
+    let [a, b, c, d] =
+        [0, 1, 2, 3].map(|index| operands.get(index).map_or(0, |&reg| u64::from(regs[reg as usize])));
+    (operands.len() <= 4).then_some(Key(compiled.first_site + at as u32, a << 32 | b, c << 32 | d))
+}
 
 impl World<'_> {
     /// Runs from `at`, and gives the position of the first instruction that is not for this interpreter.
@@ -53,29 +63,46 @@ impl World<'_> {
                     };
                 }
                 Code::Compare(orders, to, a, b) => {
-                    let (a, b) = (regs[a as usize], regs[b as usize]);
-                    regs[to as usize] = if (a | b) & 1 == 0 {
-                        truth(orders.hold(a as i32, b as i32))
-                    } else {
-                        self.compute(compiled, regs, at)?
+                    regs[to as usize] = match orders.of_words(regs[a as usize], regs[b as usize]) {
+                        Some(holds) => truth(holds),
+                        None => self.compute(compiled, regs, at)?,
                     };
                 }
                 Code::Test(orders, a, b, [yes, no]) => {
-                    let (a, b) = (regs[a as usize], regs[b as usize]);
-                    let holds = if (a | b) & 1 == 0 {
-                        orders.hold(a as i32, b as i32)
-                    } else {
-                        self.compute(compiled, regs, at)? == TRUE
+                    let holds = match orders.of_words(regs[a as usize], regs[b as usize]) {
+                        Some(holds) => holds,
+                        None => self.compute(compiled, regs, at)? == TRUE,
                     };
                     at = if holds { yes } else { no } as usize;
                     continue;
                 }
-                Code::Compute(to) => regs[to as usize] = self.compute(compiled, regs, at)?,
-                Code::Call(to, routine) | Code::Map(to, routine) => {
-                    match self.call_site(compiled, regs, at, routine as RoutineId)? {
-                        Some(result) => regs[to as usize] = result,
-                        None => return Ok(at),
-                    }
+                Code::Not(to, a) if regs[a as usize] | 4 == TRUE => {
+                    regs[to as usize] = regs[a as usize] ^ TRUE ^ FALSE
+                }
+                Code::AsBoolean(to, a) if regs[a as usize] | 4 == TRUE => {
+                    regs[to as usize] = regs[a as usize]
+                }
+                Code::Len(to, a) if let Some(Items::Flat(items)) = self.heap.items(regs[a as usize]) => {
+                    regs[to as usize] = 2 * items.len() as Word
+                }
+                Code::Not(to, _) | Code::AsBoolean(to, _) | Code::Len(to, _) => {
+                    regs[to as usize] = self.compute(compiled, regs, at)?
+                }
+                Code::Compute(to) => match self.work_out(compiled, regs, at)? {
+                    Some(result) => regs[to as usize] = result,
+                    None => return Ok(at),
+                },
+                Code::Recall(to, args) => {
+                    let [a, b, c, d] = args.map(|reg| u64::from(regs[reg as usize]));
+                    let key = Key(compiled.first_site + at as u32, a << 32 | b, c << 32 | d);
+                    regs[to as usize] = match self.results.get(key) {
+                        Some(known) => known,
+                        None => {
+                            let Some(result) = self.work_out(compiled, regs, at)? else { return Ok(at) };
+                            self.results.insert(key, result);
+                            result
+                        }
+                    };
                 }
                 Code::Branch(reg, [yes, no]) => {
                     let word = regs[reg as usize];
@@ -116,26 +143,55 @@ impl World<'_> {
         }
     }
 
+    /// `None` leaves a call to the slow path, which explains a fault.
+    #[inline(never)]
+    fn work_out(&mut self, compiled: &Compiled, regs: &[Word], at: usize) -> Result<Option<Word>> {
+        match &compiled.sites[at].instr.action {
+            Action::Roll { roll, .. }
+                if let RollKind::Call(routine) | RollKind::Map(routine, _) = roll.kind =>
+            {
+                let key = key(compiled, regs, at);
+                if let Some(known) = key.and_then(|key| self.results.get_costly(key)) {
+                    return Ok(Some(known));
+                }
+                let before = self.passes + self.mapped;
+                let result = self.call(
+                    routine,
+                    matches!(roll.kind, RollKind::Map(..)),
+                    &compiled.sites[at].operands,
+                    regs,
+                )?;
+                key.zip(result)
+                    .filter(|_| self.passes + self.mapped > before + LONG_CALL)
+                    .into_iter()
+                    .for_each(|(key, result)| self.results.insert_costly(key, result));
+                Ok(result)
+            }
+            _ => self.compute(compiled, regs, at).map(Some),
+        }
+    }
+
     /// Any operation: on words if that can be done, and otherwise on values.
     #[inline(never)]
     fn compute(&mut self, compiled: &Compiled, regs: &[Word], at: usize) -> Result<Word> {
         let site = &compiled.sites[at];
         let Action::Compute { op, .. } = &site.instr.action else { return Ok(UNSET) };
         let word = |index: usize| site.operands.get(index).map_or(0, |&reg| regs[reg as usize]);
-        if let Some(result) = self.heap.quick(op, word(0), word(1)) {
+        let (few, count) = ([0, 1, 2, 3].map(word), site.operands.len());
+        if let Some(result) = self.heap.quick(op, few[0], few[1]) {
+            return Ok(result);
+        }
+        let all = if count > few.len() { Vec::from_iter((0..count).map(word)) } else { Vec::new() };
+        let args = few.get(..count).unwrap_or(&all);
+        if let Some(result) = self.heap.make(op, args) {
             return Ok(result);
         }
         let key = key(compiled, regs, at);
-        if let Some(known) = key.as_ref().and_then(|key| self.results.get(key)) {
+        if let Some(known) = key.and_then(|key| self.results.get_costly(key)) {
             return Ok(known);
         }
-        let all = if key.is_some() { Vec::new() } else { Vec::from_iter((0..site.operands.len()).map(word)) };
-        let args = key.as_ref().map_or(&all[..], |key| &key[1..=site.operands.len()]);
-        let result = match self.heap.make(op, args) {
-            Some(result) => result,
-            None => self.on_values(op, args).map_err(|fault| fault.at(site.instr.span))?,
-        };
-        key.into_iter().for_each(|key| self.results.insert(key, result));
+        let result = self.on_values(op, args).map_err(|fault| fault.at(site.instr.span))?;
+        key.into_iter().for_each(|key| self.results.insert_costly(key, result));
         Ok(result)
     }
 
@@ -144,32 +200,27 @@ impl World<'_> {
         self.heap.word(&apply(op, &args, &self.work.budget)?)
     }
 
-    /// A call of a plain function, or a comprehension. `None` leaves it to the slow path, which explains a fault.
-    #[inline(never)]
-    fn call_site(
+    /// A call of a plain function, or one for each item of the first operand.
+    fn call(
         &mut self,
-        compiled: &Compiled,
-        regs: &[Word],
-        at: usize,
         routine: RoutineId,
+        is_map: bool,
+        operands: &[Reg],
+        regs: &[Word],
     ) -> Result<Option<Word>> {
-        let key = key(compiled, regs, at);
-        if let Some(known) = key.as_ref().and_then(|key| self.results.get(key)) {
-            return Ok(Some(known));
-        }
         let mut frame = self.frame(routine)?;
         let Frame { called, regs: own, items } = &mut *frame;
-        let (parameters, operands) = (&called.layouts[0].regs, &compiled.sites[at].operands);
-        parameters.iter().zip(operands).for_each(|(&to, &from)| own[to as usize] = regs[from as usize]);
-        let result = match compiled.code[at] {
-            Code::Map(..) => self.map_words(called, own, regs[operands[0] as usize], items),
-            _ => self.result_of(called, own).map(Option::flatten),
+        called.layouts[0]
+            .regs
+            .iter()
+            .zip(operands)
+            .for_each(|(&to, &from)| own[to as usize] = regs[from as usize]);
+        let result = match is_map {
+            true => self.map_words(called, own, regs[operands[0] as usize], items),
+            false => self.result_of(called, own).map(Option::flatten),
         };
         self.frames[routine] = Some(frame);
-        let result =
-            result.or_else(|fault| if fault.severity == Severity::Error { Ok(None) } else { Err(fault) })?;
-        key.zip(result).into_iter().for_each(|(key, result)| self.results.insert(key, result));
-        Ok(result)
+        result.or_else(|fault| if fault.severity == Severity::Error { Ok(None) } else { Err(fault) })
     }
 
     fn map_words(
@@ -182,6 +233,7 @@ impl World<'_> {
         items.clear();
         let Some(()) = self.heap.extend(list, items) else { return Ok(None) };
         let mut kept = 0;
+        self.mapped += items.len() as u64;
         for at in 0..items.len() {
             regs[called.layouts[0].regs[0] as usize] = items[at];
             let Some(result) = self.result_of(called, regs)? else { return Ok(None) };
@@ -212,11 +264,4 @@ impl World<'_> {
         }
         Some(())
     }
-}
-
-#[inline]
-fn key(compiled: &Compiled, regs: &[Word], at: usize) -> Option<Key> {
-    let (operands, mut key) = (&compiled.sites[at].operands, [compiled.first_site + at as Word, 0, 0, 0, 0]);
-    key[1..].iter_mut().zip(operands).for_each(|(word, &reg)| *word = regs[reg as usize]);
-    (operands.len() < key.len()).then_some(key)
 }

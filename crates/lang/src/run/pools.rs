@@ -103,10 +103,9 @@ impl World<'_> {
             .iter()
             .map(|question| self.query(&lists, question, &mut rest).map_err(|fault| fault.at(question.span)));
         let answer = pool.answer(&queries.collect::<Result<Vec<_>>>()?, self.work);
-        // Only these can still fault with no place: on a list that turns out empty, or to hold no numbers.
-        let suspect = questions
-            .iter()
-            .find(|question| matches!(question.end, Some(Op::Least | Op::Greatest | Op::LongestRun)));
+        // Only these can still fault with no place: on a list that turns out empty.
+        let suspect =
+            questions.iter().find(|question| matches!(question.end, Some(Op::Least | Op::Greatest)));
         answer.map_err(|fault| match suspect.filter(|_| fault.severity == Severity::Error) {
             Some(question) => fault.at(question.span),
             None => fault,
@@ -165,7 +164,9 @@ impl World<'_> {
                 return scored(list, summary, &|item| Ok(score(equal(item, wanted))));
             }
             Some(Op::LargestSet) => list.ask(Summary::LargestSet),
-            Some(Op::LongestRun) => list.ask(Summary::LongestRun),
+            Some(Op::LongestRun) => {
+                return scored(list, Summary::LongestRun, &|item| Ok(number(item)?.into()));
+            }
             Some(Op::Least) => list.ask(Summary::Least),
             Some(Op::Greatest) => list.ask(Summary::Greatest),
             Some(Op::Compare(_)) => list.ask(Summary::Equals(items(other())?.to_vec())),

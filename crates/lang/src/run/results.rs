@@ -2,33 +2,53 @@
 
 use oddsmith_engine::chain::Word;
 
-/// The number of an instruction from 1, and up to four arguments.
-pub type Key = [Word; 5];
+/// The number of an instruction from 1, and its arguments in pairs, filled up to four from the front.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(pub u32, pub u64, pub u64);
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    args: [u64; 2],
+    site: u32,
+    result: Word,
+}
 
 pub struct Results {
-    slots: Vec<(Key, Word)>,
+    slots: Vec<Slot>,
     misses: usize,
+    /// Those that took long, which must not push each other out.
+    costly: rustc_hash::FxHashMap<Key, Word>,
 }
 
 impl Default for Results {
     fn default() -> Self {
-        Self { slots: vec![Default::default(); 64], misses: 0 }
+        Self { slots: vec![Slot::default(); 64], misses: 0, costly: Default::default() }
     }
 }
 
 impl Results {
-    #[inline]
-    fn slot(&self, key: &Key) -> usize {
-        let hash = key.iter().fold(0u64, |hash, &word| {
-            (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        });
-        (hash >> 40) as usize & (self.slots.len() - 1)
+    pub fn get_costly(&self, key: Key) -> Option<Word> {
+        self.costly.get(&key).copied()
     }
 
-    #[inline]
-    pub fn get(&self, key: &Key) -> Option<Word> {
-        let (own, result) = &self.slots[self.slot(key)];
-        own.iter().zip(key).all(|(a, b)| a == b).then_some(*result)
+    pub fn insert_costly(&mut self, key: Key, result: Word) {
+        if self.costly.len() >= 1 << 18 {
+            self.costly.clear();
+        }
+        self.costly.insert(key, result);
+    }
+    #[inline(always)]
+    fn slot(&self, Key(site, a, b): Key) -> usize {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let hash = (a.wrapping_mul(ODD).rotate_left(29) ^ b >> 32 ^ u64::from(site) << 32).wrapping_mul(ODD);
+        // The outcomes of a roll are mostly words in a row, and come last. So their results lie in a row too.
+        ((hash >> 44) as usize).wrapping_add(b as Word as usize >> 1) & (self.slots.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<Word> {
+        let Slot { args, site, result } = self.slots[self.slot(key)];
+        (Key(site, args[0], args[1]) == key).then_some(result)
     }
 
     #[inline]
@@ -37,9 +57,9 @@ impl Results {
         const MOST: usize = 1 << 16;
         self.misses += 1;
         if self.misses > self.slots.len() / 2 && self.slots.len() < MOST {
-            self.slots = vec![Default::default(); 4 * self.slots.len()];
+            self.slots = vec![Slot::default(); 4 * self.slots.len()];
         }
-        let at = self.slot(&key);
-        self.slots[at] = (key, result);
+        let at = self.slot(key);
+        self.slots[at] = Slot { args: [key.1, key.2], site: key.0, result };
     }
 }

@@ -48,14 +48,11 @@ impl Items<'_> {
 }
 
 impl Heap {
-    /// The operations that cost less than looking their results up.
+    /// The operations that make no list.
     #[inline]
     pub fn quick(&self, op: &Op, a: Word, b: Word) -> Option<Word> {
-        let is_boolean = a == TRUE || a == FALSE;
         let both = |work: fn(i64, i64) -> i64| whole(work(small(a)?, small(b)?));
         match op {
-            Op::AsBoolean => is_boolean.then_some(a),
-            Op::Not => is_boolean.then_some(a ^ TRUE ^ FALSE),
             Op::Compare(Comparison::Equal) => Some(truth(equal(a, b))),
             Op::Compare(Comparison::NotEqual) => Some(truth(!equal(a, b))),
             Op::Compare(comparison) if is_list(a) && is_list(b) => {
@@ -196,4 +193,114 @@ enum Made {
     Word(Word),
     Items,
     Runs,
+}
+
+#[cfg(test)]
+mod tests {
+    use oddsmith_core::{Budget, Rational, Value};
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use super::*;
+    use crate::operations::apply;
+
+    fn value() -> impl Strategy<Value = Value> {
+        let odd = select(vec![
+            true.into(),
+            false.into(),
+            "a".into(),
+            Rational::ratio(3, 2).into(),
+            Value::from((1 << 30) - 1),
+            Value::from(1 << 40),
+        ]);
+        let leaf = prop_oneof![4 => (-2..5i64).prop_map(Value::from), 1 => odd];
+        let shoe = prop::collection::vec((0..9i64).prop_map(|card| Value::from(card.min(3))), 14..24)
+            .prop_flat_map(|cards| {
+                let sorted = Vec::from_iter(
+                    std::collections::BinaryHeap::from(cards.clone()).into_sorted_vec().into_iter().rev(),
+                );
+                select(vec![Value::list(cards).unwrap(), Value::list(sorted).unwrap()])
+            });
+        let nested = leaf.prop_recursive(8, 12, 4, |inner| {
+            prop::collection::vec(inner, 0..5).prop_map(|items| Value::list(items).unwrap())
+        });
+        prop_oneof![2 => (-2..5i64).prop_map(Value::from), 4 => nested, 2 => shoe]
+    }
+
+    /// A result is the one word of the value that the operation on values gives.
+    #[test]
+    fn operations_on_words_agree_with_those_on_values() {
+        use Op::*;
+        let one = [
+            AsNumber,
+            AsPasses,
+            Negate,
+            Abs,
+            Len,
+            AsListOf(2),
+            Sum,
+            Any,
+            All,
+            Least,
+            Greatest,
+            Sorted,
+            Unique,
+            LargestSet,
+            LongestRun,
+        ];
+        let orders =
+            [Comparison::Equal, Comparison::NotEqual, Comparison::Less, Comparison::AtLeast].map(Compare);
+        let two = [
+            RangePasses,
+            Add,
+            Subtract,
+            Multiply,
+            Min,
+            Max,
+            Index,
+            In,
+            Count,
+            List,
+            Range,
+            Repeated,
+            Without,
+            Highest,
+            Lowest,
+        ];
+        let ops = one
+            .map(|op| (op, 1))
+            .into_iter()
+            .chain(two.into_iter().chain(orders).map(|op| (op, 2)))
+            .chain([(Replace, 3)]);
+        let (ops, compared) =
+            (Vec::from_iter(ops), std::cell::RefCell::new(std::collections::HashMap::new()));
+        let config = Config {
+            cases: 1500,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let check = |values: [Value; 3]| {
+            let mut heap = Heap::new(&Budget::default());
+            let words = values.each_ref().map(|value| heap.word(value).unwrap());
+            assert_eq!(words.map(|word| heap.value(word)), values);
+            for (op, count) in &ops {
+                if let Some(found) =
+                    heap.quick(op, words[0], words[1]).or_else(|| heap.make(op, &words[..*count]))
+                {
+                    let expected = apply(op, &values[..*count], &Budget::default()).unwrap();
+                    assert_eq!(
+                        (heap.value(found), found),
+                        (expected.clone(), heap.word(&expected).unwrap()),
+                        "{op:?}"
+                    );
+                    *compared.borrow_mut().entry(op).or_insert(0) += 1;
+                }
+            }
+            Ok(())
+        };
+        TestRunner::new(config).run(&[value(), value(), value()], check).unwrap();
+        assert!(ops.iter().all(|(op, _)| compared.borrow().get(op) >= Some(&20)), "{compared:?}");
+    }
 }

@@ -39,6 +39,8 @@ pub struct World<'a> {
     /// The passes of loops so far, and how many the interpreter makes before it hands back.
     pub(super) passes: u64,
     pub(super) most_passes: u64,
+    /// The items that comprehensions have gone through so far.
+    pub(super) mapped: u64,
     /// How many more states the functions with loops may have, all calls together.
     pub(super) room_for_loops: usize,
     freedom: Freedom,
@@ -58,6 +60,7 @@ impl<'a> World<'a> {
             results: Results::default(),
             frames: routines.iter().map(|_| None).collect(),
             passes: 0,
+            mapped: 0,
             most_passes: u64::MAX,
             room_for_loops: 2_000_000,
             freedom: if work.settings.explain { Freedom::Values } else { Freedom::All },

@@ -69,7 +69,7 @@ impl Machine<'_, '_> {
             }
             Action::Roll { to, roll, matters } => {
                 /// More hands than this are dealt anew each time, and not remembered.
-                const MOST_LISTED: f64 = 20_000.0;
+                const MOST_LISTED: f64 = if cfg!(test) { 5.0 } else { 20_000.0 };
                 if roll.kind == RollKind::Pool(Ask::List) {
                     let pool = self.world.described(roll, &args, &Depth::full(self.world.work))?;
                     if pool.hands() > MOST_LISTED

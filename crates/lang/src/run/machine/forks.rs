@@ -43,21 +43,25 @@ impl Machine<'_, '_> {
                 Code::Cut(place) => {
                     let layout = &compiled.layouts[place as usize];
                     self.clamp(layout)?;
-                    let state =
-                        std::iter::once(place).chain(layout.regs.iter().map(|&reg| self.regs[reg as usize]));
+                    let state = layout.regs.iter().map(|&reg| self.regs[reg as usize]);
+                    if layout.is_skipped {
+                        at += 1;
+                        continue;
+                    }
                     if layout.is_local && self.gathered.depth < DEEPEST {
                         let Gathered { runs, words, is_open: true, .. } = &mut self.gathered else {
                             at += 1;
                             continue;
                         };
                         runs.push((label, words.len(), words.len() + 1 + layout.regs.len()));
+                        words.push(place);
                         words.extend(state);
                         return Ok(());
                     }
                     if passed > 0 {
                         transitions.retract();
                     }
-                    transitions.go(label, state);
+                    transitions.go_to(label, place, state);
                     passed += 1;
                     if !layout.may_pass || passed > MOST_PASSED {
                         return Ok(());
@@ -68,7 +72,7 @@ impl Machine<'_, '_> {
                     return self
                         .fork(compiled, at, transitions, |this, next| this.deal(&hands, label, to, next));
                 }
-                Code::Roll(to) | Code::Deal(to) | Code::Call(to, _) | Code::Map(to, _) => {
+                Code::Roll(to) | Code::Deal(to) | Code::Compute(to) | Code::Recall(to, _) => {
                     let branches = self.branches(compiled, at, label)?;
                     if branches.count != 1 || branches.rest != Rest::Nothing {
                         return self.roll(compiled, at, to, branches, transitions);

@@ -67,7 +67,7 @@ impl<'w, 'a> Machine<'w, 'a> {
             .collect::<Result<_>>()?;
         let mut transitions = Transitions::default();
         self.follow(&state, &mut transitions)?;
-        Ok(self.read_output(transitions.only_state()))
+        Ok(self.read_output(transitions.next_state(0)))
     }
 
     /// The values that `repeat forever` reports in a state at its head.

@@ -8,7 +8,7 @@ use crate::code::Routine;
 use crate::code::{Action, Part, Reg};
 use crate::run::World;
 use crate::run::compile::{Compiled, Layout};
-use crate::run::heap::UNSET;
+use crate::run::heap::{UNSET, small};
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::Twin;
 use std::hash::BuildHasher;
@@ -83,6 +83,18 @@ impl Model for Machine<'_, '_> {
     fn part(&self, state: &[Word]) -> u64 {
         let steady = self.compiled.layouts[state[0] as usize].steady.iter();
         steady.fold(0, |hash, &at| rustc_hash::FxBuildHasher.hash_one((hash, state[at + 1])))
+    }
+
+    fn pass_counter(&self, state: &[Word]) -> Option<usize> {
+        let layout = &self.compiled.layouts[state[0] as usize];
+        let (at, count) = layout.passes?;
+        let count = layout
+            .regs
+            .iter()
+            .position(|&reg| reg == count)
+            .map_or(self.compiled.words[count as usize], |at| state[at + 1]);
+        // The state is of the pass that is just done, and the last one leaves the loop.
+        (small(state[at + 1])? + 1 < small(count)?).then_some(at + 1)
     }
 
     fn twin(&self) -> Option<Box<dyn Twin + '_>> {
