@@ -126,6 +126,31 @@ impl Transitions {
         &self.words[transition.checked_sub(1).map_or(0, end)..end(transition)]
     }
 
+    pub fn len(&self) -> usize {
+        self.found.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
+    /// A copy of the transitions of the step in hand.
+    pub fn last_step(&self) -> Self {
+        let base = self.first.checked_sub(1).map_or(0, |before| self.found[before].end);
+        let found =
+            self.found[self.first..].iter().map(|own| Transition { end: own.end - base, ..*own }).collect();
+        Self { found, words: self.words[base..].into(), ..Self::default() }
+    }
+
+    /// Adds the transitions of such a copy, and gives their words to be changed.
+    #[inline]
+    pub fn repeat(&mut self, step: &Self) -> &mut [Word] {
+        let base = self.words.len();
+        self.words.extend_from_slice(&step.words);
+        self.found.extend(step.found.iter().map(|own| Transition { end: own.end + base, ..*own }));
+        &mut self.words[base..]
+    }
+
     pub(super) fn clear(&mut self) {
         self.found.clear();
         self.words.clear();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use oddsmith_core::{Amount as _, Arithmetic, Budget, Diagnostic, Param, Result, Settings, Source, Span};
+use oddsmith_core::{Arithmetic, Budget, Diagnostic, Param, Result, Settings, Source, Span};
 use oddsmith_lang::Program;
 use serde::Deserialize;
 use toml::{Spanned, Value};

@@ -1,6 +1,6 @@
 //! A ladder's rules as tables, with the diffusion that each band approximates.
 
-use oddsmith_core::{Amount as _, Cell, Number, Result, Table};
+use oddsmith_core::{Cell, Number, Result, Table};
 
 use super::play::Play;
 use super::rules::{Amount, Band, Ladder};

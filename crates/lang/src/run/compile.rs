@@ -44,8 +44,8 @@ pub enum Code {
     /// Runs on once for each item of a list.
     Choose(Reg, Reg),
     Branch(Reg, [u32; 2]),
-    /// To the target that the register picks among those from this position of `Compiled::targets`.
-    Switch(Reg, u32),
+    /// To the target that the register picks among so many from this position of `Compiled::targets`.
+    Switch(Reg, u32, u32),
     Jump(u32),
     /// A jump back, at which cancellation is checked.
     Again(u32),
@@ -102,6 +102,8 @@ pub struct Layout {
     pub may_pass: bool,
     /// Whether every run does, so that this place never has a state.
     pub is_skipped: bool,
+    /// The positions in `regs` that a step from here neither reads nor changes.
+    pub carried: Vec<usize>,
     /// See [`Cut::Local`].
     pub is_local: bool,
     /// Before a loop with no bound: the positions in `regs` that it never changes.
@@ -303,7 +305,10 @@ impl Compiler<'_> {
             (Exit::Branch(reg, targets, span), _) => (Code::Branch(*reg, targets.map(|to| to as u32)), *span),
             (Exit::Switch(reg, targets), _) => {
                 self.out.targets.extend(targets.iter().map(|&to| to as u32));
-                (Code::Switch(*reg, (self.out.targets.len() - targets.len()) as u32), Span::default())
+                (
+                    Code::Switch(*reg, (self.out.targets.len() - targets.len()) as u32, targets.len() as u32),
+                    Span::default(),
+                )
             }
             (Exit::Reject, _) => (Code::Reject, Span::default()),
             (Exit::End, _) => (Code::Cut(Word::MAX), Span::default()),
@@ -463,31 +468,5 @@ impl Compiled {
                 _ => {}
             }
         }
-        for place in 0..self.layouts.len() {
-            let is_passed = self.layouts[place].may_pass && self.places[place] != Place::Loop;
-            self.layouts[place].is_skipped =
-                is_passed && place > 0 && self.rolls_nothing_from(self.layouts[place].resume);
-        }
-    }
-
-    /// Whether every run from here gets to a place without a roll or a gain.
-    fn rolls_nothing_from(&self, start: u32) -> bool {
-        let (mut open, mut seen) = (vec![start], std::collections::HashSet::new());
-        while let Some(at) = open.pop() {
-            match self.code[at as usize] {
-                _ if !seen.insert(at) => {}
-                Code::Cut(place)
-                    if matches!(
-                        self.places[place as usize],
-                        Place::Choice | Place::Loop | Place::Output(_)
-                    ) => {}
-                Code::Roll(_) | Code::Deal(_) | Code::Gain | Code::Reject | Code::Switch(..) => return false,
-                Code::Jump(to) | Code::Again(to) => open.push(to),
-                Code::Branch(_, targets) | Code::Test(.., targets) => open.extend(targets),
-                _ if at as usize + 1 == self.code.len() || seen.len() > 500 => return false,
-                _ => open.push(at + 1),
-            }
-        }
-        true
     }
 }

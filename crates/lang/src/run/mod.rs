@@ -5,6 +5,7 @@ mod heap;
 mod machine;
 mod plain;
 mod pools;
+mod reach;
 mod results;
 mod rolls;
 mod sampler;

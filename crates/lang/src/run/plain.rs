@@ -113,7 +113,7 @@ impl World<'_> {
                     at = if word == TRUE { yes } else { no } as usize;
                     continue;
                 }
-                Code::Switch(reg, targets) => {
+                Code::Switch(reg, targets, _) => {
                     at = compiled.targets[(targets + (regs[reg as usize] >> 1)) as usize] as usize;
                     continue;
                 }

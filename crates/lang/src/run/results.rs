@@ -13,16 +13,20 @@ struct Slot {
     result: Word,
 }
 
+const CREDIT: u32 = 1 << 16;
+
 pub struct Results {
     slots: Vec<Slot>,
     misses: usize,
+    /// By instruction: how often its results may yet be missed. One that has used this up is no longer remembered.
+    credit: Vec<u32>,
     /// Those that took long, which must not push each other out.
     costly: rustc_hash::FxHashMap<Key, Word>,
 }
 
 impl Default for Results {
     fn default() -> Self {
-        Self { slots: vec![Slot::default(); 64], misses: 0, costly: Default::default() }
+        Self { slots: vec![Slot::default(); 64], misses: 0, credit: Vec::new(), costly: Default::default() }
     }
 }
 
@@ -46,15 +50,26 @@ impl Results {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<Word> {
-        let Slot { args, site, result } = self.slots[self.slot(key)];
-        (Key(site, args[0], args[1]) == key).then_some(result)
+    pub fn get(&mut self, key: Key) -> Option<Word> {
+        let at = self.slot(key);
+        let credit = Some(&mut self.credit[key.0 as usize]).filter(|credit| **credit > 0)?;
+        let Slot { args, site, result } = self.slots[at];
+        let is_hit = Key(site, args[0], args[1]) == key;
+        *credit = if is_hit { CREDIT.min(*credit + 2) } else { *credit - 1 };
+        is_hit.then_some(result)
+    }
+
+    pub fn make_room(&mut self, sites: u32) {
+        self.credit.resize(sites as usize + 1, CREDIT);
     }
 
     #[inline]
     pub fn insert(&mut self, key: Key, result: Word) {
         // More would not stay in a processor's cache, and then cost more than most operations.
-        const MOST: usize = 1 << 16;
+        const MOST: usize = 1 << 14;
+        if self.credit[key.0 as usize] == 0 {
+            return;
+        }
         self.misses += 1;
         if self.misses > self.slots.len() / 2 && self.slots.len() < MOST {
             self.slots = vec![Slot::default(); 4 * self.slots.len()];

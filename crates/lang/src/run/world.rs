@@ -86,6 +86,7 @@ impl<'a> World<'a> {
     pub(super) fn adopt(&mut self, compiled: Compiled) -> Rc<Compiled> {
         let first_site = self.sites + 1;
         self.sites += compiled.code.len() as u32;
+        self.results.make_room(self.sites);
         Rc::new(Compiled { first_site, ..compiled })
     }
 
@@ -106,7 +107,10 @@ impl<'a> World<'a> {
         self.work.budget.foresee("this long program", (BYTES_PER_STEP * steps) as f64)?;
         let draft = optimize(routine, freedom, &mut self.inference);
         self.work.budget.check()?;
-        compile::compile(&draft, self.inference.routines, &mut self.heap).map(|compiled| self.adopt(compiled))
+        compile::compile(&draft, self.inference.routines, &mut self.heap).map(|mut compiled| {
+            compiled.study_places();
+            self.adopt(compiled)
+        })
     }
 
     pub(super) fn compiled(&mut self, id: RoutineId) -> Result<Rc<Compiled>> {

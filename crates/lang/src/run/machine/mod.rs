@@ -5,6 +5,7 @@ mod forks;
 mod hands;
 mod memo;
 mod model;
+mod replay;
 
 use std::rc::Rc;
 
@@ -29,6 +30,9 @@ pub struct Machine<'w, 'a> {
     pools: Vec<hands::Hands>,
     saved: Vec<Word>,
     gathered: forks::Gathered,
+    /// By place.
+    replays: Vec<replay::Replays>,
+    replay_bytes: usize,
     /// Whether every register is restored between outcomes, so that a fault shows only values that led to it.
     careful: bool,
     /// The outcomes so far.
@@ -45,6 +49,8 @@ impl<'w, 'a> Machine<'w, 'a> {
             hold: world.work.budget.hold("the chances of this program's rolls"),
             regs: compiled.words.clone(),
             memos: std::iter::repeat_with(Memo::default).take(compiled.code.len()).collect(),
+            replays: compiled.layouts.iter().map(|_| Default::default()).collect(),
+            replay_bytes: 0,
             world,
             compiled,
             start,

@@ -139,7 +139,7 @@ impl Model for Machine<'_, '_> {
     }
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        self.follow(state, transitions)
+        self.step_or_replay(state, transitions)
     }
 
     fn outcome(&self, state: &[Word]) -> Option<Value> {
