@@ -91,22 +91,22 @@ def chain(model: str, ours: str, theirs: str, formula: str, mode: str, goal: flo
 
 WINS, OUT, TOP, WON = 'P=? [F "awins"]', 'R=? [F "out"]', 'R=? [F "top"]', 'Rmin=? [F "won"]'
 ROWS = {
-    "float duel 1000": chain("duel", "--set hp=1000", "duel.pm HP=1000", WINS, "sound", 5),
-    "float healing 300": chain("duel", "--set hp=300 --set healing=true", "heal.pm HP=300", WINS, "sound", 2),
-    "float grid 300": chain("grid", "--set size=300", "grid.pm N=300", OUT, "lu", 2),
-    "float risk 1000": chain("risk", "--set armies=1000", "risk.pm A=1000,D=1000", WINS, "sound", 3),
-    "float ladder x100": chain("ladder", "--set win=50% --set scale=100", "ladder.pm K=100,W=50", TOP, "lu", 3),
-    "float pig 300": chain("pig", "--set goal=300", "pig.nm GOAL=300", WON, "sound", 2),
-    "exact duel 300": chain("duel", "--set hp=300", "duel.pm HP=300", WINS, "exact-elimination", 10),
-    "exact risk 300": chain("risk", "--set armies=300", "risk.pm A=300,D=300", WINS, "exact", 10),
-    "exact healing 15": chain("duel", "--set hp=15 --set healing=true", "heal.pm HP=15", WINS, "exact", 200),
-    "exact grid 40": chain("grid", "--set size=40", "grid.pm N=40", OUT, "exact", 100),
-    "exact ladder x100": chain("ladder", "--set win=50% --set scale=100", "ladder.pm K=100,W=50", TOP, "exact", 5),
-    "exact pig 300": chain("pig", "--set goal=300", "pig.nm GOAL=300", WON, "exact-policy", 3),
+    "float duel 1000": chain("duel", "--set hp=1000", "duel.pm HP=1000", WINS, "sound", 10),
+    "float healing 300": chain("duel", "--set hp=300 --set healing=true", "heal.pm HP=300", WINS, "sound", 4),
+    "float grid 300": chain("grid", "--set size=300", "grid.pm N=300", OUT, "lu", 5),
+    "float risk 1000": chain("risk", "--set armies=1000", "risk.pm A=1000,D=1000", WINS, "sound", 8),
+    "float ladder x100": chain("ladder", "--set win=50% --set scale=100", "ladder.pm K=100,W=50", TOP, "lu", 4),
+    "float pig 300": chain("pig", "--set goal=300", "pig.nm GOAL=300", WON, "sound", 3),
+    "exact duel 300": chain("duel", "--set hp=300", "duel.pm HP=300", WINS, "exact-elimination", 30),
+    "exact risk 300": chain("risk", "--set armies=300", "risk.pm A=300,D=300", WINS, "exact", 30),
+    "exact healing 15": chain("duel", "--set hp=15 --set healing=true", "heal.pm HP=15", WINS, "exact", 1000),
+    "exact grid 40": chain("grid", "--set size=40", "grid.pm N=40", OUT, "exact", 200),
+    "exact ladder x100": chain("ladder", "--set win=50% --set scale=100", "ladder.pm K=100,W=50", TOP, "exact", 10),
+    "exact pig 300": chain("pig", "--set goal=300", "pig.nm GOAL=300", WON, "exact-policy", 20),
     "dice 1000d6": Row("1000d6 --exact", partial(icepool, lambda ip: 1000 @ ip.d6), 100),
-    "dice 100d100": Row("100d100 --exact", partial(icepool, lambda ip: 100 @ ip.d100), 100),
+    "dice 100d100": Row("100d100 --exact", partial(icepool, lambda ip: 100 @ ip.d100), 200),
     "dice 100d20kh50": Row("100d20kh50 --exact", partial(icepool, lambda ip: ip.d20.highest(100, 50)), 50),
-    "dice opposed 25": Row("run opposed.odds --set dice=25 --exact", partial(icepool, opposed), 20),
+    "dice opposed 25": Row("run opposed.odds --set dice=25 --exact", partial(icepool, opposed), 40),
 }
 
 

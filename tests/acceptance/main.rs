@@ -27,7 +27,7 @@ macro_rules! groups {
     )*};
 }
 
-groups!(core, dice, decisions, chains, refusals, examples, combat, ladders, wordings, trust);
+groups!(core, dice, decisions, chains, refusals, examples, combat, ladders, wordings, trust, hands);
 
 #[test]
 fn every_example_has_an_expected_value() {

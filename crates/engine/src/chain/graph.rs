@@ -3,20 +3,11 @@
 use std::ops::Range;
 
 use super::labels::{Label, Labels};
+pub(crate) use super::model::Edge;
 use super::states::{FIRST, Node, REJECTED, States, bytes, make_room};
 use super::{Model, Place, Transitions, Word};
 use crate::Work;
 use oddsmith_core::{Diagnostic, Hold, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Edge {
-    pub to: Node,
-    pub label: Label,
-}
-
-impl Edge {
-    pub const NONE: Self = Self { to: REJECTED, label: Label::CERTAIN };
-}
 
 /// The bytes that solving takes for each node.
 const FOR_SOLVING: usize = 48;

@@ -67,7 +67,7 @@ impl Forecast {
         stops: &[bool],
         work: &Work,
     ) -> Result<()> {
-        if bytes < (work.budget.max_memory() / 16).max(100_000_000)
+        if bytes < (work.budget.max_memory() / 10).max(100_000_000)
             || std::mem::replace(&mut self.is_made, true)
         {
             return Ok(());
@@ -89,14 +89,14 @@ impl Forecast {
 /// Chao's lower bound on the number of states, f1^2 / 2 f2, where random walks met f1 of them once and f2 twice.
 fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, stops: &[bool]) -> Result<f64> {
     const LONGEST: usize = 200;
-    const MOST_MET: usize = 400_000;
-    const MOST_WORK: usize = 10_000_000;
+    const MOST_MET: usize = 1_000_000;
+    const MOST_WORK: usize = 20_000_000;
     let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
-    // For each state that was met: by how many walks, and by which last.
-    let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32)>::new(), 0);
+    // For each state that was met: by how many walks, by which last, and at which step first.
+    let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32, usize)>::new(), 0);
     for walk in 1.. {
         let mut state = known.get(starts.start + bits.next_u32() % starts.len() as Node).to_vec();
-        for _ in 0..LONGEST {
+        for step in 0..LONGEST {
             transitions.clear();
             transitions.follow(model, &state)?;
             work += 1 + transitions.found.len();
@@ -106,14 +106,20 @@ fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, sto
                 break;
             }
             let node = met.intern(&state) as usize;
-            visits.resize(met.len(), (0, 0));
-            visits[node] = (visits[node].0 + u32::from(visits[node].1 != walk), walk);
+            visits.resize(met.len(), (0, 0, step));
+            let (count, last, _) = &mut visits[node];
+            *count += u32::from(std::mem::replace(last, walk) != walk);
         }
         if met.len() > MOST_MET || work > MOST_WORK {
             break;
         }
     }
-    let [once, twice] = [1, 2].map(|times| visits.iter().filter(|visit| visit.0 == times).count() as f64);
-    // Two walks that meet may share all their states, so a few such meetings are allowed for.
-    Ok(once * once / (2.0 * (twice + 3.0 * LONGEST as f64)))
+    // The few states near the start would hide the many beyond, so the bound is also taken without them.
+    let beyond = |first: usize| {
+        let [once, twice] = [1, 2]
+            .map(|times| visits.iter().filter(|visit| visit.0 == times && visit.2 >= first).count() as f64);
+        // Two walks that meet may share all their states, so a few such meetings are allowed for.
+        once * once / (2.0 * (twice + 3.0 * LONGEST as f64))
+    };
+    Ok([0, 4, 8, 16, 32, 64, 128].map(beyond).into_iter().fold(0.0, f64::max))
 }

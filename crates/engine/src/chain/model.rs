@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::Edge;
 use super::labels::{Label, Labels};
 use super::states::States;
 use super::states::{CUT_OFF, ENDLESS, REJECTED};
@@ -256,4 +255,14 @@ impl Transitions {
     pub fn bytes(&self) -> usize {
         self.found.capacity() * 4 * size_of::<Transition>() + self.words.capacity() * 8
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edge {
+    pub to: Node,
+    pub label: Label,
+}
+
+impl Edge {
+    pub const NONE: Self = Self { to: REJECTED, label: Label::CERTAIN };
 }

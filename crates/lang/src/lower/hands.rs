@@ -7,6 +7,9 @@ use crate::code::{Op, Operand};
 use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Operator};
 use crate::syntax::walk::Node;
 
+/// Expressions that stand for an item of a pair, each with its position there.
+type Sides<'a> = Vec<(&'a Expr, i64)>;
+
 /// The expressions in a body that `wanted` picks, but for those in a block, where names may mean something else.
 fn find<'a>(written: &'a Expr, wanted: &mut impl FnMut(&'a Expr) -> bool, found: &mut Vec<&'a Expr>) {
     if wanted(written) {
@@ -68,10 +71,7 @@ impl<'a> Lowering<'a> {
 
     /// For `[… a[i] … b[i] … for i in 0..n]` on two hands that are long enough, where `i` does nothing else: the list
     /// of their pairs, and each of those expressions with its side.
-    pub(super) fn paired(
-        &mut self,
-        each: &'a Comprehension,
-    ) -> Result<Option<(Operand, Vec<(&'a Expr, i64)>)>> {
+    pub(super) fn paired(&mut self, each: &'a Comprehension) -> Result<Option<(Operand, Sides<'a>)>> {
         let (Binding::One(name), ExprKind::Chain(first, rest)) = (&each.binding, &each.list.kind) else {
             return Ok(None);
         };

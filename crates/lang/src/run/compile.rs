@@ -68,7 +68,7 @@ impl Orders {
         if (a | b) & 1 == 0 {
             return Some(self.hold(a as i32, b as i32));
         }
-        (a & b & 1 == 1 && matches!(self.0, 0b010 | 0b101)).then(|| (a == b) == (self.0 == 0b010))
+        (a & b & 1 == 1 && matches!(self.0, 0b010 | 0b101)).then_some((a == b) == (self.0 == 0b010))
     }
 
     #[inline]
@@ -293,6 +293,7 @@ impl Compiler<'_> {
             self.push(code, Site { instr, args, operands, saved });
         }
         let (code, span) = match (&block.exit, self.out.code[first..].last()) {
+            (Exit::Jump(to), _) if *to == id + 1 => return Ok(()),
             (Exit::Jump(to), _) if *to <= id => (Code::Again(*to as u32), Span::default()),
             (Exit::Jump(to), _) => (Code::Jump(*to as u32), Span::default()),
             (Exit::Branch(reg, targets, _), Some(&Code::Compare(orders, to, a, b)))

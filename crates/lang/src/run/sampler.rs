@@ -39,13 +39,15 @@ pub struct Sampler<'w, 'a> {
     bits: Xoshiro256PlusPlus,
     /// By the number of the instruction.
     dice: Vec<Dice>,
+    /// Likewise: the outcomes of a roll that never varies, where they are equally likely.
+    even: Vec<Option<Box<[Word]>>>,
     outcomes: usize,
     counts: Vec<FxHashMap<Word, i64>>,
 }
 
 impl<'w, 'a> Sampler<'w, 'a> {
     pub fn new(world: &'w mut World<'a>, bits: Xoshiro256PlusPlus) -> Self {
-        Self { world, bits, dice: Vec::new(), outcomes: 0, counts: Vec::new() }
+        Self { world, bits, dice: Vec::new(), even: Vec::new(), outcomes: 0, counts: Vec::new() }
     }
 
     /// How often each output had each value.
@@ -73,6 +75,11 @@ impl<'w, 'a> Sampler<'w, 'a> {
         loop {
             at = self.world.run_plain(compiled, regs, at).ok()?;
             match compiled.code[at] {
+                Code::Roll(to)
+                    if let Some(Some(outcomes)) = self.even.get(compiled.first_site as usize + at) =>
+                {
+                    regs[to as usize] = outcomes[below(outcomes.len() as u64, self.bits.next_u64())];
+                }
                 Code::Roll(to) | Code::Deal(to) => regs[to as usize] = self.roll(compiled, regs, at)?,
                 Code::Cut(place) => {
                     match (compiled.layouts[place as usize].output, compiled.places[place as usize]) {
@@ -123,6 +130,12 @@ impl<'w, 'a> Sampler<'w, 'a> {
             Some(die) => die.clone(),
             None => Rc::new(self.die(roll, regs)?),
         };
+        if let (Die::Table(outcomes, sums), []) = (&*die, args)
+            && sums.is_empty()
+        {
+            self.even.resize(self.dice.len(), None);
+            self.even[number] = Some(outcomes[..].into());
+        }
         // Calls and decks are quick to set up, and may differ each time.
         if !matches!(*die, Die::Call(..) | Die::Draw(..)) && !self.dice[number].all.contains_key(&key) {
             self.dice[number].all.insert(key.clone(), die.clone());

@@ -47,12 +47,12 @@ impl Place {
         let before = |at: usize| &text[..text.floor_char_boundary(at)];
         let [start, end] = [span.start, span.end].map(|at| before(at).chars().count());
         // A span past the last word, as for a missing bracket, belongs on that word's line.
-        let lines = before(span.start.min(text.trim_end().len())).split('\n');
+        let mut lines = before(span.start.min(text.trim_end().len())).split('\n');
         Self {
             start,
             end,
             line: lines.clone().count(),
-            column: lines.last().unwrap_or_default().chars().count() + 1,
+            column: lines.next_back().unwrap_or_default().chars().count() + 1,
         }
     }
 }
