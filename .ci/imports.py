@@ -73,11 +73,14 @@ def imports(file: Path) -> set[Path]:
 
 
 def main() -> int:
-    files = sorted(file for pattern in ("src", "crates/*/src", "web/engine/src") for file in ROOT.glob(f"{pattern}/**/*.rs"))
+    files = sorted(
+        file for pattern in ("src", "crates/*/src", "web/engine/src") for file in ROOT.glob(f"{pattern}/**/*.rs")
+    )
     faults = [
         f"{file.relative_to(ROOT)} names the inner crate {inner[0]}"
         for file in files
-        if file.relative_to(ROOT).as_posix().startswith(FRONT_ENDS) and (inner := re.search(r"oddsmith_\w+", source(file)))
+        if file.relative_to(ROOT).as_posix().startswith(FRONT_ENDS)
+        and (inner := re.search(r"oddsmith_\w+", source(file)))
     ]
     graph = {file: imports(file) for file in files}
     while True:

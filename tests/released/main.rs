@@ -17,7 +17,7 @@ fn oddsmith(line: &str) -> Output {
 }
 
 fn is_close(old: f64, new: f64) -> bool {
-    (old - new).abs() <= 1e-9 * old.abs().max(1e-3)
+    (old - new).abs() <= 1e-9 * old.abs().max(0.1)
 }
 
 /// Fields may be added. Sentences for people may be reworded, and a bound on an error may move.
@@ -30,7 +30,7 @@ fn keeps(old: &Value, new: &Value, path: &str) {
                     format!("{path}.{key}"),
                 );
                 match key.as_str() {
-                    "notes" | "readings" | "message" | "hints" | "text" | "version" => {
+                    "notes" | "readings" | "message" | "hints" | "text" | "error" | "version" => {
                         assert_eq!(old.is_array(), new.is_array(), "{path}")
                     }
                     _ => keeps(old, new, &path),

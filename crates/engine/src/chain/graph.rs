@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::{Label, Labels};
 pub(crate) use super::model::Edge;
-use super::states::{FIRST, Node, REJECTED, States, bytes, make_room};
+use super::states::{FIRST, Node, States, bytes, make_room};
 use super::{Model, Place, Transitions, Word};
 use crate::Work;
 use oddsmith_core::{Diagnostic, Hold, Result};
