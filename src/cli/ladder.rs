@@ -126,11 +126,12 @@ pub fn run(question: Option<Question>) -> Result<(), Error> {
 impl Asked {
     fn request(&self, question: LadderQuestion, ladders: &[PathBuf]) -> Result<Request, Error> {
         let ladders = ladders.iter().map(|path| ladder(path)).collect::<Result<Vec<_>, _>>()?;
-        self.flags.given.iter().try_fold(Request::ladder(question, ladders), |request, (name, text)| {
-            match *name {
-                "activity" if is_file(Path::new(text)) => Ok(request.activity(table(Path::new(text))?)),
-                _ => Ok(request.set(*name, text)),
-            }
+        // A report lists options in the order in which they are set.
+        let (own, mut given) = (params(question.clone()), self.flags.given.clone());
+        given.sort_by_key(|(name, _)| own.iter().position(|param| param.name() == *name));
+        given.iter().try_fold(Request::ladder(question, ladders), |request, (name, text)| match *name {
+            "activity" if is_file(Path::new(text)) => Ok(request.activity(table(Path::new(text))?)),
+            _ => Ok(request.set(*name, text)),
         })
     }
 }

@@ -80,7 +80,12 @@ pub fn finite_roll(model: &mut dyn Model, most: usize, work: &Work) -> Result<Op
             return Ok(None);
         }
     }
-    Ok(Some((roll(model, work)?, graph.len())).filter(|(odds, _)| odds.unlisted().is_none()))
+    // With its caller, a mean might be exact where the whole list is too costly for fractions.
+    let is_whole = |odds: &Odds| {
+        odds.unlisted().is_none()
+            && (work.wants_floats() || odds.outcomes().iter().all(|(_, chance)| chance.is_exact()))
+    };
+    Ok(Some((roll(model, work)?, graph.len())).filter(|(odds, _)| is_whole(odds)))
 }
 
 struct Stages<'a> {

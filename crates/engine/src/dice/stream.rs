@@ -44,7 +44,7 @@ pub(super) enum Step {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Summary {
     Sum,
-    /// A sum of numbers that are not negative, of which it only matters whether it is 0.
+    /// 1 if any item is 1, where all are 1 or 0.
     Any,
     Greatest,
     Least,

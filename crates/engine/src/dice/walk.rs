@@ -25,7 +25,13 @@ impl Pool {
         if let Some(total) = &total
             && let Some(odds) = self.total_by_formula(total, work)?
         {
-            return Ok(odds);
+            let at_most_one = |(total, chance): (Value, Number)| (total.min(1.into()), chance);
+            return Ok(match queries[0].summary {
+                Summary::Any => {
+                    Odds { outcomes: merged(odds.outcomes.into_iter().map(at_most_one).collect()), ..odds }
+                }
+                _ => odds,
+            });
         }
         let summed = queries.iter().position(|query| query.summary == Summary::Sum);
         let (mut outcomes, mut hold) = (Vec::new(), work.budget.hold("the hands of this pool"));

@@ -79,5 +79,5 @@ fn folds_agree_with_every_hand() {
     let programs = (select(POOLS), select(POOLS), prop::collection::vec(question(), 1..4));
     let programs = programs
         .prop_map(|(a, b, questions)| format!("let a = {a}\nlet b = {b}\n[{}]", questions.join(", ")));
-    check_all(900, 650, programs, agrees_with_enumeration);
+    check_all(900, 600, programs, agrees_with_enumeration);
 }

@@ -84,11 +84,13 @@ impl World<'_> {
         };
         let fitting = &joint.outcomes()[joint.outcomes().partition_point(|own| start(own).is_lt())..];
         let fitting = &fitting[..fitting.partition_point(|own| start(own).is_eq())];
-        let unit = fitting.iter().map(|(_, chance)| chance).sum::<Number>().inverse();
+        // The hands that are not listed may all be among them.
+        let rest = joint.unlisted().cloned().unwrap_or(Number::ZERO);
+        let unit = fitting.iter().map(|(_, chance)| chance).sum::<Number>().plus(&rest).inverse();
         let last = |(answers, chance): &(Value, Number)| {
             Ok((items(answers)?[given].clone(), chance.times(&unit).reduced()))
         };
-        Ok(Rc::new(Odds::new(fitting.iter().map(last).collect::<Result<_>>()?)))
+        Ok(Rc::new(Odds::with_rest(fitting.iter().map(last).collect::<Result<_>>()?, rest.times(&unit))))
     }
 
     fn joint(&mut self, questions: &[Question], roll: &Roll, args: Arguments, depth: &Depth) -> Result<Odds> {
