@@ -80,12 +80,13 @@ pub fn finite_roll(model: &mut dyn Model, most: usize, work: &Work) -> Result<Op
             return Ok(None);
         }
     }
-    // With its caller, a mean might be exact where the whole list is too costly for fractions.
-    let is_whole = |odds: &Odds| {
-        odds.unlisted().is_none()
-            && (work.wants_floats() || odds.outcomes().iter().all(|(_, chance)| chance.is_exact()))
-    };
-    Ok(Some((roll(model, work)?, graph.len())).filter(|(odds, _)| is_whole(odds)))
+    const LONG_LIST: usize = 1000;
+    let odds = roll(model, work)?;
+    // With its caller, a mean might be exact where a long list is too costly for fractions.
+    let is_rounded = odds.outcomes().len() > LONG_LIST
+        && !work.wants_floats()
+        && odds.outcomes().iter().any(|(_, chance)| !chance.is_exact());
+    Ok((odds.unlisted().is_none() && !is_rounded).then_some((odds, graph.len())))
 }
 
 struct Stages<'a> {
