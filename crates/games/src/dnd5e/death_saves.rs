@@ -30,11 +30,11 @@ oddsmith_core::params! {
         /// The lowest face that revives
         revive_on: i64 = Param::whole("Revive on", 2..=20).or(20),
         /// The chance of taking a hit after each save: 25%, 0.25, 1/4
-        damage_chance: Rational = Param::chance("Chance of a hit after each save", 0),
+        damage_chance: Rational = Param::chance("Chance of a hit", 0),
         /// Those hits come from within 5 feet, and count as two failures
-        melee: bool = Param::switch("Hits come from within 5 feet, and count twice"),
+        melee: bool = Param::switch("Hits count twice"),
         /// The chance of being healed after each save
-        heal_chance: Rational = Param::chance("Chance of healing after each save", 0),
+        heal_chance: Rational = Param::chance("Chance of healing", 0),
     }
 }
 
