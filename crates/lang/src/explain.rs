@@ -11,7 +11,7 @@ use crate::run::World;
 pub fn explain(main: &Routine, world: &mut World) -> Result<Vec<Working>> {
     let mut shown = main.clone();
     // With no unbounded loop to show, the outermost bounded ones are chains too, with the pass as a variable.
-    if main.loops.iter().all(|the_loop| the_loop.latch.is_some()) {
+    if !main.may_not_end() {
         for the_loop in shown.loops.iter_mut().filter(|the_loop| the_loop.outer.is_none()) {
             let mut code = main.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
             the_loop.latch = the_loop.latch.filter(|_| code.any(Instr::is_weighted));

@@ -133,9 +133,15 @@ impl Transitions {
         self.found.is_empty()
     }
 
+    /// Where the step in hand starts in `words`.
+    #[inline]
+    fn step_start(&self) -> usize {
+        self.first.checked_sub(1).map_or(0, |before| self.found[before].end)
+    }
+
     /// A copy of the transitions of the step in hand.
     pub fn last_step(&self) -> Self {
-        let base = self.first.checked_sub(1).map_or(0, |before| self.found[before].end);
+        let base = self.step_start();
         let found =
             self.found[self.first..].iter().map(|own| Transition { end: own.end - base, ..*own }).collect();
         Self { found, words: self.words[base..].into(), ..Self::default() }
@@ -161,7 +167,7 @@ impl Transitions {
         (self.first, self.merged) = (self.found.len(), 0);
         model.step(state, self)?;
         // Only now, since some were taken back.
-        let mut start = self.first.checked_sub(1).map_or(0, |before| self.found[before].end);
+        let mut start = self.step_start();
         for Transition { end, hash: own, .. } in self.found[self.first..].iter_mut() {
             *own = if *end > start {
                 hash(&self.words[std::mem::replace(&mut start, *end)..*end])
@@ -192,8 +198,7 @@ impl Transitions {
         if self.found.len() - self.first < 2 * self.merged + (1 << 14) {
             return;
         }
-        let found = self.found.split_off(self.first);
-        let base = self.found.last().map_or(0, |transition| transition.end);
+        let (base, found) = (self.step_start(), self.found.split_off(self.first));
         let (words, mut start) = (self.words.split_off(base), 0);
         let mut alike: IndexMap<_, Vec<(Label, i64)>, FxBuildHasher> = IndexMap::default();
         for Transition { label, end, hash } in found {

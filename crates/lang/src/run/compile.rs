@@ -149,7 +149,7 @@ struct Compiler<'a> {
 
 pub fn compile(draft: &Draft, routines: &[crate::code::Routine], heap: &mut Heap) -> Result<Compiled> {
     let routine = &draft.routine;
-    let surely_ends = routine.loops.iter().all(|the_loop| the_loop.latch.is_some());
+    let surely_ends = !routine.may_not_end();
     let outputs =
         routine.outputs.iter().zip(&draft.outputs).enumerate().map(|(at, (output, (is_counter, range)))| {
             Output {
