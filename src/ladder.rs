@@ -5,6 +5,8 @@ use std::sync::Arc;
 use oddsmith_core::{Result, Source};
 use oddsmith_games::{data, ladder};
 
+use crate::{Budget, Error};
+
 /// What [`Request::ladder`](crate::Request::ladder) asks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -67,5 +69,11 @@ impl TableFile {
     /// The content of a file. Errors are labelled with the name.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: Arc::new(bytes.into()) }
+    }
+
+    /// Its labels and amounts as CSV, without the other columns and sheets.
+    #[doc(hidden)]
+    pub fn columns(&self, budget: &Budget) -> std::result::Result<String, Error> {
+        Ok(data::csv(&data::read(&self.name, &self.bytes, &budget.0).map_err(Error)?))
     }
 }

@@ -29,6 +29,14 @@ impl Param {
         self.0.help
     }
 
+    /// A value as a person would type it. A switch and a program's params have none.
+    pub fn example(&self) -> Option<&str> {
+        match self.0.domain {
+            Domain::Choice(words) => self.0.example.or(words.last().copied()),
+            _ => self.0.example,
+        }
+    }
+
     /// The values that it takes.
     pub fn domain(&self) -> &Domain {
         &self.0.domain

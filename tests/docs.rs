@@ -155,15 +155,49 @@ fn completions_and_the_man_page_know_the_inner_commands() {
     }
 }
 
+/// Each option must work with one of the commands that stand above its table.
 #[test]
-fn the_manual_has_each_built_in_function_and_each_code() {
-    for builtin in oddsmith_lang::builtins::BUILTINS {
-        let row = format!("| `{}` | {} | `{}` |", builtin.usage(), builtin.sentence, builtin.example);
-        assert!(include_str!("../docs/language.md").contains(&row), "{row}");
-        let report = oddsmith::Request::program(format!("maximize {}", builtin.example)).run().unwrap();
-        assert_eq!(report.results().next().unwrap().mean().unwrap().exact().unwrap(), "1", "{row}");
+fn the_example_of_each_option_runs() {
+    let (terminal, mut commands, mut ran) = (Terminal::new(), Vec::new(), 0);
+    let page = include_str!("../docs/options.md");
+    let (_, rule) = &blocks(page)[0];
+    terminal.save("rule.odds", rule);
+    for line in page.lines().take_while(|line| *line != "## `serve`") {
+        if line.starts_with("## ") {
+            commands.clear();
+        } else if line.starts_with("oddsmith ") {
+            commands.push(line);
+        } else if let Some((example, _)) = line.strip_prefix("| `").and_then(|row| row.split_once('`')) {
+            let works = |command: &&str| terminal.run(&format!("{command} {example}")).0;
+            assert!(commands.iter().any(works), "{example}");
+            ran += 1;
+        }
     }
+    assert!(ran > 70, "{ran}");
+}
+
+#[test]
+fn the_example_of_each_function_is_true() {
+    for builtin in oddsmith::BUILTINS {
+        let report = oddsmith::Request::program(format!("maximize {}", builtin.example)).run().unwrap();
+        let mean = report.results().next().unwrap().mean().unwrap();
+        assert_eq!(mean.exact().unwrap(), "1", "{}", builtin.example);
+    }
+}
+
+#[test]
+fn the_contents_name_each_page() {
+    for page in pages().iter().filter_map(|page| page.file_name()?.to_str()) {
+        assert!(
+            page == "README.md" || include_str!("../docs/README.md").contains(&format!("({page})")),
+            "{page}"
+        );
+    }
+}
+
+#[test]
+fn the_manual_has_each_code() {
     for code in oddsmith::Code::ALL {
-        assert!(include_str!("../docs/commands.md").contains(&format!("| `{}` |", code.name())), "{code:?}");
+        assert!(include_str!("../docs/json.md").contains(&format!("| `{}` |", code.name())), "{code:?}");
     }
 }

@@ -21,8 +21,7 @@ cargo rustc --locked --release --package oddsmith-web --target wasm32-unknown-un
   -- -C link-arg=-zstack-size=16777216
 
 rm -rf "$site"
-cp -R web/page "$site"
-cp crates/report/src/html/{report.css,turn.js} "$site"
+cargo run --locked --quiet -- serve --export "$site"
 sed 's/name="engine" content="server"/name="engine" content="browser"/' web/page/index.html >"$site/index.html"
 "$bindgen" --target web --no-typescript --remove-name-section --out-dir "$site/wasm" --out-name oddsmith \
   target/web/wasm32-unknown-unknown/release/oddsmith_web.wasm

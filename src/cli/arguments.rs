@@ -36,7 +36,7 @@ Exit status: 0 answered, 2 bad input, 3 over a limit, 130 interrupted."
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// How errors and warnings are written to standard error
+    /// Write errors and warnings to standard error as text, or as lines of JSON [example: json]
     #[arg(long, global = true, value_name = "FORMAT", value_parser = ["text", "json"], default_value = "text", help_heading = "Output")]
     errors: String,
 }

@@ -53,7 +53,9 @@ fn flag(param: &'static Param) -> Arg {
         _ => ("VALUE", ArgAction::Set),
     };
     let usual = param.written_default().map(|usual| format!(" [default: {usual}]")).unwrap_or_default();
-    flag.value_name(value).action(action).allow_hyphen_values(true).help(format!("{}{usual}", param.help()))
+    let example = param.example().map(|example| format!(" [example: {example}]")).unwrap_or_default();
+    let help = format!("{}{usual}{example}", param.help());
+    flag.value_name(value).action(action).allow_hyphen_values(true).help(help)
 }
 
 impl<G: Game> Args for Flags<G> {

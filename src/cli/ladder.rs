@@ -80,7 +80,7 @@ fn only(question: LadderQuestion) -> impl Fn(Arg) -> Arg {
         match flag.hide(is_of_another) {
             flag if flag.get_id() == "activity" => flag
                 .value_name("LAW|FILE")
-                .help("Games per player: zipf, zipf-mandelbrot, churn, or a table's file"),
+                .help("Draw each player's number of games from zipf, zipf-mandelbrot, churn, or a table's file [example: zipf]"),
             flag => flag,
         }
     }

@@ -10,6 +10,8 @@ mod manual;
 mod options;
 mod output;
 mod progress;
+#[cfg(test)]
+mod reference;
 mod replace;
 mod serve;
 mod shorthand;

@@ -12,7 +12,7 @@ use super::output::Output;
 
 #[derive(Args)]
 pub struct Notation {
-    /// Read the roll exactly as this tool does
+    /// Read the roll exactly as this tool does [example: roll20]
     #[arg(long, value_name = "TOOL", ignore_case = true, value_parser = dialects())]
     dialect: Option<Dialect>,
 }
@@ -32,13 +32,13 @@ impl Notation {
 
 #[derive(Args)]
 pub struct Options {
-    /// Replace a param: hp=30, p=55%, stance=dragon
+    /// Replace a param, or a function without arguments; text needs no quotes [example: p=55%]
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = "Params")]
     set: Vec<(String, String)>,
-    /// Repeat for each value: ac=10..25, p=45%,50%, p=0.4..0.6:0.01; two sweeps make a grid
+    /// Answer for each value in a list, a range, or a range with a step; two sweeps make a grid [example: p=0.4..0.6:0.01]
     #[arg(long, value_name = "NAME=VALUES", value_parser = assignment, help_heading = "Params")]
     sweep: Vec<(String, String)>,
-    /// Also give each mean and chance as a formula in this param, which must be a chance
+    /// Also give each mean and chance as a formula in this param, which must be a chance [example: p]
     #[arg(long, value_name = "NAME", conflicts_with = "simulate", help_heading = "Params")]
     formula: Option<String>,
 
@@ -51,10 +51,10 @@ pub struct Options {
     /// Compute only each result's mean, or chance of yes
     #[arg(long, help_heading = "Method")]
     mean: bool,
-    /// Sample N runs instead of solving, with 95% intervals
+    /// Sample N runs instead of solving, with 95% intervals [example: 1e5]
     #[arg(long, value_name = "N", value_parser = limits::runs, help_heading = "Method")]
     simulate: Option<u64>,
-    /// Choose another sample
+    /// Choose another sample; a seed gives the same on any number of threads [example: 7]
     #[arg(long, value_name = "S", requires = "simulate", help_heading = "Method")]
     seed: Option<u64>,
 
@@ -64,29 +64,29 @@ pub struct Options {
     /// Show the working of each loop: states, matrices and expected steps
     #[arg(long, help_heading = "Output")]
     explain: bool,
-    /// What the bars show
+    /// Let the bars show the chance of exactly, at least or at most each value [example: at-least]
     #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
     view: View,
     /// Show every outcome and every digit
     #[arg(long, help_heading = "Output")]
     full: bool,
-    /// Show this many significant digits of each figure
+    /// Show this many significant digits of each figure, up to 30, as far as its bound supports them [example: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=30), help_heading = "Output")]
     digits: Option<u8>,
-    /// Give one table alone: strategy, or the name of a table or an output
+    /// Give one table alone, by the start of its name; an output's name gives its outcomes [example: wins]
     #[arg(long, value_name = "NAME", help_heading = "Output")]
     table: Option<String>,
-    /// What goes to standard output
+    /// Write this format to standard output [example: json]
     #[arg(long, value_enum, default_value = "text", help_heading = "Output")]
     pub format: Format,
-    /// Also write a file, by its ending: .txt .json .csv .md .tex .svg .png .html .xlsx .dot
+    /// Also write a file, by its ending: .txt .json .csv .md .tex .svg .png .html .xlsx .dot [example: odds.png]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Vec<PathBuf>,
 
-    /// Stop at this much memory [default: 4GB, or half of what there is]
+    /// Stop at this much memory [default: 4GB, or half of what there is] [example: 500MB]
     #[arg(long, value_name = "SIZE", value_parser = limits::size, help_heading = "Limits")]
     pub max_memory: Option<usize>,
-    /// Stop after this long: 500ms, 60s, 5m
+    /// Stop after this long [example: 60s]
     #[arg(long, value_name = "TIME", value_parser = limits::time, help_heading = "Limits")]
     pub timeout: Option<Duration>,
 }

@@ -1,6 +1,7 @@
 //! The arguments of `serve`.
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -15,18 +16,21 @@ const USUAL_PORT: u16 = 4761;
 
 #[derive(Args)]
 pub struct Serve {
-    /// The port on 127.0.0.1; 0 takes any [default: 4761, or any if that is taken]
+    /// Listen on this port of 127.0.0.1; 0 takes any [default: 4761, or any if that is taken] [example: 8080]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// The memory for all requests together [default: 4GB, or half of what there is]
+    /// Share this much memory among all requests [default: 4GB, or half of what there is] [example: 1GB]
     #[arg(long, value_name = "SIZE", value_parser = limits::size)]
     max_memory: Option<usize>,
-    /// The time for each request
+    /// Stop each request after this long [example: 5m]
     #[arg(long, value_name = "TIME", value_parser = limits::time, default_value = "60s")]
     timeout: Duration,
     /// Work for a server, which starts this process itself
     #[arg(long, hide = true)]
     worker: bool,
+    /// Write the page and the manual into a folder, for `web/build.sh`
+    #[arg(long, hide = true)]
+    export: Option<PathBuf>,
 }
 
 impl Serve {
@@ -35,6 +39,11 @@ impl Serve {
         if self.worker {
             serve::worker::work(memory);
             return Ok(());
+        }
+        if let Some(folder) = &self.export {
+            let failed =
+                |cause| Error::new(Code::File, format!("cannot write to `{}`: {cause}", folder.display()));
+            return serve::files::export(folder).map_err(failed);
         }
         let port = self.port.unwrap_or(USUAL_PORT);
         let listener = serve::listen(port).or_else(|cause| match self.port {

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use oddsmith::{Code, Dialect, Error, Ladder, LadderQuestion, Request, TableFile};
+use oddsmith::{Budget, Code, Dialect, Error, Ladder, LadderQuestion, Request, TableFile};
 use serde::Deserialize;
 
 use super::look::Look;
@@ -50,6 +50,8 @@ pub enum Command {
     Catalog,
     /// The text of the first file, or else of the upload.
     Text,
+    /// The two columns of the upload that a fit would use.
+    Columns,
 }
 
 #[derive(Clone, Default, Deserialize, PartialEq)]
@@ -104,7 +106,9 @@ impl Question {
             }
             Command::Dpr => Request::damage(texts()?),
             Command::Ladder => Request::ladder(self.about_ladders()?, self.files.iter().map(File::ladder)),
-            Command::Programs | Command::Catalog | Command::Text => Request::named_programs(texts()?),
+            Command::Programs | Command::Catalog | Command::Text | Command::Columns => {
+                Request::named_programs(texts()?)
+            }
         };
         let dialect = Dialect::ALL.iter().find(|own| own.name().eq_ignore_ascii_case(&self.language));
         request = dialect.into_iter().copied().fold(request, Request::dialect);
@@ -131,6 +135,12 @@ impl Question {
             (_, Some(upload)) => Ok(oddsmith::decode(&upload.bytes()?)),
             _ => Err(Error::new(Code::Usage, "there is no file to read")),
         }
+    }
+
+    pub fn columns(&self, budget: &Budget) -> Result<String, Error> {
+        let upload =
+            self.table.as_ref().ok_or_else(|| Error::new(Code::Usage, "there is no table to read"))?;
+        upload.read()?.columns(budget)
     }
 
     pub fn text_of(&self, name: &str) -> Option<&str> {

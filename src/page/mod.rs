@@ -40,6 +40,7 @@ impl Responder {
         match question.command {
             Command::Catalog => return Ok(reply::catalog()),
             Command::Text => return Ok(json!({ "text": question.text()? })),
+            Command::Columns => return Ok(json!({ "text": question.columns(budget)? })),
             _ if *params => return Ok(reply::params(&question.request()?.params()?)),
             _ => {}
         }

@@ -66,7 +66,7 @@ pub fn params(params: &[Param]) -> Value {
         let choices = if let Domain::Choice(words) = param.domain() { Some(words) } else { None };
         json!({
             "name": param.name(), "label": param.label(), "help": param.help(), "usual": param.written_default(),
-            "domain": domain, "range": range, "choices": choices,
+            "example": param.example(), "domain": domain, "range": range, "choices": choices,
         })
     };
     json!({ "params": Vec::from_iter(params.iter().map(described)) })

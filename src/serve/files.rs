@@ -1,24 +1,44 @@
-//! The files of the page, which are built into the binary.
+//! The files of the page and of the manual, which are built into the binary.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::{fs, io};
 
 use oddsmith::Section;
+
+use super::manual;
 
 /// Each path under `web/page/` with its text.
 const OWN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 /// Those that the HTML format has too.
 const SHARED: &[(&str, &str)] = &[("report.css", Section::STYLES), ("turn.js", Section::SCRIPT)];
 
-/// The media type and the text of the file at a path.
-pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    let path = match path.trim_start_matches('/') {
-        "" => "index.html",
-        path => path,
-    };
-    let (_, text) = OWN.iter().chain(SHARED).find(|(own, _)| *own == path)?;
+static ALL: LazyLock<Vec<(String, Cow<[u8]>)>> = LazyLock::new(|| {
+    let page = OWN.iter().chain(SHARED).map(|&(path, text)| (path.into(), text.as_bytes().into()));
+    page.chain(manual::files().map(|(path, bytes)| (format!("manual/{path}"), bytes))).collect()
+});
+
+/// The media type and the content of the file at a path.
+pub fn find(path: &str) -> Option<(&'static str, &'static [u8])> {
+    let index = if path.ends_with('/') { "index.html" } else { "" };
+    let path = format!("{}{index}", path.trim_start_matches('/'));
+    let (_, bytes) = ALL.iter().find(|(own, _)| *own == path)?;
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("json") => "application/json",
         _ => "text/javascript; charset=utf-8",
     };
-    Some((kind, text))
+    Some((kind, bytes))
+}
+
+pub fn export(folder: &Path) -> io::Result<()> {
+    ALL.iter().try_for_each(|(path, bytes)| {
+        let file = folder.join(path);
+        file.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(file, bytes)
+    })
 }

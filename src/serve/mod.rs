@@ -1,8 +1,9 @@
 //! `oddsmith serve`: the page and its answers, for this machine alone.
 
 mod answer;
-mod files;
+pub mod files;
 mod guard;
+mod manual;
 pub mod worker;
 
 use std::convert::Infallible;
@@ -61,7 +62,7 @@ async fn route(answerer: Arc<Answerer>, request: Request<Incoming>) -> Result<Re
             Err((status, why)) => refusal(status, why),
         },
         (&Method::GET | &Method::HEAD, path) if path != "/answer" => match files::find(path) {
-            Some((kind, text)) => response(kind, Either::Left(text.into())),
+            Some((kind, bytes)) => response(kind, Either::Left(bytes.into())),
             None => refusal(StatusCode::NOT_FOUND, "there is no such page"),
         },
         _ => refusal(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method"),

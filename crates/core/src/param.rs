@@ -14,7 +14,10 @@ pub struct Param {
     pub written: Option<String>,
     /// A few words for a control.
     pub label: String,
+    /// A sentence, without its full stop.
     pub help: &'static str,
+    /// A value as a person would type it, where the domain does not suggest one.
+    pub example: Option<&'static str>,
     pub alias: Option<&'static str>,
 }
 
@@ -65,6 +68,7 @@ impl Param {
             written: None,
             label: label.into(),
             help: "",
+            example: None,
             alias: None,
         }
     }
@@ -93,6 +97,10 @@ impl Param {
     pub fn or(self, default: impl Into<Value>) -> Self {
         let default = default.into();
         Self { written: Some(default.plain()), default: Some(default), ..self }
+    }
+
+    pub fn like(self, example: &'static str) -> Self {
+        Self { example: Some(example), ..self }
     }
 
     pub fn or_percent(self, percent: i64) -> Self {

@@ -5,6 +5,6 @@ mod d20;
 pub mod data;
 pub mod dnd5e;
 pub mod ladder;
-
 pub mod pf2e;
+mod survival;
 mod typed;

@@ -28,15 +28,15 @@ macro_rules! table {
 }
 
 pub const BUILTINS: &[Builtin] = table! {
-    chance("p") => "Is true with chance `p`.", "chance(100%)";
-    pick("list", "weights?") => "Takes one item at random, each as likely as its weight or else alike.", "pick([4, 7], [0, 2]) == 7";
+    chance("p") => "Is true with chance `p`.", "prob(chance(25%)) == 1/4";
+    pick("list", "weights?") => "Takes one item at random, each as likely as its weight; without weights, all are alike.", "pick([4, 7], [0, 2]) == 7";
     pool("n", "roll") => "Makes the roll `n` times, and lists the results from the highest.", "len(pool(5, d6)) == 5";
     draw("deck", "n") => "Draws `n` items without replacement, and lists them from the highest.", "draw([1, 2], 2) == [2, 1]";
     choose("options") => "Takes the option that is best for the objective.", "choose([false, true])";
     oppose("options") => "Takes the option that is worst for the objective, as an opponent would.", "oppose([true])";
     prob("condition") => "Gives the chance of a condition, whose dice are rolled apart from the run.", "prob(d6 > 4) == 1/3";
-    mean("roll") => "Gives the mean of a roll, likewise.", "mean(2d6) == 7";
-    quantile("roll", "p") => "Gives the least value whose chance of at most reaches `p`, likewise.", "quantile(3d6, 90%) == 14";
+    mean("roll") => "Gives the mean of a roll, whose dice are rolled apart from the run.", "mean(2d6) == 7";
+    quantile("roll", "p") => "Gives the least value that the roll stays at or below with chance `p` or more.", "quantile(3d6, 90%) == 14";
     len("list") Len => "Counts the items.", "len([4, 4, 1]) == 3";
     sum("list") Sum => "Adds up the items.", "sum([4, 4, 1]) == 9";
     count("list", "value") Count => "Counts the items that equal the value.", "count([4, 4, 1], 4) == 2";

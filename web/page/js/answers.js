@@ -16,13 +16,21 @@ import { Layout, problem, quoted } from "./pieces.js";
  * @property {(signal: AbortSignal) => Promise<void>} [prepare] Asks the engine what the form needs.
  * @property {() => Request[]} requests Called after each change, once it is prepared.
  * @property {(pieces: Piece[][]) => Piece[]} [arrange] Given the pieces of each request.
- * @property {(piece: Piece) => boolean} startsOpen
+ * @property {(piece: Piece) => boolean} [startsOpen] Whether a piece is unfolded at first.
  * @property {(reply: Reply) => void} [onReply] Given the reply to the first request.
  * @property {string} [empty] What to say when there is nothing to ask.
  */
 
 /** A chart has margins of its own, which the page lets stick out. */
 const CHART_MARGINS = 48;
+
+// A handout has the whole working, whether or not it is unfolded on the screen.
+addEventListener("beforeprint", () => {
+  for (const folded of document.querySelectorAll(".report :is(.of-diagram, .of-working):not([open])")) {
+    folded.toggleAttribute("open");
+    addEventListener("afterprint", () => folded.removeAttribute("open"), { once: true });
+  }
+});
 
 export class Answers {
   #tab;
@@ -52,7 +60,7 @@ export class Answers {
     this.element = h(
       "section",
       { className: "answers", ariaLabel: "Answer" },
-      h("div", { className: "toolbar" }, ...switches, csv),
+      h("div", { className: "toolbar" }, ...switches, h("span", {}, csv, button("Print", () => print(), "quiet"))),
       h("div", { className: "working-on", role: "status" }, this.#progress, stop),
       this.#problems,
       this.#report,
@@ -110,7 +118,7 @@ export class Answers {
     }
     const error = replies.at(-1)?.error;
     const pieces = replies.map((reply) => reply.pieces ?? []);
-    const drawn = await this.#layout.draw(this.#tab.arrange?.(pieces) ?? pieces.flat(), this.#tab.startsOpen);
+    const drawn = await this.#layout.draw(this.#tab.arrange?.(pieces) ?? pieces.flat(), this.#tab.startsOpen ?? (() => false));
     // An error in what has been edited since would point at the wrong place.
     if (signal.aborted || (error && this.#queue.isWaiting)) return;
     const isStale = Boolean(replies[0]?.error);

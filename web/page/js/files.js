@@ -5,9 +5,11 @@ import { ask } from "./engine/index.js";
 
 /** The limit of the engine for a program, a build or a ladder. */
 const LONGEST_TEXT = 1 << 20;
+/** What fits in a request, once it is in base64. */
+const LONGEST_TABLE = 2_500_000;
 
 /** @param {File} file */
-export async function upload(file) {
+async function upload(file) {
   return { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
 }
 
@@ -26,4 +28,15 @@ export async function textOf(source) {
 export async function readText(file) {
   if (file.size > LONGEST_TEXT) throw new Error(`${file.name} is over 1 MB, the limit for such a file.`);
   return textOf({ table: await upload(file) });
+}
+
+/**
+ * Only the two columns that a fit uses, since the table goes into the link and the rest may be private.
+ * @param {File} file
+ */
+export async function readTable(file) {
+  if (file.size > LONGEST_TABLE) throw new Error(`${file.name} is over 2.5 MB. The command line takes larger tables.`);
+  const { text, error } = await ask({ question: { command: "columns", table: await upload(file) } });
+  if (text === undefined) throw new Error(`${file.name}: ${[error?.message, ...(error?.hints ?? [])].join("; ")}.`);
+  return { name: file.name, base64: toBase64(new TextEncoder().encode(text)) };
 }

@@ -11,7 +11,7 @@ const MOST_BYTES = 8 << 20;
 const LONGEST = 2_000_000;
 const DAMAGED = "This link is damaged, or was cut short. Ask for it again.";
 
-/** @param {Partial<import("./state.js").State>} saved */
+/** @param {object} saved Any part of the state. */
 export async function encode(saved) {
   const json = new Blob([JSON.stringify(saved)]);
   const packed = json.stream().pipeThrough(new CompressionStream("deflate"));

@@ -37,7 +37,7 @@ export function sorted(params, pairs) {
  * @param {Param} param
  * @param {Record<string, string>} state
  */
-function control({ name, label, help, domain, usual, choices }, state) {
+function control({ name, label, help, example, domain, usual, choices }, state) {
   if (domain === "switch") return h("div", { title: help }, tickText(label, state, name));
   const own = choices
     ? menu(label, state, name, {
@@ -45,7 +45,7 @@ function control({ name, label, help, domain, usual, choices }, state) {
         ...Object.fromEntries(choices.map((word) => [word, word])),
       })
     : field(label, state, name, { placeholder: usual ?? "", isChance: domain === "chance" });
-  return h("div", {}, own, hint(help.replaceAll("`", "")));
+  return h("div", {}, own, hint(`${help.replaceAll("`", "")}.${example && !choices ? ` Try ${example}.` : ""}`));
 }
 
 export class Options {

@@ -7,8 +7,13 @@ import { makeReadable } from "./reading.js";
 
 /** @import { Piece, Problem } from "./engine/messages.js" */
 
-const PICTURES = ["chart", "heat", "surface", "diagram"];
-const SECTIONS = ["result", "table", "working"];
+const CHARTS = ["chart", "heat", "surface"];
+const PICTURES = [...CHARTS, "diagram"];
+/**
+ * A chart and a table may have one name.
+ * @type {Record<string, string>}
+ */
+const LABELS = { chart: "chart", heat: "heat map", surface: "surface", diagram: "diagram", working: "matrices" };
 
 /** What the reader has done to the pieces, which outlives each answer. */
 export class Layout {
@@ -20,33 +25,43 @@ export class Layout {
   #hidden = new Set();
 
   /**
+   * The sentence, the figures and the first chart are in sight, and the rest folds away below them.
    * @param {Piece[]} pieces
    * @param {(piece: Piece) => boolean} startsOpen
    */
   async draw(pieces, startsOpen) {
     const turn = pieces.some(({ kind }) => kind === "surface") ? await import("../turn.js") : undefined;
-    const headlines = pieces.filter(({ kind }) => kind === "headline").map(markup);
-    const others = pieces
-      .filter(({ kind }) => kind !== "headline" && kind !== "lead")
-      .map((piece) => {
-        if (SECTIONS.includes(piece.kind)) return this.#section(piece, startsOpen(piece));
-        if (!PICTURES.includes(piece.kind)) return markup(piece);
-        const figure = picture(piece, this.#hidden);
-        figure.querySelectorAll("[data-view]").forEach((box) => turn?.makeTurnable(box, this.#angles));
-        return figure;
-      });
-    const leads = pieces.filter(({ kind }) => kind === "lead").map(markup);
-    return [...leads, headlines.length > 0 && h("div", { className: "headlines" }, ...headlines), ...others];
+    const of = (/** @type {string} */ kind) => pieces.filter((piece) => piece.kind === kind).map(markup);
+    const chart = pieces.find(({ kind }) => CHARTS.includes(kind));
+    const drawn = (/** @type {Piece} */ piece) => {
+      if (!PICTURES.includes(piece.kind)) return markup(piece);
+      const figure = picture(piece, this.#hidden);
+      figure.querySelectorAll("[data-view]").forEach((box) => turn?.makeTurnable(box, this.#angles));
+      return figure;
+    };
+    const rest = pieces.filter((piece) => piece !== chart && !["headline", "lead", "remark"].includes(piece.kind));
+    const folded = (/** @type {Piece} */ piece) => this.#section(piece, !chart || startsOpen(piece), drawn);
+    const headlines = of("headline");
+    return [
+      ...of("lead"),
+      headlines.length > 0 && h("div", { className: "headlines" }, ...headlines),
+      chart && drawn(chart),
+      ...of("remark"),
+      ...rest.map((piece) => (piece.name ? folded(piece) : markup(piece))),
+    ];
   }
 
   /**
    * @param {Piece} piece
    * @param {boolean} startsOpen
+   * @param {(piece: Piece) => HTMLElement} drawn
    */
-  #section(piece, startsOpen) {
+  #section(piece, startsOpen, drawn) {
     const key = `${piece.kind} ${piece.name}`;
-    const summary = h("summary", { onclick: () => this.#opened.set(key, !details.open) }, piece.name);
-    const details = h("details", { open: this.#opened.get(key) ?? startsOpen }, summary, markup(piece));
+    const label = h("small", {}, LABELS[piece.kind] ?? "");
+    const summary = h("summary", { onclick: () => this.#opened.set(key, !details.open) }, piece.name, label);
+    const open = this.#opened.get(key) ?? startsOpen;
+    const details = h("details", { open, className: `of-${piece.kind}` }, summary, drawn(piece));
     return details;
   }
 }

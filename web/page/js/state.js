@@ -47,6 +47,14 @@ const playground = record({
 
 const saves = options({ fractions: true, full: false });
 
+/**
+ * Both games of that tab keep their options in one state.
+ * @param {string} name
+ * @param {string} game
+ */
+export const keyOf = (name, game) =>
+  (game === "dying" ? `pf2e-${name}` : name).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
 export const attack = record({ count: text("1"), bonus: text("7"), damage: text("1d8+4"), traits: text() });
 
 export const routine = record({

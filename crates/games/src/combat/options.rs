@@ -7,51 +7,51 @@ pub const MOST_STRIKES: usize = 50;
 
 oddsmith_core::params! {
     Overrides {
-        /// pf2e, dnd5e-2014 or dnd5e-2024
+        /// Follow the rules of pf2e, dnd5e-2014 or dnd5e-2024
         system: Option<String> = Param::new(Domain::Choice(&["pf2e", "dnd5e-2014", "dnd5e-2024"]), "System"),
-        /// The attack bonus
-        bonus: Option<i64> = Param::any_whole("To hit"),
-        /// The damage of a hit: 2d8+4, '1d8+3 piercing + 1d6 fire'
-        damage: Option<Vec<String>> = Param::new(Domain::Words, "Damage"),
-        /// Such as agile,deadly-d10 or great-weapon-fighting,graze
-        traits: Option<Vec<String>> = Param::new(Domain::Words, "Traits"),
-        /// How many attacks a turn has
-        attacks: Option<i64> = Param::whole("Attacks", 1..=MOST_STRIKES as i64).or(1),
-        /// 5e: the lowest face that is a critical hit
-        crit_on: Option<i64> = Param::whole("Critical hit on", 2..=20),
+        /// Give this bonus to every attack that rolls to hit
+        bonus: Option<i64> = Param::any_whole("To hit").like("15"),
+        /// Deal this damage on a hit
+        damage: Option<Vec<String>> = Param::new(Domain::Words, "Damage").like("1d8+3 piercing + 1d6 fire"),
+        /// Give these traits to every attack that rolls to hit
+        traits: Option<Vec<String>> = Param::new(Domain::Words, "Traits").like("agile,deadly-d10"),
+        /// Make the build's only attack this many times in a turn
+        attacks: Option<i64> = Param::whole("Attacks", 1..=MOST_STRIKES as i64).or(1).like("3"),
+        /// In 5e, score a critical hit on this face or a higher one
+        crit_on: Option<i64> = Param::whole("Critical hit on", 2..=20).like("19"),
         /// Take the better of two dice (fortune, in Pathfinder)
         advantage: Option<bool> = Param::switch("Advantage"),
         /// Take the worse of two dice (misfortune, in Pathfinder)
         disadvantage: Option<bool> = Param::switch("Disadvantage"),
-        /// 5e: add a d4 to each attack roll
+        /// In 5e, add a d4 to each attack roll
         bless: Option<bool> = Param::switch("Bless"),
-        /// 5e: take a d4 off each attack roll
+        /// In 5e, take a d4 off each attack roll
         bane: Option<bool> = Param::switch("Bane"),
-        /// 5e: reroll a 1 once
+        /// In 5e, reroll a 1 once
         halfling: Option<bool> = Param::switch("Halfling luck"),
-        /// The build's level, against a typical target of that level
-        level: Option<i64> = Param::whole("Level", -1..=30),
-        /// How many rounds to add up, 1 to 100
-        rounds: i64 = Param::whole("Rounds", 1..=100).or(1),
-        /// The target's armor class
-        ac: Option<i64> = Param::any_whole("Armor class"),
-        /// The target's hit points, for rounds to kill
-        hp: Option<i64> = Param::whole("Hit points", 1..=Param::LARGEST),
-        /// The target's bonus to every save
-        saves: Option<i64> = Param::any_whole("Saves"),
-        /// Pathfinder: 'physical 5, fire 10'; 5e: slashing,fire
-        resistances: Option<Vec<String>> = Param::new(Domain::Words, "Resistances"),
-        /// Written as resistances are; 5e's vulnerabilities
-        weaknesses: Option<Vec<String>> = Param { alias: Some("vulnerabilities"), ..Param::new(Domain::Words, "Weaknesses") },
-        /// Such as fire,precision,critical-hits
-        immunities: Option<Vec<String>> = Param::new(Domain::Words, "Immunities"),
-        /// The target is prone
+        /// Play at this level, against a typical target of that level
+        level: Option<i64> = Param::whole("Level", -1..=30).like("8"),
+        /// Add up this many rounds, from 1 to 100
+        rounds: i64 = Param::whole("Rounds", 1..=100).or(1).like("3"),
+        /// Give the target this armor class
+        ac: Option<i64> = Param::any_whole("Armor class").like("24"),
+        /// Give the target these hit points, and count the rounds to kill it
+        hp: Option<i64> = Param::whole("Hit points", 1..=Param::LARGEST).like("60"),
+        /// Give the target this bonus to every save
+        saves: Option<i64> = Param::any_whole("Saves").like("10"),
+        /// Give the target these resistances, with amounts in Pathfinder, or `none`
+        resistances: Option<Vec<String>> = Param::new(Domain::Words, "Resistances").like("physical 5, fire 10"),
+        /// Give the target these weaknesses, which 5e calls vulnerabilities
+        weaknesses: Option<Vec<String>> = Param { alias: Some("vulnerabilities"), ..Param::new(Domain::Words, "Weaknesses").like("fire 5") },
+        /// Give the target these immunities
+        immunities: Option<Vec<String>> = Param::new(Domain::Words, "Immunities").like("fire,precision"),
+        /// Start with the target prone
         prone: Option<bool> = Param::switch("Prone"),
-        /// Pathfinder: the target is off-guard
+        /// In Pathfinder, start with the target off-guard
         off_guard: Option<bool> = Param::switch("Off-guard"),
-        /// Pathfinder: how frightened the target is
-        frightened: Option<i64> = Param::whole("Frightened", 0..=Param::LARGEST),
-        /// Pathfinder: resistance to `all` or `physical` applies `once` or `per-type`
+        /// In Pathfinder, start with the target this frightened
+        frightened: Option<i64> = Param::whole("Frightened", 0..=Param::LARGEST).like("1"),
+        /// In Pathfinder, apply resistance to `all` or `physical` `once` or `per-type`
         resistance_rule: Option<String> = Param::choice("Resistance to a group", &["once", "per-type"]),
     }
 }

@@ -24,6 +24,21 @@ pub fn read(name: &str, bytes: &[u8], budget: &Budget) -> Result<Vec<Observation
         .map_err(|error| error.coded(oddsmith_core::Code::Table).note(format!("in the table {name}")))
 }
 
+/// CSV that reads as these rows, on their own lines, and holds nothing else.
+pub fn csv(rows: &[Observation]) -> String {
+    /// A sheet may leave a million rows empty.
+    const LONGEST_GAP: usize = 1000;
+    let (mut text, mut line) = (String::new(), 0);
+    for row in rows {
+        text += &"\n".repeat(row.line.saturating_sub(line + 1).min(LONGEST_GAP));
+        line = row.line;
+        let (amount, sign) =
+            if row.is_percent { (&row.amount * &100.into(), "%") } else { (row.amount.clone(), "") };
+        text += &format!("\"{}\",{}{sign}\n", row.label.replace('"', "\"\""), number::written(&amount));
+    }
+    text
+}
+
 fn read_any(bytes: &[u8], budget: &Budget) -> Result<Vec<Observation>> {
     if bytes.len() > LARGEST {
         return Err(too_large());

@@ -38,3 +38,12 @@ pub fn is_number(text: &str) -> bool {
     text.contains(|letter: char| letter.is_ascii_digit())
         && MARKS.iter().any(|&mark| parse(text, mark).is_some())
 }
+
+/// An amount that was read as a decimal, in a spelling that has no mark to misread.
+pub fn written(amount: &Rational) -> String {
+    let (mut whole, mut places) = (amount.clone(), 0);
+    while !whole.is_whole() {
+        (whole, places) = (&whole * &10.into(), places + 1);
+    }
+    if places == 0 { whole.to_string() } else { format!("{whole}e-{places}") }
+}

@@ -11,30 +11,30 @@ use oddsmith_core::{Answer, Param, Params, Query, Setting, headings};
 oddsmith_core::params! {
     /// A character at 0 hit points.
     DeathSaves {
-        /// Successes so far, 0 to 2
-        successes: i64 = Param::whole("Successes", 0..=2).or(0),
-        /// Failures so far, 0 to 2
-        failures: i64 = Param::whole("Failures", 0..=2).or(0),
+        /// Start with this many successes, from 0 to 2
+        successes: i64 = Param::whole("Successes", 0..=2).or(0).like("1"),
+        /// Start with this many failures, from 0 to 2
+        failures: i64 = Param::whole("Failures", 0..=2).or(0).like("2"),
         /// Reroll a 1 once
         halfling: bool = Param::switch("Halfling luck"),
-        /// Take the better of two dice
+        /// Take the better of two dice; with disadvantage too, they cancel
         advantage: bool = Param::switch("Advantage"),
         /// Take the worse of two dice
         disadvantage: bool = Param::switch("Disadvantage"),
-        /// Add to each total
-        bonus: i64 = Param::any_whole("Bonus").or(0),
+        /// Add this to each total
+        bonus: i64 = Param::any_whole("Bonus").or(0).like("2"),
         /// Add a d4 to each total
         bless: bool = Param::switch("Bless"),
         /// Take a d4 off each total
         bane: bool = Param::switch("Bane"),
-        /// The lowest face that revives
-        revive_on: i64 = Param::whole("Revive on", 2..=20).or(20),
-        /// The chance of taking a hit after each save: 25%, 0.25, 1/4
-        damage_chance: Rational = Param::chance("Chance of a hit", 0),
-        /// Those hits come from within 5 feet, and count as two failures
+        /// Revive on this face or a higher one
+        revive_on: i64 = Param::whole("Revive on", 2..=20).or(20).like("18"),
+        /// Take a hit with this chance after each save, which is one failure
+        damage_chance: Rational = Param::chance("Chance of a hit", 0).like("25%"),
+        /// Count each such hit as two failures, as one from within 5 feet is
         melee: bool = Param::switch("Hits count twice"),
-        /// The chance of being healed after each save
-        heal_chance: Rational = Param::chance("Chance of healing", 0),
+        /// Be healed with this chance after each save and its hit
+        heal_chance: Rational = Param::chance("Chance of healing", 0).like("1/4"),
     }
 }
 
@@ -86,6 +86,7 @@ impl DeathSaves {
             &work,
         )?;
         let mut answer = Answer::of(["survives", "outcome", "turns"], results);
+        answer.lead.extend(crate::survival::lead(&answer, settings));
         if !settings.is_swept {
             answer.tables.push(saves.survival(&work)?);
         }

@@ -1,5 +1,6 @@
 //! How many games it takes to reach a rank.
 
+use oddsmith_core::figures::amount_in;
 use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table, Value};
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
@@ -107,6 +108,12 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
                 needed.map_or(Cell::Text("none is enough".into()), Cell::Chance),
             ));
         }
+    }
+    if let (Some(mean), true, None) = (&games.mean, games.never_ends.is_zero(), games.samples) {
+        let rank = |position| ladder.title(ladder.rank(position));
+        let (from, to, mean) = (rank(play.start), rank(play.goal), amount_in(mean, 3));
+        let climb = if from == to { "this climb".into() } else { format!("the climb from {from} to {to}") };
+        answer.lead.push(format!("On {}, {climb} takes {mean} games on average.", ladder.name));
     }
     if !games.never_ends.is_zero() {
         let note = if games.mean.is_none() {

@@ -147,6 +147,12 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
         lengths.len() > 1,
         &mut answer.warnings,
     );
+    let misses = problem.observed.iter().zip(&fitted).map(|(observed, fitted)| (observed - fitted).abs());
+    let worst = oddsmith_core::figures::bound(&Ball::exactly(100.0 * misses.fold(0.0, f64::max)));
+    answer.lead.push(format!(
+        "On {}, unequal activity alone matches every share to about {worst} percentage points.",
+        ladder.name
+    ));
     answer.tables.extend([parameters, residuals(&groups, &fitted)]);
     answer.notes.push("The range of a parameter is over the fits that miss by at most twice the best one's loss, plus the noise in the data.".into());
     if (0..ladder.ranks.len()).any(|rank| group_of(rank).is_none()) {

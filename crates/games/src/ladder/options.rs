@@ -17,48 +17,48 @@ pub enum Question {
 
 oddsmith_core::params! {
     Options {
-        /// 55%; a mix of players, 45%:1,55%:2; or by position, 60%,71=50%
-        win_rate: Option<Value> = Param::new(Domain::Notation, "Win rate").or_percent(50),
-        /// Let ratings decide: their deviation in Elo points, 150; or ratings with weights, -200:1,0:2,200:1
-        skill: Option<Value> = Param::new(Domain::Notation, "Skill"),
-        /// With skill: whether the opponent is from the same rank, or anyone
+        /// Win this share of the decided games; 45%:1,55%:2 mixes players, and 60%,71=50% changes at position 71
+        win_rate: Option<Value> = Param::new(Domain::Notation, "Win rate").or_percent(50).like("55%"),
+        /// Let Elo ratings decide, normal with this deviation; -200:1,0:2,200:1 lists ratings with weights
+        skill: Option<Value> = Param::new(Domain::Notation, "Skill").like("150"),
+        /// With skill, meet an opponent of the same `rank`, or `anyone`
         r#match: Option<String> = Param::choice("Opponents", &["rank", "anyone"]),
-        /// The share of games that change nothing
-        draw_rate: Rational = Param::chance("Draw rate", 0),
-        /// exact, or memoryless for the spreadsheet shortcut
+        /// Draw this share of the games, which changes nothing, not even a streak
+        draw_rate: Rational = Param::chance("Draw rate", 0).like("5%"),
+        /// Count runs of wins as `exact`, or `memoryless` as a spreadsheet does
         streak: Option<String> = Param::new(Domain::Choice(STREAKS), "Streaks"),
-        /// What wins are multiplied by at the start
-        star_bonus: i64 = Param::whole("Star bonus", 1..=100).or(1),
-        /// The start: a position, or a rank such as gold or 'rank 5'
-        from: Option<String> = Param::new(Domain::Notation, "From"),
-        /// The goal, if it is not the top
-        to: Option<String> = Param::new(Domain::Notation, "To"),
-        /// Games played, or those of the keenest player: 300, or 50,130,300
-        games: Vec<i64> = Param::new(Domain::Wholes(0..=i64::MAX), "Games"),
-        /// The minutes that a game takes, for hours
-        minutes: Option<Rational> = Param::new(Domain::Number, "Minutes a game"),
-        /// Group the table by rank or by star
+        /// Start with wins multiplied by this
+        star_bonus: i64 = Param::whole("Star bonus", 1..=100).or(1).like("10"),
+        /// Start at this rank, or at this position if it is a bare number
+        from: Option<String> = Param::new(Domain::Notation, "From").like("gold"),
+        /// Climb to this rank or position, and not to the top
+        to: Option<String> = Param::new(Domain::Notation, "To").like("D5"),
+        /// Play this many games, or let the keenest player do so; a list gives several answers
+        games: Vec<i64> = Param::new(Domain::Wholes(0..=i64::MAX), "Games").like("300"),
+        /// Count this many minutes for a game, and give the hours too
+        minutes: Option<Rational> = Param::new(Domain::Number, "Minutes a game").like("8"),
+        /// Give a row for each `rank` or each `star`
         by: String = Param::choice("Group by", &["rank", "star"]),
-        /// zipf, zipf-mandelbrot: the exponent
-        s: Option<Rational> = Param::new(Domain::Number, "s").or(1),
-        /// zipf-mandelbrot: the offset
-        q: Option<Rational> = Param::new(Domain::Number, "q").or(0),
-        /// zipf-mandelbrot: the games before the peak
-        shift: Option<i64> = Param::whole("shift", 0..=MOST_GAMES).or(0),
-        /// churn: the chance to quit after a game is drawn from Beta(a, b)
-        a: Option<Rational> = Param::new(Domain::Number, "a"),
-        /// churn: the b of that Beta(a, b)
-        b: Option<Rational> = Param::new(Domain::Number, "b"),
-        /// What to make least: squares, chi-square or likelihood
+        /// Set the exponent of zipf and zipf-mandelbrot
+        s: Option<Rational> = Param::new(Domain::Number, "s").or(1).like("1.19"),
+        /// Set the offset of zipf-mandelbrot
+        q: Option<Rational> = Param::new(Domain::Number, "q").or(0).like("0.287"),
+        /// Put the peak of zipf-mandelbrot after this many games
+        shift: Option<i64> = Param::whole("shift", 0..=MOST_GAMES).or(0).like("110"),
+        /// For churn, draw each player's chance to quit after a game from Beta(a, b)
+        a: Option<Rational> = Param::new(Domain::Number, "a").like("0.5"),
+        /// Set the b of that Beta(a, b)
+        b: Option<Rational> = Param::new(Domain::Number, "b").like("20"),
+        /// Make this least in a fit: squares, chi-square or likelihood
         loss: String = Param::choice("Loss", &["squares", "chi-square", "likelihood"]),
         /// Start with the head start of this season
-        season: Option<i64> = Param::whole("Season", 1..=1000),
-        /// How many seasons to follow
-        seasons: i64 = Param::whole("Seasons", 1..=1000).or(5),
-        /// Whether players draw their number of games anew each season (fresh) or keep it (loyal)
+        season: Option<i64> = Param::whole("Season", 1..=1000).like("2"),
+        /// Follow this many seasons
+        seasons: i64 = Param::whole("Seasons", 1..=1000).or(5).like("3"),
+        /// Draw each player's number of games anew each season (fresh), or keep it (loyal)
         players: Option<String> = Param::choice("Players", &["fresh", "loyal"]),
-        /// Games per player: zipf, zipf-mandelbrot or churn, in place of a table
-        activity: Option<String> = Param::new(Domain::Choice(&["zipf", "zipf-mandelbrot", "churn"]), "Activity"),
+        /// Draw each player's number of games from zipf, zipf-mandelbrot or churn
+        activity: Option<String> = Param::new(Domain::Choice(&["zipf", "zipf-mandelbrot", "churn"]), "Activity").like("zipf"),
     }
 }
 

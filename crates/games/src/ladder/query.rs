@@ -66,6 +66,7 @@ impl LadderQuery {
             answer.notes.push(format!("On {}, streaks are memoryless here, as in a spreadsheet; with `streak` set to `exact` they are true ones.", ladder.name));
         }
         answer.charts.retain(|_| !settings.is_swept);
+        answer.lead.retain(|_| !settings.is_swept || options.skill.is_some());
         answer.charts.iter_mut().for_each(|chart| chart.title = format!("{}: {}", chart.title, ladder.name));
         answer.charts_its_results = !answer.charts.is_empty() && !answer.results.is_empty();
         answer.warnings = answer.warnings.into_iter().map(|warning| warning.coded(Code::Table)).collect();

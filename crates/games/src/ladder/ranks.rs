@@ -1,5 +1,6 @@
 //! Standings as results, and as a table under the names of the ranks.
 
+use oddsmith_core::figures::{Detail, chance};
 use oddsmith_core::{Amount, Answer, Ball, Cell, Distribution, Odds, Subject, Table, Value};
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::Steps;
@@ -74,6 +75,20 @@ pub(super) fn add_standings(
             ..Odds::new(result, Distribution::of_numbers(outcomes, work.settings.mean_only))
         });
     }
+}
+
+/// The middle of a standing and its top, to follow words on whose standing it is.
+pub(super) fn in_words(ladder: &Ladder, standing: &Standing) -> String {
+    let mut below = 0.0;
+    let middle = standing.iter().take_while(|share| {
+        below += share.to_f64();
+        below < 0.5
+    });
+    let middle = ladder.title(ladder.rank(ladder.top.min(ladder.bottom + middle.count() as i64)));
+    let top = ladder.rank(ladder.top);
+    let highest = standing[(ladder.span(top).0 - ladder.bottom) as usize..].iter();
+    let share = chance(&highest.filter(|share| !share.is_zero()).sum(), Detail::Brief);
+    format!("the middle one stands at about {middle}, and {share} reach {}", ladder.title(top))
 }
 
 pub(super) fn numbers(standing: Vec<Ball>) -> Standing {

@@ -199,6 +199,8 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
             .hint("add a `[reset]` to its file"),
         );
     }
+    let limit = super::ranks::in_words(play.ladder, &named[seasons].1);
+    answer.lead.push(format!("Of all the players on {} in the long run, {limit}.", play.ladder.name));
     answer.charts.push(pictures::seasons(play.ladder, &named));
     add_standings(&mut answer, play.ladder, named, options, work);
     Ok(answer)

@@ -7,7 +7,7 @@ use oddsmith_engine::chain::Steps;
 use super::options::Question;
 use super::options::{Options, needs_games};
 use super::play::{Play, Player, Standing, spread};
-use super::ranks::{add_standings, by_position};
+use super::ranks::{add_standings, by_position, in_words};
 use super::rules::Ladder;
 use super::{Data, activity, pictures, seasons};
 use oddsmith_core::Answer;
@@ -93,6 +93,15 @@ pub(super) fn answer(
         if is_population { "most games, N" } else { "games" },
         followed.spaced,
     ));
+    if let Some((played, standing)) = named.last() {
+        let who =
+            if is_population { "all the players, when the keenest has played" } else { "those who play" };
+        answer.lead.push(format!(
+            "Of {who} {played} on {}, {}.",
+            play.ladder.name,
+            in_words(play.ladder, standing)
+        ));
+    }
     add_standings(&mut answer, play.ladder, named, options, work);
     for (odds, games) in answer.results.iter_mut().zip(games) {
         odds.params = [("games".into(), (games as i64).into())].into();

@@ -10,13 +10,13 @@ use oddsmith_core::{Answer, Param, Params, Query, Setting, headings};
 oddsmith_core::params! {
     /// A character who has just been knocked out.
     Dying {
-        /// The dying value before wounds: 1, or 2 after a critical hit
-        dying: i64 = Param::whole("Dying", 1..=5).or(1),
-        /// The wounded value, which adds to it
-        wounded: i64 = Param::whole("Wounded", 0..=5).or(0),
-        /// The doomed value, which brings death nearer
-        doomed: i64 = Param::whole("Doomed", 0..=5).or(0),
-        /// The DC of recovery checks is 1 less
+        /// Start at this dying value before wounds; it is 2 after a critical hit
+        dying: i64 = Param::whole("Dying", 1..=5).or(1).like("2"),
+        /// Add this wounded value to the dying value
+        wounded: i64 = Param::whole("Wounded", 0..=5).or(0).like("1"),
+        /// Die this much sooner
+        doomed: i64 = Param::whole("Doomed", 0..=5).or(0).like("1"),
+        /// Lower the DC of recovery checks by 1
         toughness: bool = Param::switch("Toughness"),
         /// Die at dying 5, not 4
         diehard: bool = Param::switch("Diehard"),
@@ -60,6 +60,7 @@ impl Dying {
             &work,
         )?;
         let mut answer = Answer::of(["survives", "turns"], results);
+        answer.lead.extend(crate::survival::lead(&answer, settings));
         if recovery.start == fatal {
             answer
                 .notes

@@ -22,6 +22,30 @@ pub(super) fn all(report: &Answer, wording: &Wording) -> Vec<Section> {
         .collect()
 }
 
+/// The first result in a sentence, for an answer that has none of its own.
+pub(super) fn sentence(report: &Answer, wording: &Wording) -> Option<Section> {
+    let odds = report.results.first().filter(|odds| report.lead.is_empty() && odds.swept.is_empty())?;
+    let (name, distribution) = (wording.name(&odds.name, 60), &odds.distribution);
+    let said = if odds.kind() == oddsmith_core::ValueType::YesNo {
+        let yes = wording.chance(odds, Some(&odds.chance_of(&true.into())?), Detail::Brief);
+        format!("The chance of “{name}” is {yes}.")
+    } else if let Some(value) = odds.certainty() {
+        format!("“{name}” is always {}.", wording.value(value))
+    } else {
+        let mean = distribution.mean.as_ref().filter(|_| distribution.never_ends.is_zero())?;
+        let has_range = distribution.percentiles(&[95])[0].is_some();
+        let range = has_range.then(|| {
+            format!(
+                ", and runs from {} at least nine times in ten",
+                wording.percentiles(odds, &[5, 95]).join(" to ")
+            )
+        });
+        format!("“{name}” averages {}{}.", wording.amount(Some(mean)), range.unwrap_or_default())
+    };
+    let html = super::paragraph("prose", &said);
+    Some(Section { kind: SectionKind::Lead, id: String::new(), name: String::new(), html })
+}
+
 fn one(name: String, odds: &Odds, wording: &Wording) -> Option<Section> {
     let distribution = &odds.distribution;
     let (what, number, figure, interval) = if odds.kind() == oddsmith_core::ValueType::YesNo {

@@ -13,6 +13,7 @@ use oddsmith_core::Answer;
 pub fn sections(report: &Answer, style: &Style, without: &[SectionKind]) -> Vec<Section> {
     let wording = Wording::new(style).without_fraction_columns();
     let mut sections = headlines::all(report, &wording);
+    sections.extend(headlines::sentence(report, &wording));
     sections.extend(pictures(report, style, without));
     let mut diagrams = report.working.iter().filter(|working| working.diagram.is_some());
     document::walk(report, style, &wording, |part, block| {

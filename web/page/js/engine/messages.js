@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Question
- * @property {"catalog" | "text" | "programs" | "death-saves" | "dying" | "dpr" | "ladder"} command
+ * @property {"catalog" | "text" | "columns" | "programs" | "death-saves" | "dying" | "dpr" | "ladder"} command
  * @property {string} [ladder] The question about ladders.
  * @property {{name: string, text?: string, form?: object}[]} [files] A ladder with no text is a built-in one, and a
  *   build may be a form: the keys and values of its file.
@@ -30,6 +30,7 @@
  * @property {string} label
  * @property {string | null} usual Its default, as it is written.
  * @property {string} help
+ * @property {string | null} example
  * @property {"switch" | "whole" | "number" | "chance" | "text"} domain
  * @property {string[] | null} choices
  * @property {[number, number] | null} range

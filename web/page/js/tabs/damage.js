@@ -148,13 +148,12 @@ export function damage({ damage: state }) {
         ? swept.filter(isContest)
         : swept.filter((piece) => piece.kind !== "lead" && isLead(piece));
       return [
-        ...shown.filter(isLead),
         ...byAc,
+        ...shown.filter(isLead),
         ...shown.filter(({ kind }) => kind === "table"),
         ...shown.filter((piece) => !isLead(piece) && piece.kind !== "table"),
       ];
     },
-    startsOpen: ({ kind }) => kind === "table",
     onReply: (reply) => editors.forEach((editor, index) => editor?.mark(reply, fileName(index))),
   };
 }

@@ -6,7 +6,7 @@ import { button, changed, choice, group, hint, menu, opener, row, slider, tick }
 import { fill, h, notify } from "../dom.js";
 import { Editor } from "../editor.js";
 import { ask, catalog } from "../engine/index.js";
-import { readText, upload } from "../files.js";
+import { readTable, readText } from "../files.js";
 import { Options } from "../options.js";
 import { LOSSES, PICTURES, PLAYERS, QUESTIONS } from "../state.js";
 
@@ -15,8 +15,6 @@ import { LOSSES, PICTURES, PLAYERS, QUESTIONS } from "../state.js";
 const FILE = "ladder";
 /** These have sliders and menus of their own. */
 const OWN = ["win-rate", "games", "s", "q", "shift", "seasons", "players", "loss"];
-/** The table goes into the link. */
-const LONGEST_TABLE = 500_000;
 
 const ABOUT = {
   population: "Where all the players stand when the keenest has played this many games.",
@@ -132,9 +130,7 @@ export function ladder({ ladder: state }) {
   /** @param {File} file */
   async function takeTable(file) {
     if (file.name.endsWith(".toml")) return edit(true, await readText(file));
-    if (file.size > LONGEST_TABLE)
-      throw new Error(`${file.name} is over 500 kB. The command line takes larger tables.`);
-    const table = await upload(file);
+    const table = await readTable(file);
     checkpoint();
     state.table = table;
     state.question = "fit";
@@ -205,7 +201,7 @@ export function ladder({ ladder: state }) {
       if (state.question !== "climb") without.push("headline", "result");
       return [{ question: question(state, more), look: { without } }];
     },
-    startsOpen: ({ kind }) => kind === "table",
+    startsOpen: ({ id }) => id === "climb" || id === "fit" || id.startsWith("formula"),
     onReply: (reply) => editor?.mark(reply, FILE),
   };
 }

@@ -92,7 +92,8 @@ export function playground({ playground: state }) {
       ...pieces.filter(({ kind }) => ["remark", "headline", "table"].includes(kind)),
       ...pieces.filter(({ kind }) => !["remark", "headline", "table"].includes(kind)),
     ],
-    startsOpen: () => true,
+    // Each output was asked for by name, so each has its chart in sight.
+    startsOpen: ({ kind }) => kind !== "result",
     onReply: (reply) => editor.mark(reply, "program"),
   };
 }

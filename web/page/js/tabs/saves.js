@@ -4,8 +4,9 @@ import { choice, group, hint, menu, row, slider, tick } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { ask } from "../engine/index.js";
 import { sorted } from "../options.js";
+import { keyOf } from "../state.js";
 
-/** @import { Param } from "../engine/messages.js" */
+/** @import { Param, Piece } from "../engine/messages.js" */
 
 const CHANCE = { min: 0, max: 100, step: 5, unit: "%" };
 
@@ -14,14 +15,6 @@ const RULES = {
   "death-saves": "At 0 hit points, three successes make you stable, and three failures kill.",
   dying: "At 0 hit points, each recovery check moves your dying value. You die at dying 4.",
 };
-
-/**
- * Both games keep their options in one state.
- * @param {string} name
- * @param {string} game
- */
-const keyOf = (name, game) =>
-  (game === "dying" ? `pf2e-${name}` : name).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
 
 /**
  * @param {Param[]} params
@@ -92,12 +85,16 @@ export function saves({ saves: state }) {
       const given = Object.entries(state).flatMap(([key, own]) => (isOwn(key) ? [[named(key) ?? key, `${own}`]] : []));
       const { set, sweep } = sorted(shown.params, given);
       const question = { command: game(), set, sweep, formula: formula(), explain: sweep.length === 0 };
-      return [{ question, look: { without: formula() || sweep.length > 0 ? ["remark"] : ["chart", "remark"] } }];
+      return [{ question, look: { without: ["remark"] } }];
     },
-    arrange: ([pieces]) =>
-      ["lead", "headline", "chart", "heat", "table", "diagram", "working", "result", "note"].flatMap((kind) =>
-        pieces.filter((piece) => piece.kind === kind),
-      ),
-    startsOpen: ({ kind }) => kind !== "result",
+    arrange([pieces]) {
+      // The sentence has the chance to survive, so the chart that tells more comes first.
+      const isRepeat = (/** @type {Piece} */ { kind, id }) => kind === "chart" && id === "survives";
+      const isPlain = !formula() && pieces.some(({ kind }) => kind === "headline");
+      return ["lead", "headline", "chart", "heat", "table", "diagram", "working", "result", "note"].flatMap((kind) =>
+        pieces.filter((piece) => piece.kind === kind && !(isPlain && isRepeat(piece))),
+      );
+    },
+    startsOpen: ({ id }) => id.startsWith("formula"),
   };
 }

@@ -1,0 +1,69 @@
+//! Holds the manual's tables of functions and options to those in the code. `SNAPSHOTS=overwrite` writes them anew.
+
+use std::path::Path;
+
+use clap::{Arg, Command, CommandFactory};
+use oddsmith::BUILTINS;
+use snapbox::{Assert, Data};
+
+use super::arguments::Arguments;
+
+/// Compares a page with itself, once the rows of each of its tables are those that are given.
+fn has_tables(page: &str, tables: impl IntoIterator<Item = Vec<String>>) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
+    let (mut tables, mut written, mut is_in_table) = (tables.into_iter(), String::new(), false);
+    for line in std::fs::read_to_string(&path).unwrap().lines() {
+        is_in_table &= line.starts_with('|');
+        if !is_in_table {
+            written += &format!("{line}\n");
+        }
+        if line.starts_with("|---") {
+            is_in_table = true;
+            written.extend(tables.next().expect("the page has a table too many"));
+        }
+    }
+    assert_eq!(tables.count(), 0, "the page lacks a table");
+    let assert = Assert::new().action_env(snapbox::assert::DEFAULT_ACTION_ENV).normalize_paths(false);
+    assert.eq(written, Data::read_from(&path, None).raw());
+}
+
+#[test]
+fn the_manual_has_each_function() {
+    let rows =
+        BUILTINS.iter().map(|own| format!("| `{}` | {} | `{}` |\n", own.usage(), own.sentence, own.example));
+    has_tables("functions.md", [rows.collect()]);
+}
+
+fn row(option: &Arg) -> String {
+    let (flag, help) = (format!("--{}", option.get_long().unwrap()), option.get_help().unwrap().to_string());
+    let (help, value) = help.trim_end_matches(']').split_once(" [example: ").unwrap_or((&help, ""));
+    assert_eq!(option.get_num_args().unwrap().takes_values(), !value.is_empty(), "{flag} needs an example");
+    let (sentence, usual) = help.split_once(" [default: ").unwrap_or((help, ""));
+    let usual = usual.strip_suffix(']').map(|usual| format!(" The default is {usual}.")).unwrap_or_default();
+    let example = if value.contains(' ') { format!("{flag} '{value}'") } else { format!("{flag} {value}") };
+    format!("| `{}` | {sentence}.{usual} |\n", example.trim_end())
+}
+
+#[test]
+fn the_manual_has_each_option() {
+    let mut all = Arguments::command();
+    all.build();
+    let rows = |command: &Command| {
+        let listed =
+            |option: &&Arg| !option.is_hide_set() && option.get_long().is_some_and(|own| own != "help");
+        Vec::from_iter(command.get_arguments().filter(listed).map(row))
+    };
+    let named = |name| all.find_subcommand(name).unwrap();
+    let shared = rows(named("eval"));
+    let own = |name| {
+        let all = [named(name)].into_iter().chain(named(name).get_subcommands()).flat_map(rows);
+        all.fold(Vec::new(), |mut own, row| {
+            own.extend((!own.contains(&row) && !shared.contains(&row)).then_some(row));
+            own
+        })
+    };
+    has_tables(
+        "options.md",
+        [shared.clone()].into_iter().chain(["death-saves", "dying", "dpr", "ladder", "serve"].map(own)),
+    );
+}
