@@ -74,7 +74,7 @@ def imports(file: Path) -> set[Path]:
 
 def main() -> int:
     files = sorted(
-        file for pattern in ("src", "crates/*/src", "web/engine/src") for file in ROOT.glob(f"{pattern}/**/*.rs")
+        file for pattern in ("src", "crates/*/src", "web/engine/src", "python/src") for file in ROOT.glob(f"{pattern}/**/*.rs")
     )
     faults = [
         f"{file.relative_to(ROOT)} names the inner crate {inner[0]}"

@@ -92,7 +92,12 @@ impl Request {
 
     /// What can be set, in written order. Programs, builds and ladders are read for this, and nothing is solved.
     pub fn params(&self) -> Result<Vec<Param>, Error> {
-        let queries = || self.question.queries(Default::default(), &self.options, &Default::default());
+        self.params_within(&Budget::default())
+    }
+
+    /// The [params](Self::params), read within `budget`.
+    pub fn params_within(&self, budget: &Budget) -> Result<Vec<Param>, Error> {
+        let queries = || self.question.queries(Default::default(), &self.options, &budget.0);
         let all = with_deep_stack(|| Ok(Vec::from_iter(queries()?.iter().flat_map(|query| query.params()))))
             .map_err(Error)?;
         let mut seen = std::collections::HashSet::new();

@@ -194,3 +194,16 @@ fn a_baseline_takes_the_level_and_the_target_of_the_build_beside_it() {
         .map(|odds| odds.mean().unwrap().exact().unwrap());
     assert_eq!(means.last().unwrap(), "63/40");
 }
+
+#[test]
+fn an_area_with_splash_deals_each_creature_what_one_would_take() {
+    let mean = |targets: u8| {
+        let build = format!(
+            "system = 'pf2e'\n[attacks.a]\nsave = 'reflex'\ndc = 20\ntargets = {targets}\n\
+             damage = '2d6 fire, 10 fire splash'\n[target]\nsaves = 0"
+        );
+        let report = oddsmith::Request::damage([("a", build)]).run().unwrap();
+        report.result("damage").unwrap().mean().unwrap().to_f64()
+    };
+    assert!((mean(2) - 2.0 * mean(1)).abs() < 1e-12);
+}

@@ -103,3 +103,18 @@ fn a_small_question_starts_no_thread() {
     heard.lock().unwrap().dedup();
     assert_eq!(*heard.lock().unwrap(), [caller]);
 }
+
+#[test]
+fn one_table_alone_keeps_its_caveats() {
+    let request = oddsmith::Request::program("var x = d2; while x == 2 {}; output \"n\": 1");
+    let text = request.mean_only().table("n").run().unwrap().to_string();
+    assert!(text.contains("mean, if it ends") && text.contains("of runs never end"), "{text}");
+}
+
+#[test]
+fn a_table_is_cut_down_to_the_two_columns_that_are_read() {
+    let file = "Season 1\nwho;rank;share\nAnn;Legend;0,125 %\nBo;\"25-1\";99,875 %\n";
+    let columns = |text: &str| oddsmith::TableFile::new("t", text).columns(&Default::default()).unwrap();
+    assert_eq!(columns(file), "\n\n\"Legend\",125e-3%\n\"25-1\",99875e-3%\n");
+    assert_eq!(columns(&columns(file)), columns(file));
+}

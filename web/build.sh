@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the static site into target/site. Needs Rust with the target wasm32-unknown-unknown.
+# Builds the static site into target/site. Needs Python 3, and Rust with the target wasm32-unknown-unknown.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 site=target/site
@@ -25,4 +25,5 @@ cargo run --locked --quiet -- serve --export "$site"
 sed 's/name="engine" content="server"/name="engine" content="browser"/' web/page/index.html >"$site/index.html"
 "$bindgen" --target web --no-typescript --remove-name-section --out-dir "$site/wasm" --out-name oddsmith \
   target/web/wasm32-unknown-unknown/release/oddsmith_web.wasm
+python3 release/licences.py oddsmith-web wasm32-unknown-unknown >"$site/LICENSES.txt"
 echo "The site is in $site. Any static host can serve it."

@@ -30,11 +30,18 @@ def _frame(rows: list[Any], columns: list[str] | None = None) -> pandas.DataFram
     return pandas.DataFrame(rows, columns=columns)
 
 
+def _float(number: Number) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return float("inf") if number > 0 else float("-inf")
+
+
 def _spread(name: str, number: Number | None) -> dict[str, Any]:
     """A number as a float to plot, with its fraction or its error beside it."""
     exact = number if isinstance(number, Fraction) else None
     error = number.error if isinstance(number, Approximate) else None if number is None else 0.0
-    return {name: None if number is None else float(number), "exact": exact, "error": error}
+    return {name: None if number is None else _float(number), "exact": exact, "error": error}
 
 
 class Result:
@@ -142,7 +149,7 @@ class Result:
 
     def __repr__(self) -> str:
         mean = self.mean
-        shown = mean if not isinstance(mean, Fraction) or mean.denominator < 10**12 else f"~{float(mean):.6g}"
+        shown = mean if not isinstance(mean, Fraction) or mean.denominator < 10**12 else f"~{_float(mean):.6g}"
         return f"<oddsmith.Result {self.name!r}" + (">" if mean is None else f", mean {shown}>")
 
 
@@ -212,7 +219,7 @@ class Answer(Sequence[Result]):
 
         def fits(own: Result) -> bool:
             given = {key.replace("-", "_"): value for key, value in own.params.items()} if wanted else {}
-            return all(given.get(key) == value for key, value in wanted.items())
+            return all(given.get(key, given.get(key.rstrip("_"))) == value for key, value in wanted.items())
 
         return [own for own in self if name in (None, own.name) and subject in (None, own.subject) and fits(own)]
 

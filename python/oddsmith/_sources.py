@@ -14,11 +14,14 @@ from . import _native
 from ._errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+# The library refuses any file of this length, so an endless one is not read to its end.
+LONGEST_READ = 50_000_001
 
 
 def _read(path: PathLike) -> bytes:
     try:
-        return Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            return file.read(LONGEST_READ)
     except OSError as cause:
         raise InputError(f"cannot read `{path}`: {cause.strerror}", '{"code": "file"}') from cause
 

@@ -10,7 +10,7 @@ pub fn style() -> Style {
     Style::default().hints(|change| {
         let keyword = |name: &str| if name == "from" { "from_".into() } else { name.replace('-', "_") };
         Some(match change {
-            Change::Set(_, Some(value)) if value == "anydice" => "call `oddsmith.anydice`".into(),
+            Change::UseAnyDice => "call `oddsmith.anydice`".into(),
             Change::Set(name, _) if name == "full" => "call `text(full=True)`".into(),
             Change::Set(name, None) => format!("pass `{}=True`", keyword(name)),
             Change::Set(name, Some(value)) if value.parse::<f64>().is_ok() => {

@@ -1,5 +1,7 @@
 //! A question, built up by the Python side.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use oddsmith::{Code, Dialect, Error, Example, Files, Ladder, LadderQuestion, TableFile, Value};
@@ -11,6 +13,8 @@ use crate::report::Report;
 use crate::values::taken_in;
 use crate::worker;
 
+const LONGEST_READ: u64 = 8 << 20;
+
 #[pyclass(frozen)]
 pub struct Request(oddsmith::Request);
 
@@ -20,12 +24,26 @@ struct Imports;
 impl Files for Imports {
     fn read(&self, importer: &str, path: &str) -> Result<(String, String), Error> {
         let path = Path::new(importer).parent().unwrap_or(Path::new("")).join(path);
-        let read =
-            || Ok((path.canonicalize()?.display().to_string(), oddsmith::decode(&std::fs::read(&path)?)));
+        let read = || {
+            // The library refuses a text of this length, so an endless file is not read to its end.
+            let mut bytes = Vec::new();
+            File::open(&path)?.take(LONGEST_READ).read_to_end(&mut bytes)?;
+            Ok((path.canonicalize()?.display().to_string(), oddsmith::decode(&bytes)))
+        };
         read().map_err(|cause: std::io::Error| {
             Error::new(Code::File, format!("cannot read `{}`: {cause}", path.display()))
         })
     }
+}
+
+/// Texts such as `"25%"`, joined as the command line takes them, so that they mean in a sweep what they mean alone.
+fn numbers_as_text(items: &[Value]) -> Option<String> {
+    let is_number = |text: &str| text.starts_with(|own: char| own.is_ascii_digit() || "-+.".contains(own));
+    let text = |item: &Value| match item {
+        Value::Text(text) if is_number(text) && !text.contains(',') => Some(text.clone()),
+        _ => None,
+    };
+    Some(items.iter().map(text).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?.join(","))
 }
 
 /// The text of a file in any usual encoding.
@@ -112,6 +130,9 @@ impl Request {
 
     fn sweep(&self, name: &str, values: &Bound<PyAny>) -> PyResult<Self> {
         Ok(Self(match taken_in(values, 0)? {
+            Value::List(items) if let Some(texts) = numbers_as_text(&items) => {
+                self.0.clone().sweep(name, texts)
+            }
             Value::List(items) => self.0.clone().sweep_over(name, items),
             _ if let Ok(text) = values.cast::<PyString>() => self.0.clone().sweep(name, text.to_cow()?),
             only => self.0.clone().sweep_over(name, [only]),

@@ -72,13 +72,7 @@ fn misuse(error: clap::Error) -> Error {
         error.exit()
     }
     let text = error.to_string();
-    let mut parts = text
-        .split(
-            "
-
-",
-        )
-        .map(|part| Vec::from_iter(part.split_whitespace()).join(" "));
+    let mut parts = text.split("\n\n").map(|part| Vec::from_iter(part.split_whitespace()).join(" "));
     let error = Error::new(Code::Usage, parts.next().unwrap_or_default().trim_start_matches("error: "));
     parts.filter_map(|part| part.strip_prefix("tip: ").map(String::from)).fold(error, Error::with_hint)
 }

@@ -132,7 +132,7 @@ impl Options {
         if let Some(name) = &self.table {
             request = request.table(name);
         }
-        if self.strategy || self.table.as_ref().is_some_and(|name| name.starts_with("strategy")) {
+        if self.strategy {
             request = request.strategy();
         }
         if self.explain || self.output.iter().any(|path| Output::needs_working(path)) {

@@ -23,7 +23,7 @@ pub fn plain_style() -> Style {
     Style::default().hints(|change| {
         Some(match change {
             Change::Set(name, None) => format!("add `--{name}`"),
-            Change::Set(_, Some(value)) if value == "anydice" => {
+            Change::UseAnyDice => {
                 "use the command `oddsmith anydice FILE`, or pipe it to `oddsmith anydice -`".into()
             }
             Change::Set(name, Some(value)) => format!("add `--{name} {value}`"),

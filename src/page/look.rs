@@ -87,6 +87,7 @@ fn words(change: &Change) -> Option<String> {
             (_, Some(value)) => format!("set “{}” to {value}", name.replace('-', " ")),
             (_, None) => format!("tick “{}”", name.replace('-', " ")),
         },
+        Change::UseAnyDice => "choose the language AnyDice".into(),
         Change::Unset(name) if name == "simulate" => "choose another method".into(),
         Change::Unset(name) => format!("clear “{}”", name.replace('-', " ")),
         _ => return None,

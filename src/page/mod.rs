@@ -41,7 +41,7 @@ impl Responder {
             Command::Catalog => return Ok(reply::catalog()),
             Command::Text => return Ok(json!({ "text": question.text()? })),
             Command::Columns => return Ok(json!({ "text": question.columns(budget)? })),
-            _ if *params => return Ok(reply::params(&question.request()?.params()?)),
+            _ if *params => return Ok(reply::params(&question.request()?.params_within(budget)?)),
             _ => {}
         }
         let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);

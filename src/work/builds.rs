@@ -10,10 +10,11 @@ use super::options::Options;
 use crate::Example;
 
 pub fn query(sources: &[Arc<Source>], options: &Options) -> Result<DamageQuery> {
-    let given = options.sets.iter().rfind(|(name, _)| name == "system").map(|(_, input)| match input {
-        Input::Text(text) => Ok(text.clone()),
-        Input::Typed(value) => value.inner().map(|value| value.plain()),
-    });
+    let given =
+        options.sets.iter().rfind(|(name, _)| folded(name) == "system").map(|(_, input)| match input {
+            Input::Text(text) => Ok(text.clone()),
+            Input::Typed(value) => value.inner().map(|value| value.plain()),
+        });
     let system = given.transpose()?.or_else(|| sources.iter().find_map(system_of));
     let baselines =
         options.baselines.iter().map(|name| baseline(name, system.as_deref(), &options.baselines));
@@ -22,7 +23,7 @@ pub fn query(sources: &[Arc<Source>], options: &Options) -> Result<DamageQuery> 
         .iter()
         .map(|own| &own.0)
         .chain(options.sweeps.iter().map(|own| &own.0))
-        .any(|name| name == "damage");
+        .any(|name| folded(name) == "damage");
     let has_blank = sources.is_empty() && (options.baselines.is_empty() || has_damage);
     DamageQuery::parse(sources, &baselines.collect::<Result<Vec<_>>>()?, has_blank)
 }

@@ -93,8 +93,14 @@ pub fn add(answer: &mut Answer, name: &str, present: &Rational, solve: Solve, bu
         Ok(Vec::from_iter(xs.iter().zip(all).filter_map(|(x, figures)| Some((x.clone(), figures?)))))
     };
     // These are kept out of the interpolation, to confirm it.
-    let fresh: Vec<(Rational, Figures)> =
+    let mut fresh: Vec<(Rational, Figures)> =
         solved(&[Rational::ratio(1021, 2459), Rational::ratio(1777, 2503)].map(placed))?;
+    if fresh.len() < 2 {
+        // Some values in the range are refused, so these are taken close to one that is not.
+        let near =
+            [1021, -1777, 1777, -1021].map(|step| present + &(&width * &Rational::ratio(step, 2_459_003)));
+        fresh = solved(&near)?.into_iter().take(2).collect();
+    }
     let count = 3 * answer.results.len();
     let is_exact = |at: &usize| {
         fresh.len() == 2 && fresh.iter().all(|(_, own)| own.len() == count && own[*at].is_some())
@@ -158,11 +164,13 @@ pub fn add(answer: &mut Answer, name: &str, present: &Rational, solve: Solve, bu
         }
         odds.formulas = Some(Arc::new(Formulas { param: name.into(), mean, chances: [no, yes] }));
     }
+    // Only the ends were searched for, and a chance such as 5p(1 - p) leaves its range between them.
+    let proviso = ", wherever each chance is from 0 to 1";
     let [low, high] = [0, 1].map(|side| edges[side].clone().map(|edge| setting(&edge.into())));
     answer.notes.push(match (low, high) {
-        (Some(low), Some(high)) => format!("The formulas hold for {low} < {name} < {high}."),
-        (Some(low), None) => format!("The formulas hold for {name} > {low}."),
-        (None, Some(high)) => format!("The formulas hold for {name} < {high}."),
+        (Some(low), Some(high)) => format!("The formulas hold for {low} < {name} < {high}{proviso}."),
+        (Some(low), None) => format!("The formulas hold for {name} > {low}{proviso}."),
+        (None, Some(high)) => format!("The formulas hold for {name} < {high}{proviso}."),
         (None, None) => format!("The formulas hold for any {name} that leaves each chance between 0 and 1."),
     });
     Ok(())

@@ -19,10 +19,15 @@ pub use question::Question;
 /// The answer, and the memory that it takes from the budget.
 pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Answer, Hold)> {
     budget.check()?;
-    let settings =
-        Settings { sample: options.runs.map(|runs| Sample { runs, seed: options.seed }), ..options.settings };
     let is_program = matches!(question, Question::Programs(_));
-    check(settings, is_program || matches!(question, Question::Damage(_)))?;
+    let may_choose = is_program || matches!(question, Question::Damage(_));
+    let is_named = may_choose && options.table.as_ref().is_some_and(|name| name.starts_with("strategy"));
+    let settings = Settings {
+        sample: options.runs.map(|runs| Sample { runs, seed: options.seed }),
+        strategy: options.settings.strategy || is_named,
+        ..options.settings
+    };
+    check(settings, may_choose)?;
     if options.formula.is_some() && settings.sample.is_some() {
         let error = Diagnostic::error("a simulation has no formula").about("simulate");
         return Err(error.offer("", Change::Unset("simulate".into())));

@@ -88,7 +88,7 @@ fn program(source: &Arc<Source>, subject: Subject, options: &Options) -> Result<
         Ok(query) => Ok(Box::new(query)),
         Err(error) if oddsmith_anydice::is_program(&source.text) => Err(error
             .note("this looks like a program for AnyDice")
-            .offer_set("to run it unchanged", "dialect", "anydice")),
+            .offer("to run it unchanged", Change::UseAnyDice)),
         Err(error) => Err(with_dialects(error, &source.text)),
     }
 }

@@ -24,7 +24,12 @@ macro_rules! groups {
                 .collect();
             assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
         }
-    )*};
+    )*
+        #[test]
+        fn every_group_is_run() {
+            assert_eq!(files("cases").len(), [$(stringify!($group)),*].len());
+        }
+    };
 }
 
 groups!(

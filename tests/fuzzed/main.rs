@@ -15,15 +15,14 @@ fn each_input_is_answered_or_refused() {
     assert!(!paths.is_empty());
     for path in paths {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let (expected, time) = match name.split('-').next().unwrap() {
-            "answered" => (Ok(()), 120_000),
-            "wrong" => (Err(ErrorKind::Input), 120_000),
-            "large" => (Err(ErrorKind::Limit), 120_000),
-            "cancelled" => (Err(ErrorKind::Interrupted), 100),
-            _ => panic!("{name} must start with answered-, wrong-, large- or cancelled-"),
+        let expected = match name.split('-').next().unwrap() {
+            "answered" => Ok(()),
+            "wrong" => Err(ErrorKind::Input),
+            "large" => Err(ErrorKind::Limit),
+            _ => panic!("{name} must start with answered-, wrong- or large-"),
         };
         println!("{name}");
-        assert_eq!(input::answer(&fs::read(&path).unwrap(), Duration::from_millis(time)), expected, "{name}");
+        assert_eq!(input::answer(&fs::read(&path).unwrap(), Duration::from_secs(120)), expected, "{name}");
     }
 }
 

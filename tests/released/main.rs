@@ -55,6 +55,7 @@ fn cells(csv: &str) -> Value {
     let cell = |text: &str| text.parse::<f64>().map_or(Value::from(text), Value::from);
     csv.lines()
         .take_while(|line| line.trim_end_matches(',') != "notes")
+        .filter(|line| !line.trim_end_matches(',').is_empty())
         .map(|line| line.split(',').map(cell).collect::<Value>())
         .collect()
 }

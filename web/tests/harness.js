@@ -9,7 +9,7 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 import { encode } from "../page/js/link.js";
 
@@ -26,7 +26,7 @@ async function server() {
 /** As plain as a host can be: the site is in a folder, and `.wasm` is a type that it does not know. */
 async function site() {
   const host = createServer(async ({ url }, response) => {
-    const path = url.replace(/^\/odds\//, "") || "index.html";
+    const path = url.replace(/\/$/, "/index.html").replace(/^\/odds\//, "");
     const content = await readFile(join(ROOT, "target/site", path)).catch(() => undefined);
     response.writeHead(content ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
     response.end(content);
@@ -38,6 +38,7 @@ async function site() {
 export const HOSTS = { "oddsmith serve": server, "the static site": site };
 
 export function launch() {
+  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
   assert.ok(executablePath, "put `chromium` on the PATH, or name a browser in CHROMIUM");
@@ -73,9 +74,17 @@ export class Visit {
     return this.page.getByRole("button", { name }).first().click();
   }
 
-  /** Waits until the answer is no old one and has each of these, where a user can see it. */
-  async shows(...expected) {
+  /** Waits for the answer, and opens all that is folded away. */
+  async unfold() {
     await this.settled();
+    await this.answer.evaluate((own) =>
+      own.querySelectorAll("details:not([open]) > summary").forEach((each) => each.click()),
+    );
+  }
+
+  /** Waits until the answer is no old one and has each of these, in sight or one click away. */
+  async shows(...expected) {
+    await this.unfold();
     const text = await this.answer.innerText();
     for (const words of expected) assert.ok(text.includes(words), `no "${words}" in:\n${text.slice(0, 3000)}`);
   }

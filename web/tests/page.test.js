@@ -1,9 +1,11 @@
 // The four tabs, in a real browser. The figures are those of tests/acceptance/cases.
 
 import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 
+import { decode } from "../page/js/link.js";
 import { ROOT, onBothHosts } from "./harness.js";
 
 const ENDLESS = `var x = 0
@@ -89,7 +91,7 @@ onBothHosts({
     await visit.open();
     assert.ok(!has3D());
     await visit.tab("Ladder");
-    const drawn = () => visit.settled().then(() => visit.answer.locator(".surface svg").innerHTML());
+    const drawn = () => visit.unfold().then(() => visit.answer.locator(".surface svg").innerHTML());
     const first = await drawn();
     assert.ok(has3D());
     await visit.control("s slider").press("PageUp");
@@ -250,6 +252,7 @@ onBothHosts({
     ]) {
       await visit.page.goto("about:blank");
       await visit.open({ tab: "ladder", ladder: { question: "ranks", games: "8", picture } });
+      await visit.unfold();
       const figure = visit.answer.locator(`figure:has(.${picture})`);
       await figure.locator("svg").press(key);
       // Half of the players lose their first game, and stay at the bottom.
@@ -264,6 +267,118 @@ onBothHosts({
     await visit.control("Program").press("Tab");
     assert.equal(await visit.control("Program").inputValue(), "largest_set(");
     await visit.page.locator(".completion", { hasText: "of a kind" }).waitFor();
+  },
+
+  async "each game leads with a sentence and one chart"(visit) {
+    for (const [state, sentence] of [
+      [{ playground: { program: "2d6" } }, "“2d6” averages 7, and runs from 3 to 11"],
+      [{ tab: "saves" }, "You survive ~59.51% of the time"],
+      [{ tab: "damage" }, "Dragon Stance"],
+      [{ tab: "ladder" }, "Of all the players"],
+      [{ tab: "ladder", ladder: { question: "climb" } }, "takes ~1385 games"],
+    ]) {
+      await visit.page.goto("about:blank");
+      await visit.open(state);
+      assert.ok((await visit.answer.locator(".report > .lead:first-child").innerText()).includes(sentence), sentence);
+      assert.equal(await visit.answer.locator(".report > figure, details[open] > figure").count(), 1, sentence);
+    }
+  },
+
+  async "Stop stays stopped, and no notice covers it"(visit) {
+    await visit.page.setViewportSize({ width: 320, height: 600 });
+    await visit.open();
+    await visit.control("Program").fill(ENDLESS);
+    await visit.page.getByText(/Working… \d/).waitFor();
+    await visit.press(/as CSV/);
+    await visit.page.getByText("not ready yet").waitFor();
+    // A click that something covers would time out.
+    await visit.press("Stop");
+    await visit.page.setViewportSize({ width: 900, height: 600 });
+    await visit.page.waitForTimeout(600);
+    assert.equal(await visit.answer.getAttribute("aria-busy"), "false");
+    await visit.shows("Stopped.");
+  },
+
+  async "a link holds only the columns that were used, and Back undoes the drop"(visit) {
+    await visit.open({ tab: "ladder", ladder: { question: "climb" } });
+    const before = visit.page.url();
+    const table = await visit.page.evaluateHandle(() => {
+      const dropped = new DataTransfer();
+      dropped.items.add(new File(["owner,rank,share\nsecret,Legend,1%\nsecret,25-1,99%\n"], "shares.csv"));
+      return dropped;
+    });
+    await visit.page.locator(".form").dispatchEvent("drop", { dataTransfer: table });
+    await visit.page.waitForFunction((old) => location.href !== old, before);
+    await visit.shows("residuals");
+    const { ladder } = await decode(await visit.page.evaluate(() => location.hash.slice(1)));
+    assert.equal(atob(ladder.table.base64), '\n"Legend",1%\n"25-1",99%\n');
+    await visit.page.evaluate(() => history.back());
+    await visit.answer.getByText("takes ~1385 games").first().waitFor();
+  },
+
+  async "the handout has the working, and none of the controls"(visit) {
+    await visit.open({ tab: "saves" });
+    const working = visit.answer.getByText("fundamental matrix").first();
+    assert.ok(!(await working.isVisible()));
+    await visit.page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.ok((await working.isVisible()) && (await visit.answer.locator(".diagram svg").isVisible()));
+    if (process.env.FIREFOX) return;
+    await visit.page.emulateMedia({ media: "print" });
+    assert.equal(await visit.page.locator("button:visible, input:visible").count(), 0);
+  },
+
+  async "released links give the numbers that they gave"(visit) {
+    const links = readFileSync(join(ROOT, "web/tests/links.txt"), "utf8").match(/^\d.*/gm);
+    // As release 185e1f8 printed them.
+    const numbers = [["13.4302"], ["66277897959/80000000000"], ["21.45", "5.17487"], ["0.934081", "4.03670"]];
+    for (const [index, link] of links.entries()) {
+      await visit.page.goto("about:blank");
+      await visit.page.goto(`${visit.address}#${link}`);
+      await visit.shows(...numbers[index]);
+    }
+  },
+
+  async "each example of the manual opens with an answer"(visit) {
+    const links = new Map();
+    for (const name of readdirSync(join(ROOT, "docs")).filter((name) => /^[a-z].*\.md$/.test(name))) {
+      await visit.page.goto(`${visit.address}manual/${name.replace(".md", ".html")}`);
+      await visit.page.locator("main[data-linked]").waitFor();
+      assert.equal(await visit.page.locator("pre:has(> [class*=language-odds]):not(:has(+ .open))").count(), 0, name);
+      for (const link of await visit.page.locator(".open a").evaluateAll((all) => all.map((own) => own.href)))
+        links.set(link, name);
+    }
+    assert.ok(links.size > 80, `${links.size}`);
+    await visit.open();
+    for (const [link, name] of links) {
+      await visit.page.evaluate((hash) => {
+        document.querySelector(".answers").remove();
+        location.hash = hash;
+      }, new URL(link).hash);
+      await visit.settled();
+      const faults = await visit.page.locator("[role=alert]:not(:empty)").allInnerTexts();
+      assert.deepEqual(
+        faults,
+        [],
+        `${name}: ${JSON.stringify(await decode(new URL(link).hash.slice(1))).slice(0, 300)}`,
+      );
+    }
+  },
+
+  async "the manual fits a phone, and axe finds nothing serious in it"(visit) {
+    await visit.page.setViewportSize({ width: 320, height: 740 });
+    await visit.open();
+    await visit.page.getByRole("link", { name: "Manual" }).click();
+    await visit.page.getByRole("link", { name: "its functions" }).click();
+    await visit.page.locator("main[data-linked] td a").first().waitFor();
+    assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 320);
+    await visit.page.evaluate(axe.source);
+    const { violations } = await visit.page.evaluate(() => globalThis.axe.run());
+    assert.deepEqual(
+      violations.filter(({ impact }) => ["serious", "critical"].includes(impact)),
+      [],
+    );
+    await visit.page.getByRole("link", { name: "mean(2d6) == 7" }).click();
+    await visit.shows("100%");
   },
 
   async "a damaged link says so"(visit) {

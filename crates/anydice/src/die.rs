@@ -84,14 +84,7 @@ impl Die {
 
     pub fn map(&self, apply: impl Fn(i64) -> Result<i64>) -> Result<Self> {
         let faces = self.faces.iter().map(|(face, chance)| Ok((apply(*face)?, chance.clone())));
-        let mut faces = faces.collect::<Result<Vec<_>>>()?;
-        faces.sort_by_key(|(face, _)| *face);
-        faces.dedup_by(|later, kept| {
-            let is_same = later.0 == kept.0;
-            is_same.then(|| kept.1.add(&later.1));
-            is_same
-        });
-        Ok(Self { faces, sides: None, ..*self })
+        Ok(Self { faces: oddsmith_engine::dice::merged(faces.collect::<Result<_>>()?), sides: None, ..*self })
     }
 
     /// Any function of two independent rolls.

@@ -149,13 +149,8 @@ impl<'a> Evaluator<'a> {
                     other => other,
                 })
             }
-            ExprKind::Number(_) | ExprKind::Variable(_) => self.leaf(written),
+            ExprKind::Number(_) | ExprKind::Variable(_) => unreachable!("`value` takes these itself"),
         }
-    }
-
-    #[inline(never)]
-    fn leaf(&mut self, written: &Expr) -> Flow<Value> {
-        self.value(written)
     }
 
     #[inline(always)]
@@ -210,7 +205,11 @@ impl<'a> Evaluator<'a> {
                         self.room_for((start + inner.len()) as f64, first.span)?;
                         items.extend_from_slice(&inner);
                     }
-                    dice => items.extend(dice.total(self.work)?.faces.iter().map(|(face, _)| *face)),
+                    dice => {
+                        let die = dice.total(self.work)?;
+                        self.room_for((start + die.faces.len()) as f64, first.span)?;
+                        items.extend(die.faces.iter().map(|(face, _)| *face));
+                    }
                 },
             }
             if let Some(written) = times {
@@ -236,14 +235,16 @@ impl<'a> Evaluator<'a> {
     /// A number, or the sum of a sequence.
     pub fn bound(&mut self, written: &Expr, what: &str) -> Flow<i64> {
         let number = self.value(written)?.number().map_err(|fault| fault.at(written.span))?;
-        number.ok_or_else(|| not_a_number(what, "dice", written.span).into())
+        number.ok_or_else(|| not_a_number(what, true, written.span).into())
     }
 }
 
-pub fn not_a_number(what: &str, found: &str, span: Span) -> Diagnostic {
-    let hint = match found {
-        "dice" => "to use each roll of dice as a number, pass them to a function whose parameter has `:n`",
-        _ => "add up a sequence with `+ 0`, or take an item with `1@`",
+pub fn not_a_number(what: &str, is_dice: bool, span: Span) -> Diagnostic {
+    let (found, hint) = match is_dice {
+        true => {
+            ("dice", "to use each roll of dice as a number, pass them to a function whose parameter has `:n`")
+        }
+        false => ("a sequence", "add up a sequence with `+ 0`, or take an item with `1@`"),
     };
     Diagnostic::error(format!("{what} must be a number, not {found}")).at(span).hint(hint)
 }

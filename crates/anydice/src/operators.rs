@@ -91,7 +91,15 @@ impl Evaluator<'_> {
                         .hint("all numbers are whole: divide by the positive power instead"));
                 }
                 Some((a, b)) => exactly(operator, a, b)?,
-                None => return self.on_dice(operator, &left, &right),
+                None => {
+                    let result = self.on_dice(operator, &left, &right)?;
+                    if operator == Operator::Power
+                        && result.total(self.work)?.faces.iter().any(|own| own.0 == i64::MIN)
+                    {
+                        self.remarks.warn(Quirk::Infinite, span);
+                    }
+                    return Ok(result);
+                }
             },
         }))
     }

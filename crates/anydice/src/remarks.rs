@@ -11,6 +11,7 @@ pub enum Quirk {
     AtMostSequence,
     EmptyOperand,
     Hollow,
+    Infinite,
 }
 
 #[derive(Default)]
@@ -54,6 +55,11 @@ impl Remarks {
                     "one side of this is the empty die, so it gives the other side as it is",
                     "as in AnyDice, `|` then does not give 0 or 1, and `+` does not add up a sequence",
                     "see that each function reaches a `result`",
+                ),
+                Quirk::Infinite => (
+                    "0 to a negative power has no value",
+                    "as in AnyDice, it gives the lowest number that 64 bits hold",
+                    "keep the base from being 0, or the exponent from being negative",
                 ),
                 Quirk::Hollow => (
                     "this gives a die with no outcomes, whose chance is lost",

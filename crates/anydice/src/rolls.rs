@@ -50,8 +50,7 @@ pub struct Rolls {
 
 /// How many sorted rolls there are.
 pub fn count_rolls(dice: u64, faces: usize) -> f64 {
-    let (few, many) = (dice.min(faces as u64 - 1), dice.max(faces as u64 - 1) as f64);
-    (1..=few.min(200)).map(|at| (many + at as f64) / at as f64).product()
+    oddsmith_engine::dice::multisets(dice as f64, faces as f64)
 }
 
 impl Rolls {

@@ -28,7 +28,7 @@ impl Evaluator<'_> {
                             other => {
                                 return Err(not_a_number(
                                     "the condition of `if`",
-                                    other.kind(),
+                                    !matches!(other, Value::Sequence(_)),
                                     condition.span,
                                 )
                                 .into());

@@ -103,14 +103,6 @@ impl Value {
         }
     }
 
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Number(_) => "a number",
-            Self::Sequence(_) => "a sequence",
-            Self::Dice(_) => "dice",
-        }
-    }
-
     pub fn bytes(&self) -> usize {
         match self {
             Self::Number(_) => 16,

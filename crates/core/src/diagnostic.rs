@@ -77,6 +77,16 @@ pub struct Details {
     /// What to try.
     pub hints: Vec<Hint>,
     pub source: Option<Arc<Source>>,
+    pub retry: Option<Retry>,
+}
+
+/// Why a first, quicker attempt gave up. Whoever made that attempt starts again, so no user sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    /// An irrational number came up.
+    WithReals,
+    /// A function's loop has too many states to be solved apart.
+    WithCaller,
 }
 
 /// What to try. With a `change`, the text is its purpose, and each front end words the change as it offers it.
@@ -102,6 +112,8 @@ pub enum Change {
     Unset(String),
     /// Sweep the param of this name over these values.
     Sweep(String, String),
+    /// Ask for the same text as a program of AnyDice.
+    UseAnyDice,
 }
 
 impl Diagnostic {
@@ -116,6 +128,7 @@ impl Diagnostic {
             notes: Vec::new(),
             hints: Vec::new(),
             source: None,
+            retry: None,
         }))
     }
 
@@ -129,6 +142,12 @@ impl Diagnostic {
 
     pub fn limit(message: impl Into<String>) -> Self {
         Self::new(Severity::Limit, message)
+    }
+
+    pub fn retry(why: Retry) -> Self {
+        let mut signal = Self::error("this must be solved in another way");
+        signal.retry = Some(why);
+        signal
     }
 
     /// Points at a place, unless an inner stage already named a more exact one.

@@ -23,7 +23,7 @@ pub mod working;
 pub use answer::{Answer, Reading};
 pub use budget::{Budget, Hold};
 pub use code::Code;
-pub use diagnostic::{Change, Diagnostic, Hint, Result, Severity, Source, Span, nearest};
+pub use diagnostic::{Change, Diagnostic, Hint, Result, Retry, Severity, Source, Span, nearest};
 pub use distribution::{Distribution, Moment, Side};
 pub use formula::{Formula, Formulas};
 pub use numbers::{Amount, Ball, Fraction, Interval, Number, Rational, Real};

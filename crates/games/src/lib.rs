@@ -7,4 +7,4 @@ pub mod dnd5e;
 pub mod ladder;
 pub mod pf2e;
 mod survival;
-mod typed;
+mod toml_text;

@@ -57,9 +57,10 @@ fn near(found: f64, expected: f64, within: f64) {
 
 #[test]
 fn every_built_in_ladder_reaches_its_top() {
-    for (name, _) in BUILT_IN {
+    for (name, text) in BUILT_IN {
         assert_eq!(parse(name).unwrap().name, name);
-        near(between(&ask(Ranks, name, &[("games", "200"), ("win-rate", "1")]), 96, 1450), 1.0, 1e-12);
+        let top = text.lines().find_map(|line| line.strip_prefix("top = ")?.parse().ok()).unwrap();
+        near(between(&ask(Ranks, name, &[("games", "200"), ("win-rate", "1")]), top, top), 1.0, 1e-12);
         assert!(!ask(Show, name, &[]).notes.concat().contains("cannot be reached"), "{name}");
     }
 }
@@ -194,6 +195,7 @@ fn equal_ratings_are_a_win_rate_of_one_half() {
                 ask(question, ladder, &options),
                 ask(question, ladder, &[&options[..], &[("skill", "0")]].concat()),
             );
+            assert_eq!(plain.results.len(), skilled.results.len());
             for (plain, skilled) in plain.results.iter().zip(&skilled.results) {
                 let [expected, found] =
                     [plain, skilled].map(|odds| odds.distribution.mean.as_ref().unwrap().to_f64());

@@ -1,4 +1,4 @@
-//! The odds language: syntax -> check -> lower -> run, and a sampler that shares only the syntax.
+//! The odds language: syntax -> check -> lower -> optimize -> run, and a tree-walking interpreter as its twin.
 
 pub mod builtins;
 mod check;

@@ -8,7 +8,6 @@ use oddsmith_core::{Code, Diagnostic, Domain, Param, Result, Source, Span, Value
 use crate::check::{Checked, check};
 use crate::constant::{literal, respelled};
 use crate::imports::{Loader, Read};
-use crate::reals;
 use crate::syntax::reading::{Reading, readings};
 use crate::syntax::tree::{Block, Expr, ExprKind, Group, Statement, StatementKind};
 use crate::syntax::walk::Node;
@@ -58,7 +57,9 @@ impl Program {
     /// Does `work`, and again with reals allowed for if one comes up.
     pub(crate) fn with_reals<T>(&self, work: impl Fn(&Program) -> Result<T>) -> Result<T> {
         match work(self) {
-            Err(fault) if reals::is_unforeseen(&fault) => work(&Program { has_reals: true, ..self.clone() }),
+            Err(fault) if fault.retry == Some(oddsmith_core::Retry::WithReals) => {
+                work(&Program { has_reals: true, ..self.clone() })
+            }
             done => done,
         }
     }

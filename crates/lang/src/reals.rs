@@ -7,18 +7,8 @@ use oddsmith_engine::dice::Comparison;
 
 pub type Ends = [Rational; 2];
 
-const UNFORESEEN: &str = "a real number came up where none was allowed for";
 /// e to a higher power has more bits than is worth computing.
 const HIGHEST_POWER: i64 = 100_000;
-
-/// Makes [`Program::with_reals`](crate::Program::with_reals) start again.
-pub fn unforeseen() -> Diagnostic {
-    Diagnostic::error(UNFORESEEN)
-}
-
-pub fn is_unforeseen(fault: &Diagnostic) -> bool {
-    fault.message == UNFORESEEN
-}
 
 fn unsettled(question: String) -> Diagnostic {
     Diagnostic::error(format!("it cannot be told {question}"))

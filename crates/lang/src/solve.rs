@@ -22,8 +22,8 @@ impl Program {
     /// The distribution of every output.
     pub fn solve(&self, settings: Settings, budget: &Budget) -> Result<Answer> {
         self.with_reals(|this| {
-            match (!settings.explain).then(|| this.solve_as(Manner::Hopeful, settings, budget)) {
-                Some(Err(fault)) if fault.code() != Code::NoBound => Err(fault),
+            match (!settings.explain).then(|| this.solve_as(Manner::LoopsApart, settings, budget)) {
+                Some(Err(fault)) if fault.retry != Some(oddsmith_core::Retry::WithCaller) => Err(fault),
                 Some(Ok(answer)) => Ok(answer),
                 _ => this.solve_as(Manner::Solved, settings, budget),
             }

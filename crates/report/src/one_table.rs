@@ -1,9 +1,9 @@
 //! One table of an answer alone: one of its own, a step of its working, or the outcomes of a result.
 
-use oddsmith_core::{Answer, Cell, Code, Diagnostic, Number, Odds, Result, Table, Value, ValueType};
+use oddsmith_core::{Answer, Cell, Code, Diagnostic, Odds, Result, Table, Value, ValueType};
 
 use crate::View;
-use crate::derived::{Outcomes, Row};
+use crate::derived::{Outcomes, Row, caveats};
 
 /// The table of this name, or else the only one whose id it is or whose name starts with it. Case does not matter.
 pub fn only(answer: Answer, name: &str) -> Result<Answer> {
@@ -19,9 +19,12 @@ pub fn only(answer: Answer, name: &str) -> Result<Answer> {
             lower(at).starts_with(&wanted)
         }];
     let found = tests.map(|test| Vec::from_iter((0..names.len()).filter(test)));
+    let mut notes = answer.notes.clone();
     let table = match found.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
         Some(&[at]) if at < results.len() => {
-            outcomes(&Vec::from_iter(answer.results.iter().filter(|odds| odds.name == names[at])))
+            let own = Vec::from_iter(answer.results.iter().filter(|odds| odds.name == names[at]));
+            notes.extend(caveats(&own));
+            outcomes(&own)
         }
         Some(&[at]) => Table { name: names[at].into(), ..tables[at - results.len()].1.clone() },
         several => {
@@ -35,7 +38,13 @@ pub fn only(answer: Answer, name: &str) -> Result<Answer> {
             return Err(Diagnostic::error(message).coded(Code::BadValue).about("table").hint(hint));
         }
     };
-    Ok(Answer { tables: vec![table], is_one_table: true, warnings: answer.warnings, ..Answer::default() })
+    Ok(Answer {
+        tables: vec![table],
+        is_one_table: true,
+        notes,
+        warnings: answer.warnings,
+        ..Answer::default()
+    })
 }
 
 /// A row for each outcome of results that share a name, or for each mean where that is all.
@@ -43,24 +52,22 @@ fn outcomes(results: &[&Odds]) -> Table {
     let (first, mut rows) = (results[0], Vec::new());
     let is_ordered = results.iter().all(|odds| odds.kind() == ValueType::Numbers);
     let views = &[View::Exactly, View::AtLeast, View::AtMost][..if is_ordered { 3 } else { 1 }];
+    let may_not_end = results.iter().any(|odds| !odds.distribution.never_ends.is_zero());
     for odds in results {
-        // The shares of a sample are fractions too, but not those of the rule.
-        let marked = |number: &Number| match odds.distribution.samples {
-            Some(_) => Number::Approximate(number.to_ball().unbounded()),
-            None => number.clone(),
-        };
         let subject = odds.subject.name.iter().map(|name| Cell::Text(name.to_string()));
         let key =
             Vec::from_iter(subject.chain(odds.swept.iter().map(|swept| Cell::Value(swept.value.clone()))));
         let mut add = |cells: Vec<Cell>| rows.push([key.clone(), cells].concat());
         if first.is_mean_only() {
-            add(vec![odds.distribution.mean.as_ref().map_or(Cell::Empty, |mean| Cell::Number(marked(mean)))]);
+            let mean = odds.distribution.mean.clone().map_or(Cell::Empty, Cell::Number);
+            let endless = may_not_end.then(|| Cell::Chance(odds.distribution.never_ends.clone()));
+            add([mean].into_iter().chain(endless).collect());
             continue;
         }
         let table = Outcomes::rising(&[odds], true);
         for (row, chances) in table.rows.into_iter().zip(&table.columns[0]) {
             let Row::One(value) = row else { continue };
-            let chance = |&view| chances.get(view).map_or(Cell::Empty, |chance| Cell::Chance(marked(chance)));
+            let chance = |&view| chances.get(view).map_or(Cell::Empty, |chance| Cell::Chance(chance.clone()));
             add([Cell::Value(value)].into_iter().chain(views.iter().map(chance)).collect());
         }
         for (name, rest) in [
@@ -69,12 +76,13 @@ fn outcomes(results: &[&Odds]) -> Table {
         ] {
             if let Some(rest) = rest.filter(|rest| !rest.is_zero()) {
                 let cells =
-                    [Cell::Value(Value::from(name)), Cell::Chance(marked(rest)), Cell::Empty, Cell::Empty];
+                    [Cell::Value(Value::from(name)), Cell::Chance(rest.clone()), Cell::Empty, Cell::Empty];
                 add(cells[..=views.len()].to_vec());
             }
         }
     }
     let own = match first.is_mean_only() {
+        true if may_not_end => vec!["mean, if it ends", "never ends"],
         true => vec!["mean"],
         false => ["value"].into_iter().chain(views.iter().map(|view| view.name())).collect(),
     };

@@ -45,6 +45,7 @@ fn plain_words(change: &Change) -> Option<String> {
         Change::Set(name, Some(value)) => format!("set `{name}` to {value}"),
         Change::Unset(name) => format!("leave out `{name}`"),
         Change::Sweep(name, values) => format!("sweep `{name}` over {values}"),
+        Change::UseAnyDice => "ask for it as a program of AnyDice".into(),
         _ => return None,
     })
 }

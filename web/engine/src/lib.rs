@@ -1,6 +1,6 @@
 //! The engine for the worker of the static site.
 
-#[path = "../../../src/page/mod.rs"]
+// A link to `src/page`, which `cargo package` follows.
 mod page;
 
 use std::sync::LazyLock;

@@ -60,7 +60,17 @@ export class Answers {
     this.element = h(
       "section",
       { className: "answers", ariaLabel: "Answer" },
-      h("div", { className: "toolbar" }, ...switches, h("span", {}, csv, button("Print", () => print(), "quiet"))),
+      h(
+        "div",
+        { className: "toolbar" },
+        ...switches,
+        h(
+          "span",
+          {},
+          csv,
+          button("Print", () => print(), "quiet"),
+        ),
+      ),
       h("div", { className: "working-on", role: "status" }, this.#progress, stop),
       this.#problems,
       this.#report,
@@ -118,7 +128,10 @@ export class Answers {
     }
     const error = replies.at(-1)?.error;
     const pieces = replies.map((reply) => reply.pieces ?? []);
-    const drawn = await this.#layout.draw(this.#tab.arrange?.(pieces) ?? pieces.flat(), this.#tab.startsOpen ?? (() => false));
+    const drawn = await this.#layout.draw(
+      this.#tab.arrange?.(pieces) ?? pieces.flat(),
+      this.#tab.startsOpen ?? (() => false),
+    );
     // An error in what has been edited since would point at the wrong place.
     if (signal.aborted || (error && this.#queue.isWaiting)) return;
     const isStale = Boolean(replies[0]?.error);

@@ -34,3 +34,5 @@ for (const code of document.querySelectorAll("#functions ~ table td:last-child >
   const program = `${/^(choose|oppose)/.test(code.textContent) ? "maximize " : ""}${code.textContent}`;
   code.replaceWith(h("a", { href: await address({ playground: { program } }) }, code.cloneNode(true)));
 }
+
+document.querySelector("main")?.setAttribute("data-linked", "");

@@ -67,7 +67,9 @@ function ofCommand(line, read) {
   const language = command === "anydice" ? command : flags.dialect;
   const method = ["float", "exact", "simulate"].find((name) => name in flags);
   const look = { view: flags.view, working: "explain" in flags, overlay: plain.length > 1 && !isFile };
-  return { playground: { program: joined(program, read), settings, language, method, formula: flags.formula, ...look } };
+  return {
+    playground: { program: joined(program, read), settings, language, method, formula: flags.formula, ...look },
+  };
 }
 
 /** @param {Record<string, string>} options */

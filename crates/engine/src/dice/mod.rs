@@ -18,6 +18,7 @@ pub use explode::Depth;
 pub use notation::{Comparison, Explosion, Modifier, Pick, Test};
 pub use odds::Odds;
 pub(crate) use odds::Tail;
-pub use pool::Pool;
+pub use pool::{Pool, multisets};
+pub use series::merged;
 pub use stream::{Query, Stream, Summary};
 pub use term::Term;

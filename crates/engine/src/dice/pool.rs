@@ -118,17 +118,13 @@ impl Pool {
     /// About how many different hands a pool of one kind has, and no fewer.
     pub fn hands(&self) -> f64 {
         let (faces, n) = (self.faces.len() as f64, self.size() as f64);
-        let choose = |from: f64, pick: f64| {
-            (0..pick.min(from - pick).min(2000.0) as u64)
-                .map(|i| (from - i as f64) / (i + 1) as f64)
-                .product::<f64>()
-        };
         let cards = self
             .faces
             .iter()
             .map(|face| if let Supply::Cards(copies) = face.supply { copies as f64 } else { f64::INFINITY });
-        choose(faces + n - 1.0, n)
-            .min(choose(cards.clone().sum(), n))
+        // Sets of n among c cards are as many as multisets of n among c - n + 1 faces.
+        multisets(n, faces)
+            .min(multisets(n, cards.clone().sum::<f64>() - n + 1.0))
             .min(cards.map(|copies| copies + 1.0).product())
     }
 
@@ -242,4 +238,11 @@ impl Face {
             }
         }
     }
+}
+
+/// In how many ways so many dice can show so many faces, if their order does not count.
+pub fn multisets(dice: f64, faces: f64) -> f64 {
+    let (few, many) = (dice.min(faces - 1.0), dice.max(faces - 1.0));
+    // By then it is past what a double holds.
+    (1..=few.min(2000.0) as u64).map(|at| (many + at as f64) / at as f64).product()
 }

@@ -251,7 +251,7 @@ pub(crate) fn common_bottom<'a>(weights: impl IntoIterator<Item = &'a Number>) -
 }
 
 /// Sorts by key, adds up the weights of equal keys and drops those that are 0.
-pub(crate) fn merged<K: Ord>(mut terms: Vec<(K, Number)>) -> Vec<(K, Number)> {
+pub fn merged<K: Ord>(mut terms: Vec<(K, Number)>) -> Vec<(K, Number)> {
     terms.retain(|(_, weight)| !weight.is_zero());
     terms.sort_by(|a, b| a.0.cmp(&b.0));
     terms.dedup_by(|later, kept| {

@@ -161,8 +161,7 @@ impl Pool {
             listed.filter(|ranked| is_plain(ranked) && self.unit().minus(&Number::ONE).is_zero())
         {
             let (kept, faces) = ((ranks.end - ranks.start) as f64, self.faces.len() as f64);
-            let hands: f64 =
-                (1..=kept.min(faces - 1.0) as u64).map(|i| (faces + kept - i as f64) / i as f64).product();
+            let hands = super::pool::multisets(kept, faces);
             work.budget.foresee(
                 &format!("listing the {hands:.1e} different hands of this pool"),
                 hands * (600.0 + 50.0 * kept),

@@ -52,15 +52,18 @@ pub fn at_point(builds: &[Build], rounds: u32, settings: Settings, budget: &Budg
                 .then(|| ", persistent damage included".into()),
         ];
         let names = Vec::from_iter(
-            builds
-                .iter()
-                .map(|build| if build.name == "attack" { "This attack" } else { &build.name }.into()),
+            builds.iter().map(|build| if build.is_from_options { "This attack" } else { &build.name }.into()),
         );
         let scores = Vec::from_iter((0..builds.len()).map(|build| score(&answer, build, rounds.into())));
         let sentence = verdict::at_point(&names, &scores, &String::from_iter(setting.into_iter().flatten()));
         answer.lead.push(
             Vec::from_iter([sentence].into_iter().chain(contest.as_ref().map(Contest::changes))).join(" "),
         );
+    }
+    if builds.iter().any(|build| build.chooses() && build.target.hp.is_some()) {
+        answer
+            .notes
+            .push("For the rounds to kill, the best use of a rider looks only one round ahead.".into());
     }
     answer.leads_with_tables = true;
     answer.tables.push(summary(builds, rounds, &answer));

@@ -42,9 +42,16 @@ pub fn damage(
     dealt: impl Fn(&Build, Hit) -> Result<Odds>,
     work: &Work,
 ) -> Result<Odds> {
-    let (attack, mut by_type) = (&build.attacks[hit.attack], ByType::default());
-    attack.damage.iter().try_for_each(|part| by_type.add(&part.kind, rolled(part, work)?, work))?;
-    let count = by_type.0.values().try_fold(1usize, |count, roll| count.checked_mul(roll.outcomes().len()));
+    // Splash is not doubled or halved as the rest of its type is, so it is rolled apart.
+    let (attack, mut rolls) = (&build.attacks[hit.attack], [ByType::default(), ByType::default()]);
+    for part in &attack.damage {
+        rolls[usize::from(part.splash)].add(&part.kind, rolled(part, work)?, work)?;
+    }
+    let rolls = [false, true].into_iter().zip(&rolls);
+    let rolls = Vec::from_iter(
+        rolls.flat_map(|(splash, own)| own.0.iter().map(move |(&kind, roll)| ((kind, splash), roll))),
+    );
+    let count = rolls.iter().try_fold(1usize, |count, (_, roll)| count.checked_mul(roll.outcomes().len()));
     let count = count.filter(|&count| count <= MOST_ROLLS).ok_or_else(|| {
         Diagnostic::limit(format!(
             "the damage of `{}` can fall in over 100,000 ways, too many for an area",
@@ -57,14 +64,14 @@ pub fn damage(
     for mut rest in 0..count {
         work.budget.check()?;
         let (mut chance, mut flats) = (Number::ONE, BTreeMap::new());
-        for (&kind, roll) in &by_type.0 {
+        for &(kind, roll) in &rolls {
             let (value, own) = &roll.outcomes()[rest % roll.outcomes().len()];
             (chance, rest) = (chance.times(own), rest / roll.outcomes().len());
-            flats.insert(kind, amount(value));
+            flats.insert((kind.0.to_owned(), kind.1), amount(value));
         }
         let part = |part: &Damage| Damage {
             dice: Vec::new(),
-            flat: flats.remove(&*part.kind).unwrap_or(0),
+            flat: flats.remove(&(part.kind.clone(), part.splash)).unwrap_or(0),
             ..part.clone()
         };
         fixed.attacks[hit.attack].damage = attack.damage.iter().map(part).collect();

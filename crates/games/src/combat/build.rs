@@ -21,6 +21,8 @@ pub enum System {
 #[derive(Clone, Debug, Default)]
 pub struct Build {
     pub name: String,
+    /// Whether options describe it, so that it has no name of its own.
+    pub is_from_options: bool,
     pub system: System,
     pub attacks: Vec<Attack>,
     pub riders: Vec<Rider>,

@@ -12,7 +12,7 @@ pub struct Carried {
     spent: Vec<u32>,
     /// The rounds since each action started something, by its position and whether that was a critical hit.
     running: BTreeMap<(usize, bool), u32>,
-    /// Persistent damage, by type: a position in `Blows::burns`.
+    /// Persistent damage, by type: a position in `StrikeCache::burns`.
     pub burning: BTreeMap<String, usize>,
 }
 

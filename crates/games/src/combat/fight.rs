@@ -5,10 +5,10 @@ use oddsmith_core::{Number, Result};
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::{Doubt, Game, Goal, Move, Reading, Reward, Role as StateRole, Rules};
 
-use super::blows::{Blows, Chances};
 use super::build::{Build, Cost, MOST_DEFINED, Need, Timing, Trait};
 use super::carried::Carried;
 use super::damage::twice_the_mean;
+use super::strike_cache::{Chances, StrikeCache};
 use super::turn::{Degree, Hit, Role, SoFar, Strike, strikes};
 use crate::dnd5e;
 
@@ -91,7 +91,7 @@ pub struct Fight<'a> {
     strikes: Vec<Vec<Strike>>,
     start: Situation,
     rounds: u32,
-    blows: Blows<'a>,
+    blows: StrikeCache<'a>,
     pub carried: IndexSet<Carried>,
 }
 
@@ -105,7 +105,7 @@ impl<'a> Fight<'a> {
             strikes,
             start: Situation::default(),
             rounds: 1,
-            blows: Blows::new(build, work),
+            blows: StrikeCache::new(build, work),
             carried,
         }
     }

@@ -2,7 +2,6 @@
 
 pub mod analysis;
 mod area;
-mod blows;
 pub mod build;
 mod carried;
 mod contest;
@@ -16,6 +15,7 @@ mod query;
 mod reading;
 pub mod round;
 mod shortcut;
+mod strike_cache;
 pub(crate) mod turn;
 mod verdict;
 mod worth;

@@ -7,7 +7,7 @@ use oddsmith_core::{Answer, Budget, Param, Params, Query, Rational, Result, Sett
 use super::file::{BuildFile, Read};
 use super::options::Overrides;
 use super::{analysis, reading};
-use crate::typed::tell_apart;
+use crate::toml_text::tell_apart;
 
 pub struct DamageQuery {
     /// The user's own come first.

@@ -5,6 +5,7 @@ use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table, Val
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
 
+use super::estimate;
 use super::options::Options;
 use super::play::{Play, Player, Skill, spread};
 use oddsmith_core::Answer;
@@ -89,6 +90,8 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
     }
     for hours in minutes.map(|minutes| Number::from(&minutes).over(&60.into())).iter() {
         let median = games.median().and_then(|median| median.as_number()).map(|median| Number::from(&median));
+        let median =
+            median.map(|median| if games.samples.is_some() { estimate(median.to_f64()) } else { median });
         let in_hours =
             |games: Option<Number>| games.map_or(Cell::Empty, |games| Cell::Number(games.times(hours)));
         rows.extend([
@@ -115,6 +118,10 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
         let climb = if from == to { "this climb".into() } else { format!("the climb from {from} to {to}") };
         answer.lead.push(format!("On {}, {climb} takes {mean} games on average.", ladder.name));
     }
+    answer.notes.extend(
+        (!options.games.is_empty())
+            .then(|| "A needed win rate is rounded up to a tenth of a percent.".into()),
+    );
     if !games.never_ends.is_zero() {
         let note = if games.mean.is_none() {
             "cannot be reached"

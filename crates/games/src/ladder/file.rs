@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::rules::{Amount, Band, Ladder, plain};
-use crate::typed::{error, misread, plain_toml};
+use crate::toml_text::{error, misread, plain_toml};
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../ladders/", $name, ".toml")))),*] };

@@ -4,6 +4,7 @@ use oddsmith_core::chart::{Axis, Chart, Plot, Series};
 use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table};
 use oddsmith_engine::Work;
 
+use super::estimate;
 use super::options::Options;
 use super::play::{Play, spread};
 use super::rules::Ladder;
@@ -92,10 +93,6 @@ fn noise(rows: &[Observation], share: f64) -> f64 {
         .find(|&digits| rows.iter().all(|row| (&row.amount * &scale(digits)).is_whole()))
         .unwrap_or(14);
     0.5 * 10f64.powi(-digits) / total
-}
-
-fn estimate(value: f64) -> Number {
-    Number::Approximate(Ball::exactly(value).unbounded())
 }
 
 pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -> Result<Answer> {

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use oddsmith_core::{Hold, Result};
 use oddsmith_engine::Work;
 
-use super::play::{Play, Player, Way};
+use super::play::{GameResult, Play, Player};
 use super::ratings::Ratings;
 
 /// Ratings are stepped so many at a time, which the processor does at once.
@@ -49,7 +49,7 @@ impl ByRating {
 }
 
 /// The ladder's moves, with their chances left open.
-pub(super) struct Arena<'a> {
+pub(super) struct MeanField<'a> {
     play: &'a Play<'a>,
     ratings: &'a Ratings,
     is_by_rank: bool,
@@ -61,7 +61,7 @@ pub(super) struct Arena<'a> {
     moves: Vec<(u32, u32)>,
     ends: Vec<usize>,
     /// What the chance of a move is made of: the rank where it starts, how the game goes, and a factor.
-    laws: IndexSet<(usize, Way, u64)>,
+    laws: IndexSet<(usize, GameResult, u64)>,
 }
 
 /// The players of one number of games in a season.
@@ -80,7 +80,7 @@ pub(super) struct Record {
     pub won: ByRating,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> MeanField<'a> {
     /// Any player starts as one of `starts`.
     pub fn new(
         play: &'a Play,
@@ -227,10 +227,12 @@ impl<'a> Arena<'a> {
                 let run = |wins: u8| rate.powi(wins.into());
                 *chances.at(rating, law) = f64::from_bits(factor)
                     * match way {
-                        Way::Stays => 1.0,
-                        Way::Draw => draws,
-                        Way::Loss => (1.0 - draws) * (1.0 - rate),
-                        Way::Win(least, too_many) => (1.0 - draws) * (run(least) - too_many.map_or(0.0, run)),
+                        GameResult::Stays => 1.0,
+                        GameResult::Draw => draws,
+                        GameResult::Loss => (1.0 - draws) * (1.0 - rate),
+                        GameResult::Win(least, too_many) => {
+                            (1.0 - draws) * (run(least) - too_many.map_or(0.0, run))
+                        }
                     };
             }
         }

@@ -47,3 +47,8 @@ pub struct Data {
     /// Observed games per player.
     pub activity: Option<Vec<Observation>>,
 }
+
+/// A figure for which no useful bound on the error is known.
+fn estimate(value: f64) -> oddsmith_core::Number {
+    oddsmith_core::Number::Approximate(oddsmith_core::Ball::exactly(value).unbounded())
+}

@@ -22,7 +22,7 @@ pub(super) struct Player {
 
 /// How a game goes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Way {
+pub(super) enum GameResult {
     /// None is played.
     Stays,
     Draw,
@@ -118,21 +118,21 @@ impl<'a> Play<'a> {
     }
 
     /// Where one game may lead: each with how it goes, and the chance of the gain or the loss given that.
-    pub fn ways(&self, player: &Player) -> Vec<(Player, Way, Number)> {
+    pub fn ways(&self, player: &Player) -> Vec<(Player, GameResult, Number)> {
         if player.position >= self.goal {
-            return vec![(*player, Way::Stays, Number::ONE)];
+            return vec![(*player, GameResult::Stays, Number::ONE)];
         }
         let band = self.ladder.band(player.position);
-        let mut ways = Vec::from_iter((!self.draws.is_zero()).then_some((*player, Way::Draw, Number::ONE)));
-        let runs = band
-            .wins
-            .iter()
-            .enumerate()
-            .map(|(at, (run, gain))| (Way::Win(*run, band.wins.get(at + 1).map(|next| next.0)), gain));
+        let mut ways =
+            Vec::from_iter((!self.draws.is_zero()).then_some((*player, GameResult::Draw, Number::ONE)));
+        let runs =
+            band.wins.iter().enumerate().map(|(at, (run, gain))| {
+                (GameResult::Win(*run, band.wins.get(at + 1).map(|next| next.0)), gain)
+            });
         let runs = if self.is_memoryless {
             runs.collect()
         } else {
-            vec![(Way::Win(1, None), band.gain(player.streak + 1))]
+            vec![(GameResult::Win(1, None), band.gain(player.streak + 1))]
         };
         for (way, gain) in runs {
             ways.extend(
@@ -143,7 +143,7 @@ impl<'a> Play<'a> {
             band.loss
                 .chances
                 .iter()
-                .map(|(loss, chance)| (self.lost(player, *loss), Way::Loss, chance.clone())),
+                .map(|(loss, chance)| (self.lost(player, *loss), GameResult::Loss, chance.clone())),
         );
         ways
     }
@@ -153,11 +153,11 @@ impl<'a> Play<'a> {
         let (rate, decided) = (self.rate(player.skill, player.position), Number::ONE.minus(&self.draws));
         let run = |wins: u8| rate.pow(wins.into());
         let chance = |way| match way {
-            Way::Stays => Number::ONE,
-            Way::Draw => self.draws.clone(),
-            Way::Loss => decided.times(&Number::ONE.minus(rate)),
-            Way::Win(least, None) => decided.times(&run(least)),
-            Way::Win(least, Some(too_many)) => decided.times(&run(least).minus(&run(too_many))),
+            GameResult::Stays => Number::ONE,
+            GameResult::Draw => self.draws.clone(),
+            GameResult::Loss => decided.times(&Number::ONE.minus(rate)),
+            GameResult::Win(least, None) => decided.times(&run(least)),
+            GameResult::Win(least, Some(too_many)) => decided.times(&run(least).minus(&run(too_many))),
         };
         let ways =
             self.ways(player).into_iter().map(|(next, way, factor)| (next, chance(way).times(&factor)));

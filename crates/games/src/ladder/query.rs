@@ -11,7 +11,7 @@ use super::options::{Options, Question};
 use super::play::Play;
 use super::rules::Ladder;
 use super::{Data, climb, fit, seasons, show, skill, standings};
-use crate::typed::tell_apart;
+use crate::toml_text::tell_apart;
 
 pub struct LadderQuery {
     question: Question,

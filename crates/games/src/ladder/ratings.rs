@@ -37,7 +37,9 @@ impl Ratings {
                 let number = |text: &str| Some(oddsmith_lang::constant(text).ok()?.as_number()?.to_f64());
                 let entry = |entry: &str| {
                     let (rating, weight) = entry.split_once(':').unwrap_or((entry, "1"));
-                    number(rating).zip(number(weight).filter(|weight| (1e-100..1e100).contains(weight)))
+                    number(rating)
+                        .filter(|rating| rating.abs() < 1e9)
+                        .zip(number(weight).filter(|weight| (1e-100..1e100).contains(weight)))
                 };
                 let all = skill.plain().split(',').map(entry).collect::<Option<Vec<_>>>();
                 (

@@ -5,12 +5,13 @@ use oddsmith_core::{
 };
 use oddsmith_engine::Work;
 
-use super::matches::{Arena, ByRating, Class, class_width};
+use super::estimate;
+use super::matches::{ByRating, Class, MeanField, class_width};
 use super::options::{Options, Question, needs_games};
 use super::play::{Play, Player};
 use super::ranks::add_standings;
 use super::ratings::Ratings;
-use super::sorting::{Sorting, rough};
+use super::sorting::Sorting;
 use super::{Data, activity, pictures};
 
 /// The seasons have settled when at most this share of the players would have to move to match the one before.
@@ -18,10 +19,10 @@ const SETTLED: f64 = 1e-7;
 const MOST_SEASONS: usize = 200;
 
 /// What one question is answered from.
-struct World<'a> {
+struct Seasons<'a> {
     play: &'a Play<'a>,
     ratings: &'a Ratings,
-    arena: Arena<'a>,
+    field: MeanField<'a>,
     /// The players as the first season begins.
     start: ByRating,
     options: &'a Options,
@@ -58,18 +59,26 @@ pub(super) fn answer(
     {
         return Err(activity::nobody(games));
     }
+    // Each standing that is kept has a number for each position, and sorting one takes a row for each rating.
+    let (positions, kept) = (
+        (ladder.top - ladder.bottom + 1) as f64,
+        if is_seasons { options.seasons as usize + 1 } else { lengths.len() },
+    );
+    work.budget
+        .foresee("the standings", positions * (100 * kept + 8 * (ratings.len() + most.min(400))) as f64)?;
     let first = play.starts()[0].0;
     let heads = (0..ladder.ranks.len())
         .filter(|_| is_seasons)
         .map(|rank| play.reset(&Player { position: ladder.span(rank).0, ..first }));
     let is_by_rank = options.r#match.as_deref() != Some("anyone");
-    let arena = Arena::new(play, ratings, is_by_rank, &Vec::from_iter(heads.chain([first])), work)?;
-    let mut start = ByRating::new(ratings.len(), arena.states.len());
+    let field = MeanField::new(play, ratings, is_by_rank, &Vec::from_iter(heads.chain([first])), work)?;
+    let mut start = ByRating::new(ratings.len(), field.states.len());
     for (rating, (_, share)) in ratings.all.iter().enumerate() {
-        arena.states.get_index_of(&first).into_iter().for_each(|state| *start.at(rating, state) = *share);
+        field.states.get_index_of(&first).into_iter().for_each(|state| *start.at(rating, state) = *share);
     }
-    let world = World { play, ratings, arena, start, options, work };
-    let mut answer = if is_seasons { world.seasons(&weights) } else { world.population(&weights, &lengths) }?;
+    let seasons = Seasons { play, ratings, field, start, options, work };
+    let mut answer =
+        if is_seasons { seasons.seasons(&weights) } else { seasons.population(&weights, &lengths) }?;
     answer.notes.extend(ratings.steps.map(|steps| {
         let merged = (class_width(most, most) > 1)
             .then_some(", and numbers of games within 2% of each other are taken as one");
@@ -85,14 +94,14 @@ pub(super) fn answer(
     Ok(answer)
 }
 
-impl World<'_> {
+impl Seasons<'_> {
     fn population(&self, weights: &[f64], lengths: &[usize]) -> Result<Answer> {
         let (ladder, mut answer, mut named) = (self.play.ladder, Answer::default(), Vec::new());
         let longest = lengths.iter().position(|&games| games == weights.len());
         for (at, &games) in lengths.iter().enumerate() {
-            let (mut classes, _memory) = self.arena.classes(&weights[..games], &self.start, self.work)?;
-            let record = self.arena.season(&mut classes, games, self.work)?;
-            let sorting = Sorting::of(ladder, self.ratings, &self.arena, &classes);
+            let (mut classes, _memory) = self.field.classes(&weights[..games], &self.start, self.work)?;
+            let record = self.field.season(&mut classes, games, self.work)?;
+            let sorting = Sorting::of(ladder, self.ratings, &self.field, &classes);
             if Some(at) == longest {
                 sorting.add_to(&mut answer, &record, self.work.settings.is_swept);
             }
@@ -112,7 +121,7 @@ impl World<'_> {
     /// Gives each player the next season's head start. Unless they are loyal, they draw their games anew.
     fn reset(&self, classes: &mut [Class]) {
         let (states, empty) =
-            (&self.arena.states, ByRating::new(self.ratings.len(), self.arena.states.len()));
+            (&self.field.states, ByRating::new(self.ratings.len(), self.field.states.len()));
         let heads = Vec::from_iter(
             states.iter().map(|player| states.get_index_of(&self.play.reset(player)).unwrap_or(0)),
         );
@@ -133,16 +142,16 @@ impl World<'_> {
     /// The chain of seasons is not linear, so its limit is found by playing on.
     fn seasons(&self, weights: &[f64]) -> Result<Answer> {
         let (ladder, asked) = (self.play.ladder, self.options.seasons as usize);
-        let (mut classes, _memory) = self.arena.classes(weights, &self.start, self.work)?;
+        let (mut classes, _memory) = self.field.classes(weights, &self.start, self.work)?;
         let (mut answer, mut named, mut rows, mut before) =
             (Answer::default(), Vec::new(), Vec::new(), Vec::new());
         let mean = |shares: &[f64]| {
-            Cell::Number(rough((ladder.bottom..).zip(shares).map(|(at, share)| at as f64 * share).sum()))
+            Cell::Number(estimate((ladder.bottom..).zip(shares).map(|(at, share)| at as f64 * share).sum()))
         };
         for season in 1.. {
-            let start = mean(&Sorting::of(ladder, self.ratings, &self.arena, &classes).by_position());
-            let record = self.arena.season(&mut classes, weights.len(), self.work)?;
-            let sorting = Sorting::of(ladder, self.ratings, &self.arena, &classes);
+            let start = mean(&Sorting::of(ladder, self.ratings, &self.field, &classes).by_position());
+            let record = self.field.season(&mut classes, weights.len(), self.work)?;
+            let sorting = Sorting::of(ladder, self.ratings, &self.field, &classes);
             let end = sorting.by_position();
             let moved: f64 =
                 end.iter().zip(&before).map(|(now, before): (_, &f64)| (now - before).abs() / 2.0).sum();
@@ -153,7 +162,7 @@ impl World<'_> {
             ];
             for name in names.into_iter().flatten() {
                 let correlation =
-                    sorting.with_skill().map_or(Cell::Empty, |value| Cell::Number(rough(value)));
+                    sorting.with_skill().map_or(Cell::Empty, |value| Cell::Number(estimate(value)));
                 rows.push(vec![Cell::Text(name.clone()), start.clone(), mean(&end), correlation]);
                 named.push((name, sorting.standing()));
             }

@@ -1,18 +1,14 @@
 //! How well a ladder sorts its players by skill, at the end of a season.
 
 use oddsmith_core::chart::{Axis, Chart, Grid, Plot};
-use oddsmith_core::{Answer, Ball, Cell, Number, Table, headings};
+use oddsmith_core::{Answer, Cell, Number, Table, headings};
 
-use super::matches::{Arena, ByRating, Class, Record};
+use super::estimate;
+use super::matches::{ByRating, Class, MeanField, Record};
 use super::pictures;
 use super::play::Standing;
 use super::ratings::Ratings;
 use super::rules::Ladder;
-
-/// Each tick's chances rest on the last one's shares, so no useful bound on the rounding is known.
-pub(super) fn rough(value: f64) -> Number {
-    Number::Approximate(Ball::exactly(value).unbounded())
-}
 
 /// Where the players stand, by position from the bottom.
 pub(super) struct Sorting<'a> {
@@ -34,12 +30,12 @@ fn correlation(pairs: impl Iterator<Item = (f64, f64, f64)> + Clone) -> Option<f
 }
 
 impl<'a> Sorting<'a> {
-    pub fn of(ladder: &'a Ladder, ratings: &'a Ratings, arena: &Arena, classes: &[Class]) -> Self {
+    pub fn of(ladder: &'a Ladder, ratings: &'a Ratings, field: &MeanField, classes: &[Class]) -> Self {
         let positions = (ladder.top - ladder.bottom + 1) as usize;
         let (mut shares, mut by_games) = (ByRating::new(ratings.len(), positions), Vec::new());
         for class in classes {
             let mut own = vec![0.0; positions];
-            for (state, player) in arena.states.iter().enumerate() {
+            for (state, player) in field.states.iter().enumerate() {
                 for rating in 0..ratings.len() {
                     let (at, share) = (
                         (player.position - ladder.bottom) as usize,
@@ -62,7 +58,7 @@ impl<'a> Sorting<'a> {
     pub fn standing(&self) -> Standing {
         self.by_position()
             .into_iter()
-            .map(|share| if share > 0.0 { rough(share) } else { Number::ZERO })
+            .map(|share| if share > 0.0 { estimate(share) } else { Number::ZERO })
             .collect()
     }
 
@@ -123,9 +119,9 @@ impl<'a> Sorting<'a> {
     pub fn add_to(&self, answer: &mut Answer, record: &Record, is_brief: bool) {
         let (ladder, ratings) = (self.ladder, self.ratings);
         let number = |value: Option<f64>| {
-            value.filter(|value| value.is_finite()).map_or(Cell::Empty, |value| Cell::Number(rough(value)))
+            value.filter(|value| value.is_finite()).map_or(Cell::Empty, |value| Cell::Number(estimate(value)))
         };
-        let chance = |value: f64| if value > 0.0 { Cell::Chance(rough(value)) } else { Cell::Empty };
+        let chance = |value: f64| if value > 0.0 { Cell::Chance(estimate(value)) } else { Cell::Empty };
         answer.lead.push(self.sentence());
         let rows = [("correlation", self.with_skill()), ("correlation of games played", self.with_games())];
         let rows = rows.map(|(name, value)| vec![Cell::Text(name.into()), number(value)]).into();

@@ -270,8 +270,18 @@ impl Roll {
 pub struct Instr {
     pub action: Action,
     pub span: Span,
-    /// Whether it is known not to fault: by how it was made, or because an earlier solve would have found that.
-    pub proven: bool,
+    pub safety: Safety,
+}
+
+/// What is known about whether an instruction faults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    Unknown,
+    /// An earlier solve met no fault where it stands. It may be dropped or put off, but not moved ahead of its
+    /// guard, and nothing follows about the kinds of its values.
+    Checked,
+    /// It cannot fault, whatever its registers hold.
+    Proven,
 }
 
 #[derive(Clone, Debug)]
@@ -330,7 +340,16 @@ pub enum Cut {
 
 impl Instr {
     pub fn new(action: Action, span: Span) -> Self {
-        Self { action, span, proven: false }
+        Self { action, span, safety: Safety::Unknown }
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.safety == Safety::Proven
+    }
+
+    /// Whether no run needs to execute it just to find a fault.
+    pub fn is_checked(&self) -> bool {
+        self.safety >= Safety::Checked
     }
 
     pub fn target(&self) -> Option<Reg> {

@@ -41,7 +41,15 @@ impl<'a> Lowering<'a> {
         (owner, is_spread): (Option<Owner>, bool),
         span: Span,
     ) -> Result<Operand> {
-        let items = Vec::from_iter(items.into_iter().map(|item| self.snapshot(item, span)));
+        // It may be returned, so even a variable of a caller may change while it is still in use.
+        let fixed = |item: Operand| match item
+            .reg()
+            .is_some_and(|reg| self.build.aggregates.variables.contains(&reg))
+        {
+            true => Operand::Reg(self.build.compute(Op::Copy, vec![item], span)),
+            false => self.snapshot(item, span),
+        };
+        let items = Vec::from_iter(items.into_iter().map(fixed));
         let whole = self.compute(shape.clone(), items.clone(), span)?;
         let known = Aggregate { shape, items, owner, is_spread };
         self.build.aggregates.values.extend(whole.reg().map(|reg| (reg, known)));

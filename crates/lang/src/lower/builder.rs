@@ -3,7 +3,7 @@
 use oddsmith_core::{Interval, Span};
 
 use super::shapes::Aggregates;
-use crate::code::{Action, Block, BlockId, Exit, Instr, Loop, Op, Operand, Part, Reg, Roll, Routine};
+use crate::code::{Action, Block, BlockId, Exit, Instr, Loop, Op, Operand, Part, Reg, Roll, Routine, Safety};
 
 /// A block that may not be placed yet.
 #[derive(Clone, Copy, Debug)]
@@ -143,7 +143,7 @@ impl Builder {
         let own = last.filter(|instr| {
             matches!(instr.action, Action::Compute { to, op: Op::Index | Op::Add, .. } if Some(to) == value.reg())
         });
-        own.filter(|_| self.open).into_iter().for_each(|instr| instr.proven = true);
+        own.filter(|_| self.open).into_iter().for_each(|instr| instr.safety = Safety::Proven);
     }
 
     /// Says what part of the text at its span a register holds.

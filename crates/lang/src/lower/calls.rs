@@ -95,9 +95,9 @@ impl<'a> Lowering<'a> {
         others: &'a [Expr],
         span: Span,
     ) -> Result<Operand> {
-        let traits = self.functions.of_nodes([Node::Expr(list)]);
-        let args = if traits.rolls > 0
-            && traits.stands_alone()
+        let effects = self.functions.of_nodes([Node::Expr(list)]);
+        let args = if effects.rolls > 0
+            && effects.stands_alone()
             && self.functions.of_nodes(others.iter().map(Node::Expr)).is_plain()
         {
             let values = self.values(others)?.into_iter().zip(others);
@@ -119,16 +119,16 @@ impl<'a> Lowering<'a> {
         let args = self.values(arguments)?;
         /// A larger function is solved apart even if it is given a record, whose fields are then put together.
         const LARGEST: usize = 1500;
-        let (traits, circle) = (self.functions.of_function(function), self.functions.circle(function));
-        if circle.is_some() && (self.next_turn(function, &args, span)? || !self.build.is_reachable()) {
+        let (effects, group) = (self.functions.of_function(function), self.functions.group(function));
+        if group.is_some() && (self.next_turn(function, &args, span)? || !self.build.is_reachable()) {
             return Ok(Operand::whole(0));
         }
-        let is_recursive = circle.is_some_and(|circle| circle.tails.is_none());
+        let is_recursive = group.is_some_and(|group| group.tails.is_none());
         let takes_fields = !is_recursive
-            && traits.size <= LARGEST
+            && effects.size <= LARGEST
             && self.splitting.records
             && args.iter().any(|arg| self.build.aggregates.holds_record(arg));
-        if takes_fields || (traits.is_inlined() && !(traits.is_plain() && self.sums_up(function, &args))) {
+        if takes_fields || (effects.is_inlined() && !(effects.is_plain() && self.sums_up(function, &args))) {
             if is_recursive {
                 self.room_for_call(function, span)?;
             }
@@ -136,8 +136,8 @@ impl<'a> Lowering<'a> {
         }
         let routine = match self.solved_apart.get(function.name.text.as_str()) {
             Some(&routine) => routine,
-            None if is_recursive => self.recursive(function, traits.rolls > 0)?,
-            None => self.function_apart(function, traits.rolls > 0)?,
+            None if is_recursive => self.recursive(function, effects.rolls > 0)?,
+            None => self.function_apart(function, effects.rolls > 0)?,
         };
         self.solved_apart.insert(&function.name.text, routine);
         Ok(self.build.roll(Roll::new(RollKind::Call(routine), args, span)))
@@ -162,8 +162,8 @@ impl<'a> Lowering<'a> {
         let caller = replace(&mut self.frame, Frame { returns: Some((after, result)), ..Frame::default() });
         let outer = self.build.routine.context;
         self.build.routine.context = Origin::inner(outer, span, 0);
-        let value = match self.functions.circle(function).filter(|circle| circle.tails.is_some()) {
-            Some(circle) => self.turns((circle, function), args, (after, result), span)?,
+        let value = match self.functions.group(function).filter(|group| group.tails.is_some()) {
+            Some(group) => self.turns((group, function), args, (after, result), span)?,
             None => {
                 // The body cannot change the caller's variables, so the arguments need no copies.
                 function

@@ -24,16 +24,16 @@ impl<'a> Lowering<'a> {
         if self.chooses || !self.is_looped(each) {
             return Ok(None);
         }
-        let traits = self.functions.of_nodes([Node::Expr(&each.item)]);
+        let effects = self.functions.of_nodes([Node::Expr(&each.item)]);
         let is_plain = self.functions.of_nodes([Node::Expr(&each.list)]).is_plain();
-        if each.keeps_all() && traits.rolls > 0 && traits.stands_alone() && is_plain {
+        if each.keeps_all() && effects.rolls > 0 && effects.stands_alone() && is_plain {
             let list = self.value(&each.list)?;
             if matches!(&each.binding, Binding::One(name) if uses(name, Node::Expr(&each.item)) == 0) {
                 let (size, die) = (self.compute(Op::Len, vec![list], each.list.span)?, self.die(&each.item)?);
                 let pool = self.whole_pool(vec![size], vec![die], span);
                 return Ok(Some(self.build.roll(pool)));
             }
-            if let Some(Value::List(items)) = list.constant().filter(|_| !traits.explodes)
+            if let Some(Value::List(items)) = list.constant().filter(|_| !effects.explodes)
                 && (1..=MOST_KINDS).contains(&items.len())
             {
                 let mut all = None;

@@ -3,6 +3,7 @@
 use oddsmith_core::Result;
 
 use super::{Lowering, Meaning, mentioned};
+use crate::builtins::is_figure;
 use crate::code::{Op, Operand};
 use crate::syntax::tree::{Binding, Comprehension, Expr, ExprKind, Operator};
 use crate::syntax::walk::Node;
@@ -17,6 +18,8 @@ fn find<'a>(written: &'a Expr, wanted: &mut impl FnMut(&'a Expr) -> bool, found:
     }
     match &written.kind {
         ExprKind::Comprehension(_) | ExprKind::Match(..) => {}
+        // Its argument is a routine of its own, with registers of its own.
+        ExprKind::Call(name, _) if is_figure(&name.text) => {}
         ExprKind::If(branches, _) => {
             branches.iter().for_each(|(condition, _)| find(condition, wanted, found))
         }

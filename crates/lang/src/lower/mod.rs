@@ -4,6 +4,7 @@ mod aggregates;
 mod builder;
 mod calls;
 mod comprehensions;
+mod effects;
 mod expressions;
 mod figures;
 mod hands;
@@ -13,7 +14,6 @@ mod recursion;
 mod scope;
 mod shapes;
 mod statements;
-mod traits;
 
 use std::collections::HashMap;
 use std::mem::{replace, take};
@@ -27,9 +27,9 @@ use crate::operations::apply;
 use crate::syntax::tree::{Expr, Name, StatementKind};
 use crate::syntax::walk::Node;
 use builder::{Builder, Label};
+use effects::Functions;
 use scope::{Meaning, Scope};
 use shapes::Splitting;
-use traits::Functions;
 
 /// A program in register form.
 pub struct Lowered {
@@ -49,7 +49,7 @@ pub type Evaluate<'a> = &'a dyn Fn(Routine, &[Routine]) -> Result<Option<Value>>
 #[derive(Clone, Copy, PartialEq)]
 pub enum Manner {
     /// Functions with loops are solved on their own. That fails with `Code::NoBound` unless they are finite.
-    Hopeful,
+    LoopsApart,
     Solved,
     /// As `Solved`, but each variable stays whole, so that a strategy sees what the plain interpreter holds.
     Played,
@@ -89,7 +89,7 @@ fn attempt(
     evaluate: Evaluate,
     splitting: &mut Splitting,
 ) -> Result<Lowered> {
-    let mut functions = Functions::of(program, manner == Manner::Hopeful);
+    let mut functions = Functions::of(program, manner == Manner::LoopsApart);
     let chooses = functions.of_nodes(program.tree.statements.iter().map(Node::Statement)).chooses;
     let mut lowering = Lowering {
         program,
@@ -163,7 +163,7 @@ struct Frame<'a> {
     /// How many branches and loops that depend on a roll lie around the code in hand.
     doubt: usize,
     /// If the function calls itself, and is lowered as a loop.
-    turns: Option<std::rc::Rc<recursion::Turns<'a>>>,
+    turns: Option<std::rc::Rc<recursion::TailLoop<'a>>>,
 }
 
 /// Where `break` and `continue` go.
@@ -251,7 +251,7 @@ impl<'a> Lowering<'a> {
 
     fn constant(&self, value: Value) -> Result<Operand> {
         if value.has_real() && !self.program.has_reals {
-            return Err(crate::reals::unforeseen());
+            return Err(oddsmith_core::Diagnostic::retry(oddsmith_core::Retry::WithReals));
         }
         Ok(Operand::Const(value))
     }
@@ -281,6 +281,7 @@ impl<'a> Lowering<'a> {
             let known = value.constant().cloned();
             let reg = self.build.compute(Op::Copy, vec![value], name.span);
             self.name_register(reg, name);
+            self.build.aggregates.variables.insert(reg);
             Meaning::Variable { reg, known, doubt: self.frame.doubt }
         } else {
             let value = self.snapshot(value, name.span);

@@ -72,12 +72,12 @@ impl<'a> Lowering<'a> {
 
     /// An expression that is evaluated for each die of a pool.
     pub(super) fn die(&mut self, written: &'a Expr) -> Result<Roll> {
-        let traits = self.functions.of_nodes([Node::Expr(written)]);
-        if let (ExprKind::Dice(dice), 1) = (&written.kind, traits.rolls) {
+        let effects = self.functions.of_nodes([Node::Expr(written)]);
+        if let (ExprKind::Dice(dice), 1) = (&written.kind, effects.rolls) {
             return self.dice(dice, written.span);
         }
         let captured = self.captured([Node::Expr(written)])?;
-        let routine = self.apart(traits.rolls > 0, written.span, |this| {
+        let routine = self.apart(effects.rolls > 0, written.span, |this| {
             this.receive(&captured, |_| false);
             this.value(written)
         })?;

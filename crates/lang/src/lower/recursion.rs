@@ -6,14 +6,14 @@ use oddsmith_core::{Diagnostic, MAX_NESTING, Result, Span};
 
 use super::Lowering;
 use super::builder::Label;
-use super::traits::Circle;
+use super::effects::RecursiveGroup;
 use crate::code::{Op, Operand, Reg, Routine, RoutineId};
 use crate::syntax::tails::{Tails, terms};
 use crate::syntax::tree::{Expr, Function, Operator, Statement, StatementKind};
 
 /// A loop with a pass for each call.
-pub struct Turns<'a> {
-    circle: Rc<Circle<'a>>,
+pub struct TailLoop<'a> {
+    group: Rc<RecursiveGroup<'a>>,
     next: Label,
     /// The number of the function that is called, and then its arguments.
     slots: Vec<Reg>,
@@ -23,18 +23,18 @@ pub struct Turns<'a> {
 
 impl<'a> Lowering<'a> {
     fn tails(&self) -> Option<&Tails<'a>> {
-        self.frame.turns.as_ref()?.circle.tails.as_ref()
+        self.frame.turns.as_ref()?.group.tails.as_ref()
     }
 
     /// The body of a function whose calls are a loop. It leaves by `return` alone, whose value is in `result`.
     pub(super) fn turns(
         &mut self,
-        (circle, function): (Rc<Circle<'a>>, &'a Function),
+        (group, function): (Rc<RecursiveGroup<'a>>, &'a Function),
         args: Vec<Operand>,
         (after, result): (Label, Reg),
         span: Span,
     ) -> Result<Operand> {
-        let most = circle.members.iter().map(|member| member.parameters.len()).max().unwrap_or(0);
+        let most = group.members.iter().map(|member| member.parameters.len()).max().unwrap_or(0);
         let slots = Vec::from_iter((0..=most).map(|_| self.build.routine.add_register(span)));
         for ((&slot, name), like) in slots[1..].iter().zip(&function.parameters).zip(&args) {
             self.name_register(slot, name);
@@ -42,14 +42,14 @@ impl<'a> Lowering<'a> {
             self.split(slot, like, Some(&name.text));
         }
         let totals = [(); 2].map(|()| self.build.compute(Op::Copy, vec![Operand::whole(0)], span));
-        let turns = Rc::new(Turns { circle: circle.clone(), next: self.build.label(), slots, totals });
+        let turns = Rc::new(TailLoop { group: group.clone(), next: self.build.label(), slots, totals });
         self.hand_over(&turns, function, args, span)?;
         self.frame.turns = Some(turns.clone());
         let head = self.build.begin_loop();
         self.build.may_cycle += 1;
         let several =
-            (circle.members.len() > 1).then(|| self.build.switch(turns.slots[0], circle.members.len()));
-        for (at, member) in circle.members.iter().enumerate() {
+            (group.members.len() > 1).then(|| self.build.switch(turns.slots[0], group.members.len()));
+        for (at, member) in group.members.iter().enumerate() {
             several.iter().for_each(|labels| _ = self.build.place(labels[at]));
             self.doubtfully(|this| this.scoped(|this| this.turn(member, &turns.slots[1..], span)))?;
         }
@@ -77,13 +77,13 @@ impl<'a> Lowering<'a> {
 
     fn hand_over(
         &mut self,
-        turns: &Turns,
+        turns: &TailLoop,
         function: &Function,
         args: Vec<Operand>,
         span: Span,
     ) -> Result<()> {
         let number =
-            turns.circle.members.iter().position(|member| std::ptr::eq(*member, function)).unwrap_or(0);
+            turns.group.members.iter().position(|member| std::ptr::eq(*member, function)).unwrap_or(0);
         let values = [Operand::whole(number as i64)]
             .into_iter()
             .chain(args)
@@ -94,7 +94,7 @@ impl<'a> Lowering<'a> {
     /// Goes on to the next pass, if the call is one of the loop in hand.
     pub(super) fn next_turn(&mut self, function: &'a Function, args: &[Operand], span: Span) -> Result<bool> {
         let is_own =
-            |turns: &Rc<Turns>| turns.circle.members.iter().any(|member| std::ptr::eq(*member, function));
+            |turns: &Rc<TailLoop>| turns.group.members.iter().any(|member| std::ptr::eq(*member, function));
         let Some(turns) = self.frame.turns.clone().filter(is_own) else { return Ok(false) };
         self.hand_over(&turns, function, args.to_vec(), span)?;
         self.build.jump(turns.next);

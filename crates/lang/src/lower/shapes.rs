@@ -35,6 +35,8 @@ pub struct Aggregates {
     pub fields: HashMap<Reg, Value>,
     /// The items that are not split further.
     pub leaves: HashSet<Reg>,
+    /// The registers of whole variables, in every function that is being lowered.
+    pub variables: HashSet<Reg>,
     /// The results of branches that have been given a value whole.
     pub unsplit: HashSet<Reg>,
     /// The variables whose items are picked by a branch, which is slower than indexing a list.
@@ -97,11 +99,11 @@ impl Aggregates {
 
     /// Whether there is a record in a value. `None` if it has more than so many items in all.
     fn measure(&self, operand: &Operand, mut room: usize) -> Option<bool> {
-        let (mut open, mut has_record) = (vec![operand.clone()], false);
+        let (mut open, mut has_record, mut inner) = (vec![operand.clone()], false, 4 * room);
         while let Some(operand) = open.pop() {
             match self.parts(&operand) {
                 Some((shape, items)) => {
-                    has_record |= shape != Op::List;
+                    (has_record, inner) = (has_record || shape != Op::List, inner.checked_sub(1)?);
                     open.extend(items);
                 }
                 None => room = room.checked_sub(1)?,

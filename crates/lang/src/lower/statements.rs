@@ -153,6 +153,7 @@ impl<'a> Lowering<'a> {
         self.name_register(reg, name);
         self.split(reg, &value, Some(&name.text));
         self.write(reg, value, name.span)?;
+        self.build.aggregates.variables.insert(reg);
         self.frame.scope.declare(&name.text, Meaning::Variable { reg, known, doubt: self.frame.doubt });
         Ok(())
     }

@@ -48,9 +48,16 @@ pub fn whole(value: &Value, what: &str) -> Result<Rational> {
     })
 }
 
+const BEYOND: i64 = 1 << 60;
+
+/// A [`count`] that no other limit is sure to stop, such as that of dice with one face.
+pub fn size(value: &Value, what: &str) -> Result<u64> {
+    let too_large = || Diagnostic::limit(format!("{what} must be below 2^60")).hint("use a smaller number");
+    Some(count(value, what)?).filter(|&count| count < BEYOND as u64).ok_or_else(too_large)
+}
+
 /// A whole number that is not negative. One beyond every limit is cut to a size that still is.
 pub fn count(value: &Value, what: &str) -> Result<u64> {
-    const BEYOND: i64 = 1 << 60;
     match whole(value, what)? {
         count if count.is_negative() => {
             Err(Diagnostic::error(format!("{what} cannot be negative, but is {}", value.brief()))

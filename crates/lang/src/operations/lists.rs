@@ -46,6 +46,8 @@ pub fn apply(op: &Op, args: &[Value], budget: &Budget) -> Result<Value> {
             Value::list(items(list)?[kept.start as usize..kept.end as usize].to_vec())?
         }
         (Op::Flatten, [lists]) => {
+            let length: usize = items(lists)?.iter().map(|list| items(list).map_or(0, <[_]>::len)).sum();
+            budget.foresee("this list", 2.0 * length as f64 * size_of::<Value>() as f64)?;
             Value::list(items(lists)?.iter().map(items).collect::<Result<Vec<_>>>()?.concat())?
         }
         (Op::Position(length), [index]) => size(position(*length as u64, index)? as usize),

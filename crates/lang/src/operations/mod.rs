@@ -10,10 +10,10 @@ use oddsmith_engine::dice::Comparison;
 
 use crate::code::{Op, Tests};
 use crate::reals;
-pub use kinds::{boolean, count, ends, equal, number};
+pub use kinds::{boolean, count, ends, equal, number, size};
 use kinds::{expected, range_length};
 
-const MAX_PASSES: u64 = 1_000_000_000;
+pub const MAX_PASSES: u64 = 1_000_000_000;
 
 pub fn apply(op: &Op, args: &[Value], budget: &Budget) -> Result<Value> {
     if let Some(result) = inexact::apply(op, args)? {

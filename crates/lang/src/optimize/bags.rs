@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::facts::LIST;
-use crate::code::{Action, Instr, Op, Operand, RollKind};
+use crate::code::{Action, Instr, Op, Operand, RollKind, Safety};
 
 pub fn sort_bags(draft: &mut Draft) {
     let (reads, writes) = (draft.routine.reads(), draft.routine.writes());
@@ -65,7 +65,7 @@ pub fn sort_bags(draft: &mut Draft) {
             let sort = |to| Instr {
                 action: Action::Compute { to, op: Op::Sorted, args: vec![Operand::Reg(to)] },
                 span: instr.span,
-                proven: true,
+                safety: Safety::Proven,
             };
             let sorting = instr.target().filter(|&to| is_kept(to) && !is_sorted).map(sort);
             block.code.extend([instr].into_iter().chain(sorting));

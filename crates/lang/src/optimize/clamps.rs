@@ -64,7 +64,7 @@ fn include(live: &mut Live, reg: Reg, bounds: Interval) {
 pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
     let matters = match instr.target().map(|to| live.remove(&to)) {
         // Within a loop, what reads this may just not have been seen yet.
-        Some(None) if instr.proven => return,
+        Some(None) if instr.is_checked() => return,
         matters => matters.flatten().unwrap_or(Interval::ALL),
     };
     let Action::Compute { op, args, .. } = &instr.action else {
@@ -73,7 +73,7 @@ pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
     for (at, reg) in args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.reg()?))) {
         let fact = &draft.facts.0[reg as usize];
         let bounds = bounds(draft, op, args, at, &matters)
-            .filter(|_| fact.is(NUMBER) && instr.proven)
+            .filter(|_| fact.is(NUMBER) && instr.is_checked())
             .unwrap_or(Interval::ALL);
         // A clamped value must stay within what is known of it, since the other operand's bounds rest on that.
         // Whole bounds keep whole numbers whole.

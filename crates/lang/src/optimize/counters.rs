@@ -10,7 +10,7 @@ use oddsmith_core::{Rational, Span};
 
 use super::draft::Draft;
 use super::facts::NUMERIC;
-use crate::code::{Action, BlockId, Instr, Op, Operand, Reg};
+use crate::code::{Action, BlockId, Instr, Op, Operand, Reg, Safety};
 
 type Form = BTreeMap<Reg, Rational>;
 
@@ -50,7 +50,7 @@ impl Demand {
 }
 
 fn gain(counter: usize, amount: Operand, factor: Rational) -> Instr {
-    Instr { proven: true, ..Instr::new(Action::Gain { counter, amount, factor }, Span::default()) }
+    Instr { safety: Safety::Proven, ..Instr::new(Action::Gain { counter, amount, factor }, Span::default()) }
 }
 
 /// `is_counter` says which outputs are counters; each has its output's number.
@@ -138,7 +138,7 @@ fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bo
         (action, Some(to)) if !demand.needed.remove(&to) => {
             let shares = demand.take(to);
             match (action, linear_terms(draft, instr)) {
-                _ if shares.is_empty() && instr.proven => return,
+                _ if shares.is_empty() && instr.is_checked() => return,
                 _ if shares.is_empty() => {}
                 (_, Some(terms)) => {
                     for (counter, share) in shares {

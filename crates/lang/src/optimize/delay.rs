@@ -61,8 +61,9 @@ pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
             }
         }
         for (reg, roll) in waiting {
-            let may_move =
-                !chooses && roll.instr.proven && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
+            let may_move = !chooses
+                && roll.instr.is_checked()
+                && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
             let users = reads[reg as usize].iter().rev().map(|&(block, _)| block);
             let mut target =
                 users.reduce(|a, b| common_dominator(&dominators, a, b)).filter(|_| may_move).unwrap_or(id);
@@ -136,26 +137,28 @@ fn join(
         && (variables == 0 || (*op == Op::Multiply && draft.facts.0[*to as usize].is(NUMERIC)) || is_tested)
         && (rolls == 1 || args.len() == 2);
     let is_plain = *op == Op::Copy || draft.facts.0[*to as usize].kinds & LIST == 0;
-    if !fits || !is_plain || !(instr.proven || matches!(op, Op::Arm(_))) {
+    if !fits || !is_plain || !(instr.is_proven() || matches!(op, Op::Arm(_))) {
         return None;
     }
     // Left apart, an exploding roll is clamped just past the numbers that it is tested for, and so is exact.
     let explodes = |reg: Reg| matches!(waiting.get(&reg).map(|roll| &roll.instr.action), Some(Action::Roll { roll, .. }) if roll.explodes());
-    if matches!(op, Op::Arm(_) | Op::In) && instr.proven && args.iter().filter_map(Operand::reg).any(explodes)
+    if matches!(op, Op::Arm(_) | Op::In)
+        && instr.is_proven()
+        && args.iter().filter_map(Operand::reg).any(explodes)
     {
         return None;
     }
     let is_sum = matches!(op, Op::Add | Op::Subtract);
-    let (mut parts, mut depth, mut proven, mut all_reads) = (Vec::new(), 0, instr.proven, Vec::new());
+    let (mut parts, mut depth, mut safety, mut all_reads) = (Vec::new(), 0, instr.safety, Vec::new());
     for (at, arg) in args.iter().enumerate() {
         let taken = arg.reg().filter(|_| free[at]).and_then(|reg| waiting.remove(&reg));
         let (mut part, own) = match taken {
             Some(Waiting {
-                instr: Instr { action: Action::Roll { roll, .. }, proven: safe, .. },
+                instr: Instr { action: Action::Roll { roll, .. }, safety: own, .. },
                 depth,
                 reads,
             }) => {
-                proven &= safe;
+                safety = safety.min(own);
                 all_reads.extend(reads);
                 (*roll, depth)
             }
@@ -189,7 +192,7 @@ fn join(
     all_reads.sort_unstable();
     all_reads.dedup();
     let action = Action::Roll { to: *to, roll: Box::new(roll), matters: Interval::ALL };
-    Some(Waiting { instr: Instr { action, span: instr.span, proven }, reads: all_reads, depth })
+    Some(Waiting { instr: Instr { action, span: instr.span, safety }, reads: all_reads, depth })
 }
 
 /// Whether a roll belongs to a walk over faces, where each must be made in its turn.

@@ -4,12 +4,12 @@ use oddsmith_core::{Interval, Span};
 
 use super::facts::{Fact, Facts, LIST, NUMBER, NUMERIC, REAL};
 use super::inference::Inference;
-use crate::code::{Action, BlockId, Instr, Op, Operand, Reg, Routine};
+use crate::code::{Action, BlockId, Instr, Op, Operand, Reg, Routine, Safety};
 
 /// A block, and a position in its code.
 pub type Position = (BlockId, usize);
 
-/// A routine with the facts of its registers. An instruction's `proven` says whether it is sure not to fault.
+/// A routine with the facts of its registers.
 pub struct Draft {
     pub routine: Routine,
     pub facts: Facts,
@@ -39,17 +39,19 @@ impl Draft {
                         )
                     {
                         for arg in args {
-                            self.check_number(arg, id, instr.span, instr.proven);
+                            self.check_number(arg, id, instr.span, instr.safety);
                         }
                     }
                 }
-                instr.proven = inference.verdict(&instr, &self.facts).1;
+                if inference.verdict(&instr, &self.facts).1 {
+                    instr.safety = Safety::Proven;
+                }
                 self.routine.blocks[id].code.push(instr);
             }
         }
     }
 
-    fn check_number(&mut self, arg: &mut Operand, block: BlockId, span: Span, proven: bool) {
+    fn check_number(&mut self, arg: &mut Operand, block: BlockId, span: Span, safety: Safety) {
         let fact = self.facts.of(arg);
         if !fact.is(NUMERIC | REAL) {
             let to = self.register(Fact::scalar(NUMBER | fact.kinds & REAL, fact.range), span);
@@ -57,7 +59,7 @@ impl Draft {
             self.routine.blocks[block].code.push(Instr {
                 action: Action::Compute { to, op: Op::AsNumber, args },
                 span,
-                proven,
+                safety,
             });
         }
     }

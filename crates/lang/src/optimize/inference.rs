@@ -66,7 +66,7 @@ impl<'a> Inference<'a> {
             Action::Choose { options, .. } => (facts.of(options).item(), false),
             _ => (Fact::NEVER, true),
         };
-        (self.possible(fact), safe || instr.proven)
+        (self.possible(fact), safe || instr.is_proven())
     }
 
     /// Whether a roll can have more than one outcome.

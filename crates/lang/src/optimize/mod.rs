@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use oddsmith_core::{Interval, Span};
 
-use crate::code::{Action, Block, Exit, Instr, Op, Operand, Part, Reg, Routine};
+use crate::code::{Action, Block, Exit, Instr, Op, Operand, Part, Reg, Routine, Safety};
 pub use draft::Draft;
 use facts::NUMBER;
 use inference::Inference;
@@ -86,7 +86,7 @@ pub fn idle_splits(routine: &Routine, inference: &mut Inference, variables: &[Sp
 
 /// The routine with some of its outputs alone.
 ///
-/// It stops there unless that is the last. What comes before the previous output is taken as proven, because the
+/// It stops there unless that is the last. What comes before the previous output is taken as checked, because the
 /// slices are solved in order.
 pub fn slice(routine: &Routine, kept: Range<usize>) -> Routine {
     cut_down(routine, kept.clone(), kept.start, kept.end == routine.outputs.len())
@@ -106,8 +106,8 @@ pub fn objective_slice(routine: &Routine, objective: usize) -> Routine {
     sliced
 }
 
-/// Keeps some outputs. The code before output number `proven` is taken not to fault.
-fn cut_down(routine: &Routine, kept: Range<usize>, proven: usize, to_the_end: bool) -> Routine {
+/// Keeps some outputs. The code before output number `checked` is taken not to fault.
+fn cut_down(routine: &Routine, kept: Range<usize>, checked: usize, to_the_end: bool) -> Routine {
     let mut passed = 0;
     let mut cut_block = |block: &Block| {
         let copy = |instr: &Instr| {
@@ -117,7 +117,9 @@ fn cut_down(routine: &Routine, kept: Range<usize>, proven: usize, to_the_end: bo
             };
             let mut copy = stays.then(|| instr.clone());
             if let Some(copy) = &mut copy {
-                copy.proven |= passed < proven && !instr.is_weighted();
+                if passed < checked && !instr.is_weighted() {
+                    copy.safety = copy.safety.max(Safety::Checked);
+                }
                 if let Action::Output { output, .. } | Action::Skip(output, _) = &mut copy.action {
                     *output -= kept.start;
                 }

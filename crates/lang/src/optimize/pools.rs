@@ -10,7 +10,7 @@ use oddsmith_engine::dice::Comparison;
 use super::draft::{Draft, Position};
 use super::facts::Fact;
 use super::views::{Asked, questions};
-use crate::code::{Action, Instr, Op, Operand, Question, Reg, Roll, RollKind};
+use crate::code::{Action, Instr, Op, Operand, Question, Reg, Roll, RollKind, Safety};
 
 /// More questions than this are as much work together as the list itself.
 const MOST_QUESTIONS: usize = 24;
@@ -82,8 +82,12 @@ fn timing(draft: &Draft, group: &Group, written: &[Option<Position>], chooses: b
     let (first, last) = (*pools.iter().min()?, *pools.iter().max()?);
     let is_early = |asked: &Asked| {
         // It is asked earlier than it stood, and so in every run.
-        let is_safe =
-            asked.list.made_at.iter().chain([&asked.at]).all(|at| at.0 == last.0 || draft.instr(*at).proven);
+        let is_safe = asked
+            .list
+            .made_at
+            .iter()
+            .chain([&asked.at])
+            .all(|at| at.0 == last.0 || draft.instr(*at).is_proven());
         is_safe
             && asked.list.args.iter().filter_map(Operand::reg).all(|reg| written[reg as usize] < Some(last))
     };
@@ -94,7 +98,7 @@ fn timing(draft: &Draft, group: &Group, written: &[Option<Position>], chooses: b
     let blocks = &draft.routine.blocks;
     // A late question must know which others were asked. It is put to hands that cannot be here too, so must not fault.
     let is_in_line = |asked: &&Asked| {
-        let is_safe = asked.list.made_at.iter().chain([&asked.at]).all(|at| draft.instr(*at).proven);
+        let is_safe = asked.list.made_at.iter().chain([&asked.at]).all(|at| draft.instr(*at).is_proven());
         is_safe && asked.at.0 == late[0].at.0 && blocks[asked.at.0].inside == blocks[last.0].inside
     };
     // A strategy knows the values of the text, and answers that were worked out early are none of those.
@@ -135,9 +139,7 @@ fn most_hands(draft: &Draft, pool: &Roll) -> f64 {
         }
         _ => None,
     };
-    let hands = |(faces, size): (f64, f64)| {
-        (1..=size.min(FEW_HANDS) as u32).map(|die| (faces + f64::from(die) - 1.0) / f64::from(die)).product()
-    };
+    let hands = |(faces, size)| oddsmith_engine::dice::multisets(size, faces);
     faces.zip(most(&pool.args[0])).map_or(f64::INFINITY, hands)
 }
 
@@ -156,8 +158,8 @@ fn rewrite(
     let unbuilt = Vec::from_iter(
         pools.iter().copied().chain(group.asked.iter().flat_map(|asked| asked.list.made_at.clone())),
     );
-    let proven =
-        unbuilt.iter().chain(group.asked.iter().map(|asked| &asked.at)).all(|&at| draft.instr(at).proven);
+    let places = unbuilt.iter().chain(group.asked.iter().map(|asked| &asked.at));
+    let safety = places.map(|&at| draft.instr(at).safety).min().unwrap_or(Safety::Unknown);
     let (span, early) = (draft.instr(last).span, is_early.iter().filter(|is_early| **is_early).count());
     let mut in_order = Vec::from_iter(group.asked.into_iter().zip(is_early));
     in_order.sort_by_key(|(_, is_early)| !**is_early);
@@ -181,12 +183,12 @@ fn rewrite(
         code.push(Instr {
             action: Action::Roll { to: all, roll, matters: oddsmith_core::Interval::ALL },
             span,
-            proven,
+            safety,
         });
         for (index, &to) in (0..).zip(&answers).filter(|_| all != to) {
             let action =
                 Action::Compute { to, op: Op::Index, args: vec![Operand::Reg(all), Operand::whole(index)] };
-            code.push(Instr { action, span, proven: true });
+            code.push(Instr { action, span, safety: Safety::Proven });
         }
     }
     unbuilt.into_iter().for_each(|at| draft.instr_mut(at).action = Action::Keep(Vec::new()));
@@ -208,6 +210,6 @@ fn answered(draft: &mut Draft, at: Position, question: &Question) -> Reg {
         .chain(matches!(op, Op::Compare(_)).then(|| Operand::whole(0)))
         .collect();
     *draft.instr_mut(at) =
-        Instr { action: Action::Compute { to, op, args }, span: question.span, proven: true };
+        Instr { action: Action::Compute { to, op, args }, span: question.span, safety: Safety::Proven };
     answer
 }

@@ -16,7 +16,9 @@ pub fn sink_lists(draft: &mut Draft) {
             let mut own = Vec::new();
             instr.each_read(|reg| own.push(reg));
             let side = match instr.action {
-                Action::Compute { to, .. } if instr.proven && draft.facts.0[to as usize].kinds == LIST => {
+                Action::Compute { to, .. }
+                    if instr.is_checked() && draft.facts.0[to as usize].kinds == LIST =>
+                {
                     let is_free =
                         !read.contains(&to) && own.iter().chain([&to]).all(|reg| !written.contains(reg));
                     let mut needing = sides.into_iter().filter(|&side| live[side].contains_key(&to));

@@ -42,6 +42,8 @@ pub fn programs() -> impl Strategy<Value = String> {
         "output abs($)^(1/3) + sqrt(abs($)) > 1.7",
         "let xs = [sqrt(x + abs($)) for x in 1..2]; output round(7 * max(xs) - sum(xs) / 3) + (3.3 in xs)",
         "output sqrt(d3) == sqrt(2)",
+        "let x = floor(2 * sqrt(d3) + d2 + $); output $; output x",
+        "let x = exp(d2) - d2 > $; output d2; output x",
         "output sum([floor(x) for x in pool(2, d3^0.5)])",
     ];
     (select(&STEPS[..]), fill(uses, vec![number(), number()]))

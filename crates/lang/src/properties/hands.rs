@@ -70,14 +70,20 @@ fn question() -> BoxedStrategy<String> {
         "([2, 1, 1] != $)",
         "$",
         "if a[0] > 2 { sum($) } else { 0 }",
+        "if a[-1] > 1 { sum([6 / (x - 1) for x in a]) } else { len($) }",
     ];
     fill(templates, vec![list()])
 }
 
 #[test]
 fn folds_agree_with_every_hand() {
-    let programs = (select(POOLS), select(POOLS), prop::collection::vec(question(), 1..4));
-    let programs = programs
-        .prop_map(|(a, b, questions)| format!("let a = {a}\nlet b = {b}\n[{}]", questions.join(", ")));
+    let programs = (select(POOLS), select(POOLS), prop::collection::vec(question(), 1..4), any::<bool>());
+    let programs = programs.prop_map(|(a, b, questions, are_apart)| {
+        let lets = questions.iter().enumerate().map(|(at, question)| format!("let q{at} = {question}\n"));
+        let outputs = (0..questions.len()).map(|at| format!("output q{at}\n"));
+        let rest =
+            if are_apart { lets.chain(outputs).collect() } else { format!("[{}]", questions.join(", ")) };
+        format!("let a = {a}\nlet b = {b}\n{rest}")
+    });
     check_all(900, 600, programs, agrees_with_enumeration);
 }

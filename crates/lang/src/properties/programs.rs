@@ -122,6 +122,8 @@ fn statement() -> BoxedStrategy<String> {
         "for x in row { row[-1] += x; if x > $ { break } }",
         "row[1] = $; if row[1] > 1 { row = row + [3] }; c += len(row)",
         "var [t, u] = [$, b]; t += u; b = t",
+        "a = $; let both = swapped(a, b); a = both[0]; b = both[1]",
+        "let made = unit(a); a = $; b = made.hp + made.row[1]",
         "var grid = [row, [a, $]]; grid[1][0] *= 2; row = grid[d2 - 1]",
     ];
     fill(simple, vec![number()]).prop_recursive(3, 6, 2, |inner| {
@@ -152,6 +154,7 @@ pub fn output() -> BoxedStrategy<String> {
     let written = fill(
         &[
             "output $; output $",
+            "let first = $; let second = $; output second; output first",
             "output $ given $",
             "for j in 1..2 { c += j; output \"{j}\": c + $; output $ }",
             "if k > 1 { output [row, $] } else { output $ }",
@@ -164,6 +167,8 @@ pub fn output() -> BoxedStrategy<String> {
 pub const PRELUDE: &str = "param k = 2
 fn two() { d2 + d2 }
 fn add(x, y) { x + y }
+fn swapped(x, y) { [y, x] }
+fn unit(x) { {hp: x, row: [1, x]} }
 fn dodge(x) { if x > k { return d2 }; x * d2 }
 var a = 0; var b = 1; var c = 0; var row = [0, 2]
 ";
@@ -271,6 +276,10 @@ pub fn hands() -> impl Strategy<Value = String> {
         "output $",
         "output $ - 2 * $",
         "output [$, $]; output $",
+        "let u = if len(xs) > 1 { $ } else { 0 }; let v = $; output v; output u",
+        "let some = [x for x in xs if x > 2]; let u = if len(some) > 0 { max(some) } else { $ }; output $; output u",
+        "output sum([prob(d3 + y > len(xs) + sum(xs)) for y in 0..1]) + $",
+        "output [mean(d2 + x * len(xs)) for x in xs]",
         "if len(xs) > 1 { t = $ }; output t",
         "output $ given $ > 0",
         "for v, m, n in faces(xs, pool(2, d3)) { t = 2 * t + v * m - n }; output t",

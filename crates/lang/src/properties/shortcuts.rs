@@ -54,7 +54,7 @@ fn a_function_with_a_loop_gives_the_same_on_its_own() {
         30,
         (bodies, uses).prop_map(|(body, used)| format!("fn f(x) {{ {body} }}\n{used}")),
         |text| {
-            let [apart, inlined] = [Manner::Hopeful, Manner::Solved].map(|manner| {
+            let [apart, inlined] = [Manner::LoopsApart, Manner::Solved].map(|manner| {
                 Program::parse(text).unwrap().solve_as(manner, Settings::default(), &Budget::default())
             });
             let inlined = &inlined.unwrap().results[0].distribution;
@@ -62,7 +62,7 @@ fn a_function_with_a_loop_gives_the_same_on_its_own() {
                 Ok(apart) => assert_same(&apart.results[0].distribution, inlined, true),
                 Err(ref refusal) => {
                     assert!(
-                        refusal.code() == Code::NoBound
+                        refusal.retry == Some(oddsmith_core::Retry::WithCaller)
                             && (text.contains("x > 1") || text.contains("{ n += 1 }"))
                     );
                     return false;

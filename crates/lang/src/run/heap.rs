@@ -96,7 +96,11 @@ impl Heap {
 
     /// Fails once a real has come up in a program that was optimised as if it had none.
     pub fn foresaw(&self) -> Result<()> {
-        if self.has_met_real && !self.has_reals { Err(crate::reals::unforeseen()) } else { Ok(()) }
+        if self.has_met_real && !self.has_reals {
+            Err(oddsmith_core::Diagnostic::retry(oddsmith_core::Retry::WithReals))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -15,7 +15,7 @@ impl World<'_> {
     /// The pool that a roll describes.
     pub(super) fn described(&mut self, roll: &Roll, args: Arguments, depth: &Depth) -> Result<Pool> {
         let values = values_of(roll, args);
-        let size = count(&values[0], "the size of a pool")?;
+        let size = crate::operations::size(&values[0], "the size of a pool")?;
         match roll.parts.first() {
             None => Pool::drawn(size, items(&values[1])?),
             Some(_) if size == 0 => Pool::drawn(0, &[]),

@@ -118,10 +118,8 @@ impl World<'_> {
                 let mut machine = Machine::new(self, compiled, values)?;
                 if called.may_not_end() {
                     let found = chain::finite_roll(&mut machine, room.min(100_000), work)?;
-                    let (odds, states) = found.ok_or_else(|| {
-                        Diagnostic::error("this function must be solved with its caller")
-                            .coded(oddsmith_core::Code::NoBound)
-                    })?;
+                    let (odds, states) =
+                        found.ok_or_else(|| Diagnostic::retry(oddsmith_core::Retry::WithCaller))?;
                     self.room_for_loops = self.room_for_loops.saturating_sub(states + 100);
                     odds
                 } else if called.random {
@@ -170,10 +168,10 @@ impl World<'_> {
         modifiers: &[Modifier<()>],
         values: &[Value],
     ) -> Result<Term> {
-        let dice = count(&values[0], "a number of dice")?;
+        let dice = crate::operations::size(&values[0], "a number of dice")?;
         let (sides, numbers) = values[1..].split_at(listed_faces.map_or(1, |faces| 2 * faces));
         let mut term = match listed_faces {
-            None => match count(&sides[0], "a number of sides")? {
+            None => match crate::operations::size(&sides[0], "a number of sides")? {
                 0 => return Err(Diagnostic::error("a die needs at least one side, but this has 0")),
                 sides => Term::plain(dice, sides, self.work)?,
             },

@@ -6,6 +6,7 @@ use oddsmith_engine::dice::Comparison;
 
 use super::heap::{FALSE, HEAVIEST, Heap, Items, TRUE, is_list, small, truth, whole};
 use crate::code::Op;
+use crate::operations::MAX_PASSES;
 
 /// A boolean equals 1 or 0.
 #[inline]
@@ -60,8 +61,10 @@ impl Heap {
             }
             Op::Compare(comparison) => Some(truth(comparison.holds(small(a)?.cmp(&small(b)?)))),
             Op::AsNumber => whole(small(a)?),
-            Op::AsPasses => small(a).filter(|count| (0..=1_000_000_000).contains(count)).and_then(whole),
-            Op::RangePasses => both(|a, b| (b - a + 1).max(0)).filter(|&count| count <= 2_000_000_000),
+            Op::AsPasses => small(a).filter(|count| (0..=MAX_PASSES as i64).contains(count)).and_then(whole),
+            Op::RangePasses => {
+                both(|a, b| (b - a + 1).max(0)).filter(|&count| count <= 2 * MAX_PASSES as u32)
+            }
             Op::Negate => whole(-small(a)?),
             Op::Abs => whole(small(a)?.abs()),
             Op::Add => both(|a, b| a + b),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use oddsmith_core::{Arithmetic, Code, Diagnostic, Distribution, Number, Result, Span, Value};
 use oddsmith_engine::chain::{Doubt, Goal};
 
-use crate::code::{Action, Advice, Instr, Op, Operand, Reg, Register, Routine, Shared};
+use crate::code::{Action, Advice, Instr, Op, Operand, Reg, Register, Routine, Safety, Shared};
 use crate::optimize::{Freedom, objective_slice};
 use crate::run::{Play, World};
 
@@ -95,7 +95,8 @@ impl Strategy {
                 let look_up = Action::Compute { to: option, op: Op::Advice(Shared(advice)), args };
                 let take = Action::Compute { to, op: Op::Index, args: vec![options, Operand::Reg(option)] };
                 main.blocks[id].code.extend(
-                    [look_up, take].map(|action| Instr { proven: true, ..Instr::new(action, instr.span) }),
+                    [look_up, take]
+                        .map(|action| Instr { safety: Safety::Proven, ..Instr::new(action, instr.span) }),
                 );
             }
         }

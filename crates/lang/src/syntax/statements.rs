@@ -156,11 +156,11 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Result<StatementKind> {
-        let binding = self.binding().and_then(|binding| self.expect("in").map(|()| binding));
-        let binding = binding.map_err(|mut error| {
-            if error.message.starts_with("expected") {
-                error.hints = vec!["write `for x in 1..6 { … }`".into()];
-            }
+        const FORM: &str = "write `for x in 1..6 { … }`";
+        let binding =
+            self.binding().map_err(|error| if error.hints.is_empty() { error.hint(FORM) } else { error })?;
+        self.expect("in").map_err(|mut error| {
+            error.hints = vec![FORM.into()];
             error
         })?;
         Ok(StatementKind::For { binding, list: self.head()?, body: self.block()? })

@@ -13,6 +13,9 @@ pub(crate) use oddsmith_core::chart::{Axis, Card, Chart, Grid, Mark, Plot, Serie
 
 pub(crate) use sweeps::of_sweep;
 
+/// More would make a picture that no viewer opens.
+pub(crate) const MOST_PANELS: usize = 24;
+
 pub(crate) fn grid_scale(grid: &Grid) -> scale::Scale {
     scale::Scale::over(grid.values().map(|z| z.min(grid.ceiling.unwrap_or(z))))
 }

@@ -7,6 +7,8 @@ use crate::derived::{self, Measure, Sweep, attributed, caveats};
 use oddsmith_core::{Odds, Swept};
 
 const MOST_LINES: usize = 8;
+/// Each has a slot for every point. One more than is drawn tells that some are left out.
+const MOST_BUILT: usize = super::MOST_PANELS + 1;
 
 /// A heat map and a surface for each measure over two params, and otherwise lines.
 pub(crate) fn of_sweep(sweep: &Sweep) -> Vec<Chart> {
@@ -14,7 +16,11 @@ pub(crate) fn of_sweep(sweep: &Sweep) -> Vec<Chart> {
         sweep.series.iter().flat_map(|series| series.measures().into_iter().map(move |m| (series, m)));
     let measured: Vec<_> = measured.collect();
     if let Some(length) = sweep.row_length().filter(|&length| length > 1 && length < sweep.points.len()) {
-        return measured.iter().flat_map(|(series, measure)| grids(sweep, length, series, measure)).collect();
+        return measured
+            .iter()
+            .flat_map(|(series, measure)| grids(sweep, length, series, measure))
+            .take(MOST_BUILT)
+            .collect();
     }
     let (x, places) = axis(&sweep.points);
     // Outputs whose names change with the point are one line, not a dot each.
@@ -44,7 +50,12 @@ pub(crate) fn of_sweep(sweep: &Sweep) -> Vec<Chart> {
         }
         groups[place].push(line);
     }
-    groups.iter().flat_map(|group| group.chunks(MOST_LINES)).map(|group| lines(&x, &places, group)).collect()
+    groups
+        .iter()
+        .flat_map(|group| group.chunks(MOST_LINES))
+        .take(MOST_BUILT)
+        .map(|group| lines(&x, &places, group))
+        .collect()
 }
 
 fn subject(series: &derived::Series) -> usize {

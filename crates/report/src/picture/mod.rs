@@ -5,23 +5,21 @@ mod card;
 mod diagram;
 mod frame;
 mod heat;
+mod hover;
 mod palette;
 mod plots;
 mod raster;
-mod readings;
 mod surface;
 
 use oddsmith_core::working::Working;
 use oddsmith_core::{Diagnostic, Result};
 
 use crate::Style;
+pub(crate) use crate::chart::MOST_PANELS;
 use crate::chart::{Chart, Plot, charts};
 use crate::derived::steady_params;
 pub(crate) use canvas::{Canvas, escape};
 use oddsmith_core::Answer;
-
-/// More would make a picture that no viewer opens.
-pub(crate) const MOST_PANELS: usize = 24;
 
 pub(crate) const NO_DIAGRAM: &str = "A state diagram of over 40 states is not drawn. A .dot file holds it.";
 
@@ -52,7 +50,7 @@ pub fn png(report: &Answer, style: &Style) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn left_out(charts: usize) -> Option<String> {
-    (charts > MOST_PANELS).then(|| format!("Only the first {MOST_PANELS} of {charts} charts are drawn."))
+    (charts > MOST_PANELS).then(|| format!("Only the first {MOST_PANELS} charts are drawn."))
 }
 
 pub(crate) fn chart(chart: &Chart, style: &Style) -> Canvas {
@@ -72,7 +70,7 @@ pub(crate) fn chart(chart: &Chart, style: &Style) -> Canvas {
 /// A chart in a page: its picture, and where the style asks for them its figures, in a hidden element.
 pub(crate) fn markup(shown: &Chart, style: &Style) -> String {
     let canvas = chart(shown, style);
-    let figures = style.is_readable.then(|| readings::readings(shown, canvas.corners)).flatten();
+    let figures = style.is_readable.then(|| hover::readings(shown, canvas.corners)).flatten();
     let hidden = figures.map(|own| format!("<div hidden data-read=\"{}\"></div>", escape(&own.to_string())));
     canvas.finish() + &hidden.unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use super::{damage, target, traits};
 use crate::combat::build::{
     Attack, Buffs, Damage, Edge, Modifier, ModifierKind, Save, System, Target, Trait,
 };
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 fn is_on(switch: &Given<bool>) -> bool {
     switch.as_ref().is_some_and(|switch| *switch.get_ref())

@@ -8,7 +8,7 @@ use super::levels::{Level, product};
 use super::names::{DAMAGE_TYPES, LARGEST, QUALITIES, checked, quality};
 use super::written::{Amount, unplaced};
 use crate::combat::build::{Damage, System, covers};
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 const MOST_DICE: i64 = 1000;
 const MOST_SIDES: i64 = 1000;

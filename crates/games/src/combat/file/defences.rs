@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::names::{DEFENCES, LARGEST, checked, quality};
 use super::written::{Defences, Given};
 use crate::combat::build::{Defence, MAGICAL, System, covers};
-use crate::typed::error;
+use crate::toml_text::error;
 
 /// With `has_amounts`, each needs a number, as in `{ fire = 5 }` or `["fire 5"]`.
 pub fn read(written: &Given<Defences>, has_amounts: bool, system: System) -> Result<Vec<Defence>> {

@@ -24,7 +24,7 @@ use toml::de::{DeTable, Deserializer};
 
 use super::build::{Buffs, Build, MOST_DEFINED, Need, Resource, System};
 use super::options::Overrides;
-use crate::typed::{error, misread, plain_toml};
+use crate::toml_text::{error, misread, plain_toml};
 use levels::Level;
 use names::{LARGEST, checked, missing, within};
 use scope::Scope;
@@ -51,6 +51,14 @@ pub struct Read {
 /// The system that a build file names, if it can be read that far.
 pub fn system_of(source: &Arc<Source>) -> Option<String> {
     top(table(&plain_toml(source, "build").ok()?.text).ok()?.get_ref(), "system").ok()?
+}
+
+fn system_named(name: &str) -> System {
+    match name {
+        "pf2e" => System::Pf2e,
+        "dnd5e-2014" => System::Dnd2014,
+        _ => System::Dnd2024,
+    }
 }
 
 fn table(text: &str) -> Result<Spanned<DeTable<'_>>> {
@@ -96,6 +104,16 @@ impl BuildFile {
                 .offer_set("", "level", "5")
                 .offer("for every level", Change::Sweep("level".into(), "1..20".into())));
         }
+        let for_attacks = [
+            ("bonus", options.bonus.is_some()),
+            ("traits", options.traits.is_some()),
+            ("attacks", options.attacks.is_some()),
+            ("crit-on", options.crit_on.is_some()),
+        ];
+        if let (None, Some((name, _))) = (own, for_attacks.iter().find(|(_, is_given)| *is_given)) {
+            let error = Diagnostic::error(format!("`{name}` does not change a baseline")).about(name);
+            return Err(error.hint("copy the baseline's file from the examples, and change that"));
+        }
         let (system, bonus, damage, traits, attacks, crit_on) = Default::default();
         let mut read = self.build(&Overrides {
             level,
@@ -107,6 +125,16 @@ impl BuildFile {
             crit_on,
             ..options.clone()
         })?;
+        let asked = own.map(|own| own.build.system).or(options.system.as_deref().map(system_named));
+        if own.is_none()
+            && asked.is_some_and(|asked| (asked == System::Pf2e) != (read.build.system == System::Pf2e))
+        {
+            let error = Diagnostic::error(format!("the baseline {} is of another game", self.name));
+            return Err(error.about("system"));
+        }
+        read.notes.extend(
+            (asked == Some(System::Dnd2024)).then(|| format!("{} follows the 2014 rules.", self.name)),
+        );
         if let Some(Build { system, target, name, resists_per_type, attacks, .. }) = own.map(|own| &own.build)
         {
             if (*system == System::Pf2e) != (read.build.system == System::Pf2e) {
@@ -136,11 +164,7 @@ impl BuildFile {
             missing("system", "\"pf2e\"", "at the top")
                 .note("the systems are pf2e, dnd5e-2014 and dnd5e-2024")
         })?;
-        let system = match names::SYSTEMS.value(&system, System::default())? {
-            "pf2e" => System::Pf2e,
-            "dnd5e-2014" => System::Dnd2014,
-            _ => System::Dnd2024,
-        };
+        let system = system_named(names::SYSTEMS.value(&system, System::default())?);
         let level =
             options.level.map_or_else(|| top(root.get_ref(), "level"), |level| Ok(Some(unplaced(level))))?;
         let level = within("level", &level, typical::levels(system))?;
@@ -219,6 +243,7 @@ impl BuildFile {
                 .as_ref()
                 .map(|name| scope.attack(name.get_ref(), name))
                 .transpose()?,
+            is_from_options: self.source.is_none(),
             resists_per_type: rule == Some("per-type"),
             ..Build::default()
         };

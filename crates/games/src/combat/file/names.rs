@@ -6,7 +6,7 @@ use oddsmith_core::{Diagnostic, Param, Result, folded, nearest};
 use toml::Spanned;
 
 use crate::combat::build::System;
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 pub const LARGEST: i64 = Param::LARGEST;
 
@@ -169,6 +169,11 @@ impl Names {
             None => unknown(self.what, typed, &self.of(system).collect::<Vec<_>>()),
         };
         Err(placed(error, at))
+    }
+
+    /// Whether some system has this name.
+    pub fn has_anywhere(&self, typed: &str) -> bool {
+        self.lists.iter().flat_map(|list| list.split_whitespace()).any(|name| folded(name) == folded(typed))
     }
 
     pub fn value(&self, word: &Spanned<String>, system: System) -> Result<&'static str> {

@@ -8,7 +8,7 @@ use super::names::{self, unknown};
 use super::scope::Scope;
 use super::written::{self, Word};
 use crate::combat::build::{Extra, MOST_OPTIONS, Need, Rider, System, Timing};
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 pub fn read(name: &Word, own: &written::Rider, scope: &mut Scope) -> Result<Rider> {
     let system = scope.system;

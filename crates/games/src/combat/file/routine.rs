@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::written::{self, Turn};
 use crate::combat::build::{Activity, Build};
 use crate::combat::options::MOST_STRIKES;
-use crate::typed::error;
+use crate::toml_text::error;
 
 const MOST_TURNS: usize = 100;
 

@@ -7,7 +7,7 @@ use super::levels::Level;
 use super::names::{LARGEST, checked, unknown, within};
 use super::written::{Given, Price, Whole};
 use crate::combat::build::{Cost, Resource, System};
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 pub struct Scope<'a> {
     pub system: System,

@@ -11,7 +11,7 @@ use typed_arena::Arena;
 use super::levels::Level;
 use super::names::KEYS;
 use crate::combat::build::System;
-use crate::typed::{error, misread, placed};
+use crate::toml_text::{error, misread, placed};
 
 const LISTS: [&str; 9] =
     ["turn", "first_turn", "penalties", "traits", "damage", "crit_damage", "on_hit", "on_crit", "on"];

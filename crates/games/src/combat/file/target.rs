@@ -9,7 +9,7 @@ use super::names::{LARGEST, Names, SAVES, TARGET_CONDITIONS, checked, missing, w
 use super::typical::Typical;
 use super::written::{self, Saves, Word};
 use crate::combat::build::{Conditions, System, Target};
-use crate::typed::error;
+use crate::toml_text::error;
 
 pub fn read(
     own: &written::Target,

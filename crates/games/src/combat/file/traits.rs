@@ -5,7 +5,7 @@ use oddsmith_core::{Result, folded};
 use super::names::{self, IDLE_TRAITS, QUALITIES, unknown};
 use super::written::Word;
 use crate::combat::build::{Attack, MAGICAL, System, Trait};
-use crate::typed::{error, placed};
+use crate::toml_text::{error, placed};
 
 /// The attack has its damage already.
 pub fn read(list: &[Word], attack: &mut Attack, system: System) -> Result<()> {
@@ -43,7 +43,7 @@ pub fn read(list: &[Word], attack: &mut Attack, system: System) -> Result<()> {
                 let known = Vec::from_iter(
                     names::TRAITS.of(system).chain(IDLE_TRAITS.of(system)).chain(QUALITIES.of(system)),
                 );
-                if error.message.starts_with("there is no") {
+                if ![names::TRAITS, IDLE_TRAITS].iter().any(|own| own.has_anywhere(typed)) {
                     placed(unknown("trait", typed, &known), item)
                 } else {
                     error

@@ -281,7 +281,7 @@ impl Build {
                 );
                 return Err(error.about("attacks").hint("change `turn` in the file instead"));
             };
-            self.turns = None;
+            (self.turns, self.first_turn) = (None, None);
             self.turn = Some(unplaced(
                 (0..count).map(|_| unplaced(Activity::Strike(only.get_ref().clone()))).collect(),
             ));

@@ -12,7 +12,7 @@ use crate::syntax::tree::{Expr, ExprKind, Function, StatementKind};
 use crate::syntax::walk::Node;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Traits {
+pub struct Effects {
     /// How many places roll, through calls too. A pool counts as several.
     pub rolls: usize,
     /// How many nodes it has, through calls too.
@@ -28,7 +28,7 @@ pub struct Traits {
     pub assigns: bool,
 }
 
-impl Traits {
+impl Effects {
     /// Whether it is no more than a value.
     pub fn is_plain(self) -> bool {
         self.rolls == 0 && self.stands_alone()
@@ -44,7 +44,7 @@ impl Traits {
         self.entangled || (self.size <= SMALL && !self.has_loop && (self.rolls <= 1 || self.explodes))
     }
 
-    fn include(&mut self, called: Traits) {
+    fn include(&mut self, called: Effects) {
         self.rolls = self.rolls.saturating_add(called.rolls);
         self.size = self.size.saturating_add(called.size);
         self.has_loop |= called.has_loop;
@@ -55,7 +55,7 @@ impl Traits {
 }
 
 /// Functions that call each other.
-pub struct Circle<'a> {
+pub struct RecursiveGroup<'a> {
     pub members: Vec<&'a Function>,
     /// If they are a loop.
     pub tails: Option<Tails<'a>>,
@@ -64,9 +64,9 @@ pub struct Circle<'a> {
 /// The functions of a program.
 pub struct Functions<'a> {
     by_name: HashMap<&'a str, &'a Function>,
-    traits: HashMap<&'a str, Traits>,
+    effects: HashMap<&'a str, Effects>,
     /// For each function that may call itself.
-    circles: HashMap<&'a str, Rc<Circle<'a>>>,
+    groups: HashMap<&'a str, Rc<RecursiveGroup<'a>>>,
     /// Whether a function with a loop is taken to end, and is solved on its own.
     trusts_loops: bool,
 }
@@ -77,91 +77,91 @@ impl<'a> Functions<'a> {
             StatementKind::Function(function) => Some((function.name.text.as_str(), function)),
             _ => None,
         });
-        let mut circles = HashMap::new();
+        let mut groups = HashMap::new();
         for group in &program.groups {
             let members = group.functions(&program.tree);
-            let circle = Rc::new(Circle { tails: tails(&members, group.chooses), members });
-            circles.extend(circle.members.iter().map(|member| (member.name.text.as_str(), circle.clone())));
+            let group = Rc::new(RecursiveGroup { tails: tails(&members, group.chooses), members });
+            groups.extend(group.members.iter().map(|member| (member.name.text.as_str(), group.clone())));
         }
-        Self { by_name: functions.collect(), traits: HashMap::new(), circles, trusts_loops }
+        Self { by_name: functions.collect(), effects: HashMap::new(), groups, trusts_loops }
     }
 
-    pub fn circle(&self, function: &Function) -> Option<Rc<Circle<'a>>> {
-        self.circles.get(function.name.text.as_str()).cloned()
+    pub fn group(&self, function: &Function) -> Option<Rc<RecursiveGroup<'a>>> {
+        self.groups.get(function.name.text.as_str()).cloned()
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Function> {
         self.by_name.get(name).copied()
     }
 
-    pub fn of_function(&mut self, function: &'a Function) -> Traits {
-        if let Some(&known) = self.traits.get(function.name.text.as_str()) {
+    pub fn of_function(&mut self, function: &'a Function) -> Effects {
+        if let Some(&known) = self.effects.get(function.name.text.as_str()) {
             return known;
         }
-        let circle = self.circle(function);
-        let members = circle.as_ref().map_or(vec![function], |circle| circle.members.clone());
+        let group = self.group(function);
+        let members = group.as_ref().map_or(vec![function], |group| group.members.clone());
         let names = || members.iter().map(|member| member.name.text.as_str());
-        self.traits.extend(names().map(|name| (name, Traits::default())));
-        let mut traits = self.apart_from_cycles(
+        self.effects.extend(names().map(|name| (name, Effects::default())));
+        let mut effects = self.apart_from_cycles(
             members.iter().flat_map(|member| &member.body.statements).map(Node::Statement),
         );
-        if let Some(circle) = &circle {
-            traits.cycles |= circle.tails.is_some();
-            (traits.has_loop, traits.rolls) = (true, traits.rolls.saturating_mul(2));
+        if let Some(group) = &group {
+            effects.cycles |= group.tails.is_some();
+            (effects.has_loop, effects.rolls) = (true, effects.rolls.saturating_mul(2));
         }
-        match std::mem::take(&mut traits.cycles) {
+        match std::mem::take(&mut effects.cycles) {
             // Even without a roll it is solved as a chain, which is what finds out whether it ends.
-            true if self.trusts_loops && !traits.explodes => {
-                (traits.has_loop, traits.rolls) = (true, traits.rolls.max(2))
+            true if self.trusts_loops && !effects.explodes => {
+                (effects.has_loop, effects.rolls) = (true, effects.rolls.max(2))
             }
-            cycles => traits.entangled |= cycles,
+            cycles => effects.entangled |= cycles,
         }
-        self.traits.extend(names().map(|name| (name, traits)));
-        traits
+        self.effects.extend(names().map(|name| (name, effects)));
+        effects
     }
 
-    pub fn of_nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Traits {
-        let traits = self.apart_from_cycles(nodes);
-        Traits { entangled: traits.entangled || traits.cycles, ..traits }
+    pub fn of_nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Effects {
+        let effects = self.apart_from_cycles(nodes);
+        Effects { entangled: effects.entangled || effects.cycles, ..effects }
     }
 
-    fn apart_from_cycles(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Traits {
-        let (mut traits, mut called) = (Traits::default(), Vec::new());
+    fn apart_from_cycles(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Effects {
+        let (mut effects, mut called) = (Effects::default(), Vec::new());
         let mut open = Vec::from_iter(nodes);
         while let Some(node) = open.pop() {
-            called.extend(self.note(node, &mut traits));
+            called.extend(self.note(node, &mut effects));
             // What a figure rolls is solved apart.
             let mut is_solved = matches!(node, Node::Expr(Expr { kind: ExprKind::Call(name, _), .. })
                 if is_figure(&name.text) && self.get(&name.text).is_none());
             node.children(&mut |child| open.extend((!std::mem::take(&mut is_solved)).then_some(child)));
         }
-        called.into_iter().for_each(|function| traits.include(self.of_function(function)));
-        traits
+        called.into_iter().for_each(|function| effects.include(self.of_function(function)));
+        effects
     }
 
     /// Adds what one node does itself, and gives the function that it calls.
-    fn note(&self, node: Node<'a>, traits: &mut Traits) -> Option<&'a Function> {
-        traits.size += 1;
+    fn note(&self, node: Node<'a>, effects: &mut Effects) -> Option<&'a Function> {
+        effects.size += 1;
         match node {
             Node::Statement(statement) => match statement.kind {
-                StatementKind::While { .. } => traits.cycles = true,
-                StatementKind::Forever { .. } | StatementKind::Observe(_) => traits.entangled = true,
-                StatementKind::For { .. } | StatementKind::Repeat { .. } => traits.has_loop = true,
-                StatementKind::Assign { .. } => traits.assigns = true,
+                StatementKind::While { .. } => effects.cycles = true,
+                StatementKind::Forever { .. } | StatementKind::Observe(_) => effects.entangled = true,
+                StatementKind::For { .. } | StatementKind::Repeat { .. } => effects.has_loop = true,
+                StatementKind::Assign { .. } => effects.assigns = true,
                 _ => {}
             },
             Node::Expr(value) => match &value.kind {
-                ExprKind::Comprehension(_) => traits.has_loop = true,
+                ExprKind::Comprehension(_) => effects.has_loop = true,
                 ExprKind::Dice(dice) => {
-                    traits.rolls += 1;
-                    traits.explodes |=
+                    effects.rolls += 1;
+                    effects.explodes |=
                         dice.modifiers.iter().any(|modifier| matches!(modifier, Modifier::Explode(..)));
                 }
                 ExprKind::Call(name, _) => match (self.get(&name.text), name.text.as_str()) {
                     (Some(function), _) => return Some(function),
-                    (None, "chance" | "pick") => traits.rolls += 1,
-                    (None, "pool" | "draw") => traits.rolls += 2,
-                    (None, "choose" | "oppose") => (traits.chooses, traits.entangled) = (true, true),
+                    (None, "chance" | "pick") => effects.rolls += 1,
+                    (None, "pool" | "draw") => effects.rolls += 2,
+                    (None, "choose" | "oppose") => (effects.chooses, effects.entangled) = (true, true),
                     _ => {}
                 },
                 _ => {}

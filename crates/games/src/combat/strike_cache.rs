@@ -32,15 +32,15 @@ pub struct Area {
 }
 
 /// A part of a roll: whether it hurts, the chance of that, and the roll given that.
-pub type Way = (bool, Number, Rc<Odds>);
+pub type Branch = (bool, Number, Rc<Odds>);
 
-pub struct Blows<'a> {
+pub struct StrikeCache<'a> {
     build: &'a Build,
     work: &'a Work,
     chances: HashMap<(u32, Strike, SoFar, bool), Rc<Chances>>,
     dealt: HashMap<(Vec<Hit>, bool), Rc<Odds>>,
     areas: HashMap<(Hit, u32), Rc<Area>>,
-    ways: HashMap<*const Odds, Vec<Way>>,
+    ways: HashMap<*const Odds, Vec<Branch>>,
     /// Each persistent damage that has been dealt: four times its mean as written, and what a roll of it deals.
     burns: Vec<(i64, Rc<Odds>)>,
     burn_numbers: HashMap<(*const Damage, i64, &'a str), usize>,
@@ -73,7 +73,7 @@ fn chances(build: &Build, strike: Strike, so_far: &SoFar, is_vexed: bool) -> Cha
     Chances { degrees, bonus, extra, has_advantage: edge.better && !edge.worse }
 }
 
-impl<'a> Blows<'a> {
+impl<'a> StrikeCache<'a> {
     pub fn new(build: &'a Build, work: &'a Work) -> Self {
         let (chances, dealt, areas, ways, burns, burn_numbers) = Default::default();
         Self { build, work, chances, dealt, areas, ways, burns, burn_numbers }
@@ -117,7 +117,7 @@ impl<'a> Blows<'a> {
     }
 
     /// A roll from [`Self::dealt`], split into its 0 and the rest.
-    pub fn by_whether_it_hurts(&mut self, damage: &Rc<Odds>) -> Vec<Way> {
+    pub fn by_whether_it_hurts(&mut self, damage: &Rc<Odds>) -> Vec<Branch> {
         let part = |hurts: bool| {
             let outcomes = || damage.outcomes().iter().filter(|(value, _)| (*value != 0.into()) == hurts);
             let chance: Number = outcomes().map(|(_, chance)| chance).sum();
