@@ -1,6 +1,6 @@
 //! The quick ways to solve and to sample, each against the general one.
 
-use oddsmith_core::{Arithmetic, Budget, Code, Sample, Settings};
+use oddsmith_core::{Arithmetic, Budget, Sample, Settings};
 use proptest::prelude::*;
 use proptest::sample::select;
 
