@@ -23,7 +23,9 @@ def notices(folder: Path) -> list[Path]:
 
 
 def main(package: str, target: str) -> None:
-    tree = cargo("tree", "--package", package, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
+    tree = cargo(
+        "tree", "--package", package, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none"
+    )
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     owners = {(ROOT / name).read_text("utf-8"): [f"oddsmith: {name}"] for name in ("LICENSE-MIT", "LICENSE-APACHE")}
     lines = ["oddsmith is under the MIT or the Apache-2.0 licence, at your option. It links in these crates.\n"]

@@ -207,3 +207,15 @@ fn an_area_with_splash_deals_each_creature_what_one_would_take() {
     };
     assert!((mean(2) - 2.0 * mean(1)).abs() < 1e-12);
 }
+
+#[test]
+fn unlike_targets_are_pointed_out_and_one_that_follows_the_level_is_kept() {
+    let build = |target| {
+        format!("system = 'dnd5e-2014'\n[attacks.a]\nbonus = 'proficiency'\ndamage = 20\n[target]\n{target}")
+    };
+    let builds = [("a", build("ac = 'level + 1'")), ("b", build("conditions = 'prone'"))];
+    let report = oddsmith::Request::damage(builds).with("level", 9).run().unwrap();
+    // +4 against AC 10 hits on 15 faces.
+    assert_eq!(report.result("damage").unwrap().mean().unwrap().to_f64(), 15.0);
+    assert!(report.to_string().contains("different conditions"));
+}

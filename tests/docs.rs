@@ -168,7 +168,8 @@ fn the_example_of_each_option_runs() {
         } else if line.starts_with("oddsmith ") {
             commands.push(line);
         } else if let Some((example, _)) = line.strip_prefix("| `").and_then(|row| row.split_once('`')) {
-            let works = |command: &&str| command.contains(example) || terminal.run(&format!("{command} {example}")).0;
+            let works =
+                |command: &&str| command.contains(example) || terminal.run(&format!("{command} {example}")).0;
             assert!(commands.iter().any(works), "{example}");
             ran += 1;
         }

@@ -118,3 +118,10 @@ fn a_table_is_cut_down_to_the_two_columns_that_are_read() {
     assert_eq!(columns(file), "\n\n\"Legend\",125e-3%\n\"25-1\",99875e-3%\n");
     assert_eq!(columns(&columns(file)), columns(file));
 }
+
+#[test]
+fn a_name_that_shows_the_swept_number_is_still_one_output() {
+    let program = "param n = 1; for s in [4, 6] { output \"d{s} and {n}\": d(s) + n }";
+    let text = oddsmith::Request::program(program).sweep("n", "4..6").mean_only().run().unwrap().to_string();
+    assert!(text.contains("d4 and …") && text.contains("d6 and …") && !text.contains("and 5"), "{text}");
+}

@@ -21,7 +21,9 @@ cargo rustc --locked --release --package oddsmith-web --target wasm32-unknown-un
   -- -C link-arg=-zstack-size=16777216
 
 rm -rf "$site"
-cargo run --locked --quiet -- serve --export "$site"
+# The program has the page and the manual built in. ODDSMITH may name one that is up to date.
+[[ -n "${ODDSMITH:-}" ]] || cargo build --locked
+"${ODDSMITH:-target/debug/oddsmith}" serve --export "$site"
 sed 's/name="engine" content="server"/name="engine" content="browser"/' web/page/index.html >"$site/index.html"
 "$bindgen" --target web --no-typescript --remove-name-section --out-dir "$site/wasm" --out-name oddsmith \
   target/web/wasm32-unknown-unknown/release/oddsmith_web.wasm

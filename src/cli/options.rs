@@ -67,6 +67,9 @@ pub struct Options {
     /// Let the bars show the chance of exactly, at least or at most each value [example: at-least]
     #[arg(long, value_enum, default_value = "exactly", help_heading = "Output")]
     view: View,
+    /// Set the outputs of one program side by side, on one chart
+    #[arg(long, help_heading = "Output")]
+    overlay: bool,
     /// Show every outcome and every digit
     #[arg(long, help_heading = "Output")]
     full: bool,
@@ -108,7 +111,9 @@ impl Options {
 
     /// The style with the options that bear on how the answer looks.
     pub fn styled(&self, style: Style) -> Style {
-        self.digits.into_iter().fold(style.view(self.view.into()).full(self.full), Style::digits)
+        self.digits
+            .into_iter()
+            .fold(style.view(self.view.into()).full(self.full).overlay(self.overlay), Style::digits)
     }
 
     /// The request with the options that bear on its answer.

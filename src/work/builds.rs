@@ -47,6 +47,10 @@ fn baseline(typed: &str, system: Option<&str>, all: &[String]) -> Result<Arc<Sou
     if found.len() > 1 && found.iter().any(|(game, _)| fits(game)) {
         found.retain(|(game, _)| fits(game));
     }
+    // A system that is neither game's has an error of its own to come.
+    if system.is_some() {
+        found.truncate(1);
+    }
     let spelled = |example: Example| example.name().replace('_', "-");
     match &found[..] {
         [(_, only)] => Ok(Arc::new(Source { name: spelled(*only), text: only.text().into() })),

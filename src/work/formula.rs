@@ -150,7 +150,8 @@ pub fn add(answer: &mut Answer, name: &str, present: &Rational, solve: Solve, bu
         return Err(Diagnostic::error(format!(
             "no result has a mean that is a fraction for every `{name}`, so there is no formula"
         ))
-        .note("text has no mean, and a loop that must be cut off has only an approximate one"));
+        .note("text has no mean, and a loop that must be cut off has only an approximate one")
+        .hint("for the chance of a text, report a test such as `result == \"hit\"`"));
     }
     let (titles, mut found) = (answer.titles(), found.into_iter());
     for (odds, title) in answer.results.iter_mut().zip(titles) {

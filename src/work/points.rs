@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use oddsmith_core::{
-    Answer, Arithmetic, Budget, Code, Diagnostic, Domain, Hold, Odds, Param, Query, Rational, Result,
-    Setting, Settings, Swept, Value,
+    Answer, Arithmetic, Budget, Code, Diagnostic, Hold, Odds, Param, Query, Rational, Result, Setting,
+    Settings, Swept, Value,
 };
 
 use super::formula;
@@ -209,10 +209,12 @@ impl Ready<'_> {
     /// What a sweep over one number shows as a whole.
     fn over_sweep<'a>(&self, grid: &Grid, answers: impl Iterator<Item = &'a Answer>) -> Option<Answer> {
         let [name] = Vec::from_iter(grid.names())[..] else { return None };
-        let param =
-            self.param(name).filter(|param| matches!(param.domain, Domain::Whole(_) | Domain::Chance))?;
-        let placed =
-            |(index, answer)| Some((grid.point(index)[0].for_param(param).ok()?.value.as_number()?, answer));
+        let param = self.param(name).filter(|_| !self.query.is_program())?;
+        let placed = |(index, answer)| match grid.point(index)[0].for_param(param).ok()?.value {
+            Value::Number(number) => Some((number, answer)),
+            Value::List(one) if one.len() == 1 => Some((one[0].as_number()?, answer)),
+            _ => None,
+        };
         Some(
             self.query.over_sweep(&param.name, &answers.enumerate().map(placed).collect::<Option<Vec<_>>>()?),
         )

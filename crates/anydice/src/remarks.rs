@@ -84,7 +84,7 @@ impl Remarks {
         };
         let notes = indexmap::IndexSet::<String>::from_iter(self.explosions.iter().map(note));
         let more = (notes.len() > MOST)
-            .then(|| format!("{} more uses of `explode` are cut short too.", notes.len() - MOST));
+            .then(|| format!("`explode` is cut short in other places too, {} in all.", notes.len()));
         notes.into_iter().take(MOST).chain(more).collect()
     }
 }

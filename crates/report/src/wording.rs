@@ -157,9 +157,8 @@ impl Wording {
             Value::Number(number) => self.digits(number.to_string()),
             Value::Text(text) if text.trim().is_empty() => self.name(&value.to_string(), LONGEST),
             Value::Real(_) => self.amount(value.to_number().as_ref()),
-            Value::Text(_) | Value::List(_) => self.name(&value.plain(), LONGEST),
-            // The names of its fields take room too.
-            Value::Record(_) => self.name(&value.plain(), 2 * LONGEST),
+            Value::Text(_) => self.name(&value.plain(), LONGEST),
+            Value::List(_) | Value::Record(_) => self.name(&value.plain(), 2 * LONGEST),
         }
     }
 

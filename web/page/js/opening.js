@@ -14,6 +14,8 @@ export function opening(kind, text, read) {
   const file = { isFile: true, file: text };
   /** @type {[string, object | undefined][]} */
   let found = [];
+  // A file of functions alone is opened with the program that imports it.
+  if (kind === "odds" && /^(fn .*\n)+$/.test(text)) return [];
   if (kind === "odds") found = [["", { playground: { program: joined(text, read), overlay: false } }]];
   else if (kind === "toml" && /^top = /m.test(text))
     found = [["", { tab: "ladder", ladder: { ...file, question: "climb" } }]];
@@ -35,7 +37,7 @@ function joined(program, read) {
 }
 
 /** The flags that take no value. */
-const SWITCH = /^--(mean|float|exact|full|explain|strategy|bless|halfling|toughness)$/;
+const SWITCH = /^--(mean|overlay|float|exact|full|explain|strategy|bless|halfling|toughness)$/;
 
 /**
  * @param {string} line

@@ -345,7 +345,7 @@ impl Target {
 }
 
 /// An immunity, a weakness or a resistance.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Defence {
     /// A type of damage, `all`, `physical`, or a quality such as `silver` or `critical-hits`.
     pub name: &'static str,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use oddsmith_core::{Answer, Budget, Param, Params, Query, Rational, Result, Setting, Settings, Source};
 
+use super::build::Build;
 use super::file::{BuildFile, Read};
 use super::options::Overrides;
 use super::{analysis, reading};
@@ -45,6 +46,7 @@ impl Query for DamageQuery {
         }
         let notes = Vec::from_iter(all.iter_mut().flat_map(|read| std::mem::take(&mut read.notes)));
         let builds = Vec::from_iter(all.into_iter().map(|read| read.build));
+        answer.notes.extend(unlike_targets(&builds, self.own));
         answer.extend(analysis::at_point(&builds, overrides.rounds as u32, settings, budget)?);
         answer.notes.extend(notes);
         Ok(answer)
@@ -53,4 +55,27 @@ impl Query for DamageQuery {
     fn over_sweep(&self, param: &str, points: &[(Rational, &Answer)]) -> Answer {
         analysis::over_sweep(param, points, &Vec::from_iter(self.files.iter().map(|file| file.name.clone())))
     }
+}
+
+/// A comparison is only fair against one target. The first `own` builds are the user's.
+fn unlike_targets(builds: &[Build], own: usize) -> Option<String> {
+    let first = builds.first()?;
+    builds[..own].iter().find_map(|other| {
+        let (a, b) = (&first.target, &other.target);
+        let what = match () {
+            _ if (a.conditions, a.flat_check) != (b.conditions, b.flat_check) => "conditions",
+            _ if [&a.resistances, &a.weaknesses, &a.immunities]
+                != [&b.resistances, &b.weaknesses, &b.immunities] =>
+            {
+                "defences"
+            }
+            _ => return None,
+        };
+        let baselines = if own < builds.len() { ", and the baselines face the first of them" } else { "" };
+        Some(format!(
+            "{} and {} face targets with different {what}{baselines}. \
+             To compare like with like, give each file the same `[target]`.",
+            first.name, other.name
+        ))
+    })
 }

@@ -227,7 +227,8 @@ fn ranks(file: &File, bottom: i64, top: i64) -> Result<Vec<(String, i64)>> {
             return Err(error(
                 from,
                 format!("this rank is off the ladder, which goes from {bottom} to {top}"),
-            ));
+            )
+            .hint("`bottom` and `top` set its ends, and the bottom is `start` unless it is given"));
         }
         if let Some((other, _)) = ranks.last().filter(|(_, other)| other == from.get_ref()) {
             return Err(error(from, format!("`{other}` starts at this position too")));

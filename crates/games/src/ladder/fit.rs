@@ -145,9 +145,10 @@ pub(super) fn answer(play: &Play, options: &Options, data: &Data, work: &Work) -
         &mut answer.warnings,
     );
     let misses = problem.observed.iter().zip(&fitted).map(|(observed, fitted)| (observed - fitted).abs());
-    let worst = oddsmith_core::figures::bound(&Ball::exactly(100.0 * misses.fold(0.0, f64::max)));
+    let worst = (100.0 * misses.fold(0.0, f64::max)).max(0.001);
+    let worst = oddsmith_core::figures::bound(&Ball::exactly(worst));
     answer.lead.push(format!(
-        "On {}, unequal activity alone matches every share to about {worst} percentage points.",
+        "On {}, unequal activity alone matches every share to within {worst} percentage points.",
         ladder.name
     ));
     answer.tables.extend([parameters, residuals(&groups, &fitted)]);

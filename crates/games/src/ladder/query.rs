@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use oddsmith_core::{
-    Answer, Budget, Code, Diagnostic, Param, Params, Query, Result, Setting, Settings, Source, Subject, Table,
+    Answer, Budget, Code, Diagnostic, Param, Params, Query, Rational, Result, Setting, Settings, Source,
+    Subject, Table,
 };
 use oddsmith_engine::Work;
 
@@ -77,6 +78,10 @@ impl LadderQuery {
 impl Query for LadderQuery {
     fn params(&self) -> Vec<Param> {
         self.question.params()
+    }
+
+    fn over_sweep(&self, param: &str, points: &[(Rational, &Answer)]) -> Answer {
+        super::sorting::over_sweep(param, points).unwrap_or_default()
     }
 
     fn only_in_chances(&self, param: &Param, _: &[Setting]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! How well a ladder sorts its players by skill, at the end of a season.
 
-use oddsmith_core::chart::{Axis, Chart, Grid, Plot};
-use oddsmith_core::{Answer, Cell, Number, Table, headings};
+use oddsmith_core::chart::{Axis, Chart, Grid, Plot, Series};
+use oddsmith_core::{Answer, Cell, Number, Rational, Table, headings};
 
 use super::estimate;
 use super::matches::{ByRating, Class, MeanField, Record};
@@ -99,16 +99,17 @@ impl<'a> Sorting<'a> {
         let how = match skill {
             ..0.3 => "poorly",
             ..0.5 => "loosely",
+            ..0.65 => "moderately",
             ..0.8 => "fairly well",
             _ => "well",
         };
         let beside = self.with_games().map_or(String::new(), |games| {
-            let more = if games > skill {
-                "how much one plays than how well"
-            } else {
-                "how well one plays than how much"
+            let more = match skill - games {
+                ..-0.1 => "more about how much one plays than how well",
+                ..0.1 => "about as much of how much one plays as of how well",
+                _ => "more about how well one plays than how much",
             };
-            format!(", and with games played about {games:.2}. So rank says more about {more}")
+            format!(", and with games played about {games:.2}. So rank says {more}")
         });
         format!(
             "{name} sorts its players by skill {how}: the correlation of position with rating is about {skill:.2}{beside}."
@@ -189,4 +190,27 @@ impl<'a> Sorting<'a> {
             answer.charts.insert(0, Chart::new("skill", "Where each rating ends", x, y, Plot::Heat(grid)));
         }
     }
+}
+
+/// The correlation of position with rating at each point of a sweep, with a column and a line for each ladder.
+pub(super) fn over_sweep(param: &str, points: &[(Rational, &Answer)]) -> Option<Answer> {
+    let tables = points.iter().map(|(_, answer)| answer.tables.iter().find(|table| table.id == "sorting"));
+    let tables = tables.collect::<Option<Vec<_>>>().filter(|tables| tables.len() > 1)?;
+    let (names, own) = (&tables[0].columns[1..], || points.iter().map(|(at, _)| at).zip(&tables));
+    let line = |(column, name): (usize, &String)| {
+        let height = |cell: &Cell| if let Cell::Number(number) = cell { number.to_f64() } else { f64::NAN };
+        let mut line =
+            Vec::from_iter(own().map(|(at, table)| (at.to_f64(), height(&table.rows[0][column + 1]))));
+        line.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Series::new(name, line)
+    };
+    let rows = own().map(|(at, table)| [&[Cell::Value(at.clone().into())], &table.rows[0][1..]].concat());
+    let (id, name) = ("sorting-by", format!("correlation of position with rating, by {param}"));
+    let plot = Plot::Lines(names.iter().enumerate().map(line).collect(), Vec::new());
+    Some(Answer {
+        charts: vec![Chart::new(id, &name, Axis::new(param), Axis::new("correlation"), plot)],
+        tables: vec![Table { id, name, columns: [&[param.into()], names].concat(), rows: rows.collect() }],
+        charts_its_results: true,
+        ..Answer::default()
+    })
 }

@@ -75,6 +75,10 @@ impl<'a> Checker<'a> {
             (least, most) if least < most => format!("{least} or {most} arguments"),
             (least, _) => format!("{least} arguments"),
         };
+        let usage = match builtin(text).filter(|_| text == "count" && self.functions.get(text).is_none()) {
+            Some(_) => format!("{usage}`, or count by a test with `len([x for x in xs if x > 3])"),
+            None => usage,
+        };
         Err(Diagnostic::error(format!("`{text}` takes {wanted}"))
             .at(span)
             .label(format!("this call has {given}"))

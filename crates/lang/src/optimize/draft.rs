@@ -10,6 +10,7 @@ use crate::code::{Action, BlockId, Instr, Op, Operand, Reg, Routine, Safety};
 pub type Position = (BlockId, usize);
 
 /// A routine with the facts of its registers.
+#[derive(Clone)]
 pub struct Draft {
     pub routine: Routine,
     pub facts: Facts,

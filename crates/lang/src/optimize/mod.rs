@@ -11,6 +11,7 @@ pub mod facts;
 pub mod inference;
 mod pools;
 mod rules;
+mod shadows;
 mod sink;
 mod views;
 
@@ -57,7 +58,12 @@ pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inferenc
         bags::sort_bags(&mut draft);
     }
     delay::delay_rolls(&mut draft, inference);
-    counters::take_out_counters(&mut draft, &is_counter);
+    match freedom {
+        Freedom::All if draft.routine.parameters.is_empty() => {
+            shadows::take_out_with_shadows(&mut draft, &is_counter)
+        }
+        _ => counters::take_out_counters(&mut draft, &is_counter),
+    }
     if freedom == Freedom::All && draft.routine.chooses() {
         sink::sink_lists(&mut draft);
     }

@@ -67,7 +67,9 @@ impl Parser<'_> {
             TokenKind::Symbol("=" | "===") => "to compare, write `==`",
             TokenKind::Symbol("<>") => "\"not equal\" is `!=`",
             TokenKind::Symbol("=<") => "\"at most\" is `<=`",
-            TokenKind::Symbol("=>") => "\"at least\" is `>=`; `=>` follows a pattern in a `match`",
+            TokenKind::Symbol("=>") => {
+                "\"at least\" is `>=`; `=>` follows a pattern in a `match`; to filter a list, write `[x for x in xs if x > 3]`"
+            }
             TokenKind::Symbol("->") => "an arm of a `match` is written `1 => value`",
             TokenKind::Symbol(":=") => "declare a name with `let x = 1` or `var x = 1`",
             TokenKind::Symbol("**") => "a power is written `2^3`",

@@ -45,15 +45,22 @@ impl<'a> Sweep<'a> {
         let mut titles = report.titles().into_iter();
         let mut places = HashMap::new();
         let same_point = |a: &Odds, b: &Odds| same(&a.swept, &b.swept);
-        for (point, results) in report.results.chunk_by(same_point).enumerate() {
+        // A name may show the swept number, as `"{n}d6"` does. It is still one output.
+        let each = || report.results.chunk_by(same_point);
+        let wording = |results: &[Odds]| Vec::from_iter(results.iter().map(|odds| words(&odds.name)));
+        let first = wording(each().next()?);
+        let are_alike = each().all(|results| wording(results) == first);
+        for (point, results) in each().enumerate() {
             sweep.points.push(&results[0].swept);
             let mut seen = HashMap::new();
             for (odds, title) in results.iter().zip(&mut titles) {
-                let output = (odds.subject.index, &odds.name);
+                let output = (odds.subject.index, (!are_alike).then_some(&odds.name));
                 let repeat = *seen.entry(output).and_modify(|n| *n += 1).or_insert(0usize);
                 let place = *places.entry((output, repeat)).or_insert(sweep.series.len());
                 if place == sweep.series.len() {
                     sweep.series.push(Series { title, results: Vec::new() });
+                } else if sweep.series[place].title != title {
+                    sweep.series[place].title = common(&sweep.series[place].title, &title);
                 }
                 sweep.series[place].results.push((point, odds));
             }
@@ -77,6 +84,25 @@ impl<'a> Sweep<'a> {
         (self.points.len().is_multiple_of(length) && self.points.iter().enumerate().all(in_place))
             .then_some(length)
     }
+}
+
+fn is_numeric(letter: char) -> bool {
+    letter.is_ascii_digit() || letter == '…'
+}
+
+/// A name without its numbers.
+fn words(name: &str) -> Vec<String> {
+    name.split(is_numeric).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// A title with `…` for each number in which another differs from it.
+fn common(title: &str, other: &str) -> String {
+    let [title, other] = [title, other].map(|text| Vec::from_iter(text.chars()));
+    let [own, others] = [&title, &other].map(|text| text.chunk_by(|a, b| is_numeric(*a) == is_numeric(*b)));
+    let others = others.map(Some).chain(std::iter::repeat(None));
+    own.zip(others)
+        .flat_map(|(own, other)| if is_numeric(own[0]) && Some(own) != other { &['…'] } else { own })
+        .collect()
 }
 
 /// By label, because a program that lacks the param has not read its value.

@@ -30,6 +30,10 @@ pub fn svg(report: &Answer, style: &Style) -> Result<String> {
     let diagrams: Vec<_> = with_diagram.take(MOST_PANELS).map(states).collect();
     let is_diagram_missing = diagrams.iter().any(Option::is_none);
     let mut panels: Vec<Canvas> = drawn.chain(diagrams.into_iter().flatten()).collect();
+    if report.is_one_table {
+        let error = Diagnostic::error("one table alone has no chart to draw").about("table");
+        return Err(error.offer("for a picture", oddsmith_core::Change::Unset("table".into())));
+    }
     let Some(last) = panels.last_mut() else {
         return Err(Diagnostic::error("there is nothing to draw")
             .note("a picture needs a result with outcomes or a mean, or a state diagram of at most 40 states")

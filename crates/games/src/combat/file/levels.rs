@@ -5,6 +5,9 @@ use oddsmith_lang::Program;
 
 const FUNCTIONS: [&str; 6] = ["floor", "ceil", "round", "min", "max", "abs"];
 
+/// 5e's bonus, which rises by 1 at levels 5, 9, 13 and 17.
+const PROFICIENCY: &str = "(level + 7) // 4";
+
 #[derive(Clone, Copy)]
 pub struct Level(pub Option<i64>);
 
@@ -15,7 +18,11 @@ pub fn product(text: &str) -> usize {
         let rest = &text[at..];
         let is_call = |name: &&str| rest.strip_prefix(*name).is_some_and(|after| after.starts_with('('));
         at += match next {
-            _ if rest.starts_with("level") => 5,
+            _ if let Some(name) =
+                ["level", "proficiency"].into_iter().find(|name| rest.starts_with(name)) =>
+            {
+                name.len()
+            }
             _ if let Some(name) = FUNCTIONS.into_iter().find(is_call) => name.len(),
             '0'..='9' | '(' | '*' | '/' | '×' => next.len_utf8(),
             ')' | '+' | '-' | ',' | '<' | '>' | '=' | '.' if depth > 0 => 1,
@@ -41,6 +48,7 @@ impl Level {
     /// The value of some arithmetic. Both games round a fraction down.
     pub fn whole(self, typed: &str) -> Result<i64> {
         let text = format!("({})", typed.to_lowercase().replace(['−', '–'], "-"));
+        let text = text.replace("proficiency", &format!("({PROFICIENCY})"));
         let bad = |why: &str| {
             Diagnostic::error(format!("cannot work out `{typed}`: {why}"))
                 .hint("write arithmetic in `level`, such as `level + 9` or `ceil(level / 2)`")

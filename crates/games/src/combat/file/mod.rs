@@ -169,15 +169,21 @@ impl BuildFile {
             options.level.map_or_else(|| top(root.get_ref(), "level"), |level| Ok(Some(unplaced(level))))?;
         let level = within("level", &level, typical::levels(system))?;
         let by_level = Level(level);
+        let follows_level = |key| {
+            let own = spelling::get(spelling::get(root.get_ref(), "target")?.get_ref().as_table()?, key)?;
+            own.get_ref().as_str().map(|text| text.to_lowercase().contains("level"))
+        };
+        let [keeps_ac, keeps_saves, keeps_hp] =
+            ["ac", "saves", "hp"].map(|key| follows_level(key) == Some(true));
         let varies =
             spelling::normalize(root.get_mut(), "", Setting { system, level: by_level, digits: &digits })?;
         let mut file = written::Build::deserialize(Deserializer::from(root)).map_err(misread)?;
         file.attacks.extend(self.source.is_none().then(|| (unplaced("attack".into()), Default::default())));
         let typical = level.and_then(|level| typical::at(level, system));
         if let Some(typical) = typical.as_ref().filter(|_| options.level.is_some()) {
-            file.target.ac = None;
-            file.target.saves.take_if(|_| typical.save.is_some());
-            file.target.hp.take_if(|_| typical.hp.is_some());
+            file.target.ac.take_if(|_| !keeps_ac);
+            file.target.saves.take_if(|_| typical.save.is_some() && !keeps_saves);
+            file.target.hp.take_if(|_| typical.hp.is_some() && !keeps_hp);
         }
         let given = [
             ("bless", options.bless),

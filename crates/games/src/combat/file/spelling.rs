@@ -92,7 +92,10 @@ fn settle<'i>(
         }
         let entry = levels.iter().filter(|(at, _)| *at <= level).max_by_key(|(at, _)| at);
         *value = entry
-            .ok_or_else(|| error(value, format!("this has no entry for level {level} or below")))?
+            .ok_or_else(|| {
+                error(value, format!("this has no entry for level {level} or below"))
+                    .hint("add one for level 1, such as `1 = 0`")
+            })?
             .1
             .clone();
     }

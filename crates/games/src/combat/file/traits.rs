@@ -44,7 +44,10 @@ pub fn read(list: &[Word], attack: &mut Attack, system: System) -> Result<()> {
                     names::TRAITS.of(system).chain(IDLE_TRAITS.of(system)).chain(QUALITIES.of(system)),
                 );
                 if ![names::TRAITS, IDLE_TRAITS].iter().any(|own| own.has_anywhere(typed)) {
-                    placed(unknown("trait", typed, &known), item)
+                    let is_feat = ["greatweaponmaster", "gwm", "sharpshooter"].contains(&&*plain);
+                    let feat = is_feat.then_some("that feat's -5 to hit for +10 damage is `power-attack`");
+                    feat.into_iter()
+                        .fold(placed(unknown("trait", typed, &known), item), |error, hint| error.hint(hint))
                 } else {
                     error
                 }
