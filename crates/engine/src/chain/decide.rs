@@ -22,7 +22,7 @@ pub struct Strategy {
     /// Set if some option is so near the chosen one that it is not known which is better.
     pub doubt: Option<Doubt>,
     /// The best mean, where that is all that is wanted and it is known closely enough. There are no decisions then.
-    pub mean: Option<Ball>,
+    pub mean: Option<Number>,
 }
 
 /// What is known of best play where near ties are not settled.
@@ -64,6 +64,14 @@ pub struct Decision {
 /// The options that are as good as the chosen one, as far as is known.
 type Ties = Vec<(Node, Edge)>;
 
+/// What is known of the near ties of a policy.
+struct Resolved {
+    ties: Ties,
+    doubt: Option<Doubt>,
+    /// The best mean, if settling them in fractions gave that too.
+    mean: Option<Number>,
+}
+
 /// With at least `fewest` states, it may give the mean in place of the decisions.
 pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> Result<Strategy> {
     let stops = |place| matches!(place, Place::Output(_));
@@ -88,15 +96,12 @@ pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> 
     weights.extend(model.labels(), true);
     let mut rough = Iteration::new(&graph, &movers, &weights, policy, goal, work);
     rough.run()?;
-    let (ties, doubt) = resolve(&mut rough, &sources, model.labels())?;
+    let mean_will_do = goal.is_all && graph.len() >= fewest;
+    let Resolved { ties, doubt, mean } = resolve(&mut rough, &sources, model.labels(), mean_will_do)?;
     let found = rough.values[graph.starts.start as usize];
-    let mean = doubt.map_or(Some(found), |doubt| doubt.best);
-    if mean.is_some()
-        && graph.len() >= fewest
-        && goal.is_all
-        && work.wants_floats()
-        && found.relative_error() < 1e-9
-    {
+    let close = doubt.map_or(Some(found), |doubt| doubt.best).filter(|_| found.relative_error() < 1e-9);
+    let mean = if work.wants_floats() { close.map(Number::Approximate) } else { mean };
+    if mean_will_do && mean.is_some() {
         return Ok(Strategy { decisions: Vec::new(), doubt: None, mean });
     }
     // An option that only seems as good may be far worse, if nothing bounds what is lost by repeating it.
@@ -132,7 +137,12 @@ pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> 
 }
 
 /// Settles the near ties of a policy that floating point cannot improve, or else bounds what they may be worth.
-fn resolve(rough: &mut Iteration<Ball>, sources: &Sources, labels: &Labels) -> Result<(Ties, Option<Doubt>)> {
+fn resolve(
+    rough: &mut Iteration<Ball>,
+    sources: &Sources,
+    labels: &Labels,
+    mean_will_do: bool,
+) -> Result<Resolved> {
     const MOST_TRIALS: usize = 8;
     let (graph, movers, goal, work) = (rough.graph, rough.movers, rough.goal, rough.work);
     // Fractions would only choose among options that are as good as each other, to the digits that are shown.
@@ -140,26 +150,24 @@ fn resolve(rough: &mut Iteration<Ball>, sources: &Sources, labels: &Labels) -> R
     for _ in 0..MOST_TRIALS {
         let (ties, doubtful) = ties_of(rough, graph, movers);
         if !doubtful {
-            return Ok((ties, None));
+            return Ok(Resolved { ties, doubt: None, mean: None });
         }
         if may_settle {
             let mut weights = Weights::<Number>::default();
             weights.extend(labels, true);
-            let settled =
-                settle(graph, movers, &weights, &rough.policy, &ties, goal, &work.in_fractions(1.0))?;
-            if let Some((policy, ties, false)) = settled {
+            if let Some((policy, settled)) = settle(rough, &weights, &ties, mean_will_do)? {
                 // The values are those of the old policy.
                 let has_changed = std::mem::replace(&mut rough.policy, policy) != rough.policy;
                 if has_changed && goal.is_all && work.wants_floats() {
                     rough.run()?;
                 }
-                return Ok((ties, None));
+                return Ok(settled);
             }
         }
         let has_improved = match regret(rough, sources)? {
             Regret::AtMost(regret) => {
                 let best = rough.values[graph.starts.start as usize].widened(&regret);
-                return Ok((ties, Some(Doubt { best: Some(best) })));
+                return Ok(Resolved { ties, doubt: Some(Doubt { best: Some(best) }), mean: None });
             }
             // A gain too small to see in one step shows in the values, once it is taken at every step.
             Regret::Suspect(policy) => rough.adopt_if_better(policy)?,
@@ -169,7 +177,7 @@ fn resolve(rough: &mut Iteration<Ball>, sources: &Sources, labels: &Labels) -> R
             break;
         }
     }
-    Ok((Ties::new(), Some(Doubt { best: None })))
+    Ok(Resolved { ties: Ties::new(), doubt: Some(Doubt { best: None }), mean: None })
 }
 
 /// The options, the chosen ones too, that are not certainly worse, by rising node; and whether any is in doubt.
@@ -192,29 +200,34 @@ fn ties_at(ties: &Ties, node: Node) -> impl Iterator<Item = &Edge> {
         .map(|tie| &tie.1)
 }
 
-/// Settles the near ties in fractions, and gives the policy and its true ties. `None` when that costs too much.
+/// Settles the near ties in fractions, and gives the policy and its true ties. `None` when that costs too much, or
+/// leaves a doubt.
 ///
 /// A policy is best when no single option beats it, so only what the near ties lead to need be valued. If one of
 /// them does beat it, other values move too, and everything is done again in fractions.
 fn settle(
-    graph: &Graph,
-    movers: &[Mover],
+    rough: &Iteration<Ball>,
     weights: &Weights<Number>,
-    policy: &[Edge],
     ties: &Ties,
-    goal: Goal,
-    work: &Work,
-) -> Result<Option<(Vec<Edge>, Ties, bool)>> {
+    mean_will_do: bool,
+) -> Result<Option<(Vec<Edge>, Resolved)>> {
+    let (graph, movers, work) = (rough.graph, rough.movers, &rough.work.in_fractions(1.0));
+    let (mut policy, start) = (rough.policy.clone(), graph.starts.start);
     let is_tie = |node: Node, edge: &Edge| {
         !movers[node as usize].chooses() || ties_at(ties, node).any(|tie| tie == edge)
     };
     let doubted =
         ties.iter().filter(|(node, option)| option.to != policy[*node as usize].to).map(|(node, _)| *node);
-    let needed = reachable(graph, doubted, is_tie);
-    let mut part = graph.without_states(work);
-    part.nodes().for_each(|node| part.retain(node, |edge| needed[node as usize] && is_tie(node, edge)));
+    let mut needed = reachable(graph, doubted.clone(), is_tie);
+    // Where that is most of the game, valuing the rest costs less than playing it through.
+    if mean_will_do {
+        let with_start = reachable(graph, doubted.chain([start]), is_tie);
+        let [some, all] = [&needed, &with_start].map(|nodes| nodes.iter().filter(|&&is_in| is_in).count());
+        needed = if all <= 2 * some { with_start } else { needed };
+    }
+    let part = graph.part(|node, edge| needed[node as usize] && is_tie(node, edge), work);
     for (graph, is_whole) in [(&part, false), (graph, true)] {
-        let mut exact = Iteration::new(graph, movers, weights, policy.to_vec(), goal, work);
+        let mut exact = Iteration::new(graph, movers, weights, policy, rough.goal, work);
         if !exact.run()? {
             break;
         }
@@ -222,8 +235,12 @@ fn settle(
             let (mut settled, doubtful) = ties_of(&exact, graph, movers);
             settled.extend(ties.iter().filter(|(node, _)| !is_whole && !needed[*node as usize]));
             settled.sort_by_key(|tie| tie.0);
-            return Ok(Some((exact.policy, settled, doubtful)));
+            let mean = Some(&exact.values[start as usize])
+                .filter(|mean| mean.is_exact() && (is_whole || needed[start as usize]));
+            let resolved = Resolved { ties: settled, doubt: None, mean: mean.map(Number::tidied) };
+            return Ok((!doubtful).then_some((exact.policy, resolved)));
         }
+        policy = exact.policy;
     }
     Ok(None)
 }

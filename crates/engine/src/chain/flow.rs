@@ -166,6 +166,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
             self.system.recycle(solver);
         }
         for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
+            let words = from[0].words();
             for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
                 let (to, chance) =
                     (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
@@ -173,7 +174,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                     self.words = self.words.saturating_sub(to.words());
                     to.add_product(from, chance);
                     self.words += to.words();
-                    self.cost += product_cost(from.words(), chance.words());
+                    self.cost += product_cost(words, chance.words());
                 }
                 for (slot, &counter) in self.counters.iter().enumerate() {
                     if let Some(gain) = self.weights.gain(edge.label, counter) {

@@ -148,9 +148,15 @@ impl Graph {
             .for_each(|(position, edge)| edge.label = Label(position));
     }
 
-    /// A copy of the edges alone.
-    pub fn without_states(&self, work: &Work) -> Self {
-        Self { rows: self.rows.clone(), edges: self.edges.clone(), ..Self::new([], work) }
+    /// A copy of the edges that pass `keep`, without the states.
+    pub fn part(&self, keep: impl Fn(Node, &Edge) -> bool, work: &Work) -> Self {
+        let mut edges = Vec::with_capacity(self.edges.len());
+        let row = |node| {
+            let start = edges.len() as u32;
+            edges.extend(self.edges(node).iter().filter(|edge| keep(node, edge)));
+            [start, edges.len() as u32]
+        };
+        Self { rows: self.nodes().map(row).collect(), edges, ..Self::new([], work) }
     }
 
     /// Keeps only the edges of `node` that pass `keep`.

@@ -160,18 +160,19 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     }
 
     fn iterate(&mut self, component: Component) -> Result<bool> {
+        let is_opposed = component.nodes.iter().any(|&node| self.movers[node as usize] == Mover::Opponent);
+        let (forwards, mut rounds) = (component.nodes.iter(), 0);
         loop {
             if !self.evaluate(component)? {
                 return Ok(false);
             }
-            let mut improves = |mover: Mover| {
-                let own = component
-                    .nodes
-                    .iter()
-                    .filter(|&&node| self.movers[node as usize] == mover && self.improve(node));
-                own.count() > 0
-            };
-            if !improves(Mover::Opponent) && !improves(Mover::Player) {
+            // The player's values hold only against the best reply, so they cannot be carried along.
+            let mover = if is_opposed { Mover::Opponent } else { Mover::Player };
+            if self.sweep(forwards.clone().rev(), mover, true) {
+                rounds += 1;
+                // Most components are settled at once, and only the others pay for a second direction.
+                _ = rounds > 2 && self.sweep(forwards.clone(), mover, true);
+            } else if !is_opposed || !self.sweep(forwards.clone(), Mover::Player, false) {
                 return Ok(true);
             }
             let cost = component.nodes.len() as f64
@@ -181,6 +182,19 @@ impl<'a, W: Scalar> Iteration<'a, W> {
                 return Ok(false);
             }
         }
+    }
+
+    /// Improves one side's choices in turn, and says whether any changed. If it `carries` the values along, as
+    /// Gauss-Seidel does, one change can lead to the next without a new evaluation.
+    fn sweep<'n>(&mut self, nodes: impl Iterator<Item = &'n Node>, mover: Mover, carries: bool) -> bool {
+        let mut improved = false;
+        for &node in nodes {
+            improved |= self.movers[node as usize] == mover && self.improve(node);
+            if improved && carries {
+                self.values[node as usize] = self.gathered(node, |_| true);
+            }
+        }
+        improved
     }
 
     /// Switches to the best option if that is certainly better, and says whether it was.

@@ -33,10 +33,11 @@ pub(super) fn regret(found: &Iteration<Ball>, sources: &Sources) -> Result<Regre
         Vec::from_iter(found.movers.iter().map(|mover| if mover.chooses() { Mover::Player } else { *mover }));
     let mut most = Ball::ZERO;
     for side in [Mover::Player, Mover::Opponent] {
-        let graph = part(found, found.graph, |node, edge| {
+        let is_open = |node: Node, edge: &Edge| {
             [side, Mover::Chance].contains(&found.movers[node as usize])
                 || *edge == found.policy[node as usize]
-        });
+        };
+        let graph = found.graph.part(is_open, found.work);
         let Regret::AtMost(regret) = regret_alone(&found.one_sided(side, &graph, &movers), sources)? else {
             return Ok(Regret::Unknown);
         };
@@ -55,14 +56,11 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
             .map_or(Some(Ordering::Equal), |gain| gain[0].sign());
         sign.map(|sign| if found.goal.maximize { sign } else { sign.reverse() })
     };
-    let with_rewards = |graph: &Graph, allowed: fn(Ordering) -> bool| {
-        let fits = |node: Node| {
-            movers[node as usize].chooses()
-                || graph.edges(node).iter().all(|edge| reward(edge).is_some_and(allowed))
-        };
-        end_components(found, sources, part(found, graph, |node, _| fits(node)))
-    };
-    let lossless = with_rewards(graph, Ordering::is_ge)?;
+    let loses_nothing = Vec::from_iter(graph.nodes().map(|node| {
+        movers[node as usize].chooses()
+            || graph.edges(node).iter().all(|edge| reward(edge).is_some_and(Ordering::is_ge))
+    }));
+    let lossless = end_components(found, sources, graph, |node, _| loses_nothing[node as usize])?;
     let gains = |node: Node| {
         !movers[node as usize].chooses()
             && lossless.edges(node).iter().any(|edge| reward(edge).is_some_and(Ordering::is_gt))
@@ -80,10 +78,11 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
     // An option that loses more than `margin` cannot win that back, and is left out of the count.
     let mut margin = 0.0;
     for _ in 0..4 {
-        let near = part(found, graph, |node, edge| {
-            !movers[node as usize].chooses() || advantage(node, edge) >= -margin
-        });
-        let idle = with_rewards(&near, Ordering::is_eq)?;
+        let is_near =
+            |node: Node, edge: &Edge| !movers[node as usize].chooses() || advantage(node, edge) >= -margin;
+        let near = graph.part(is_near, found.work);
+        // No step of `lossless` gains either, so it holds every end component without rewards.
+        let idle = end_components(found, sources, &lossless, is_near)?;
         let is_counted = |node: Node, option: &Edge| !idle.edges(node).contains(option);
         let mut longest = found.counting(&near, &is_counted);
         match longest.run() {
@@ -121,21 +120,24 @@ fn upper(ball: Ball) -> f64 {
     ball.to_f64() + ball.error().map_or(f64::INFINITY, |error| error.to_f64())
 }
 
-fn part(found: &Iteration<Ball>, graph: &Graph, keep: impl Fn(Node, &Edge) -> bool) -> Graph {
-    let mut part = graph.without_states(found.work);
-    part.nodes().for_each(|node| part.retain(node, |edge| keep(node, edge)));
-    part
-}
-
-/// The graph with only the edges of its maximal end components: the sets that some policy never leaves.
-fn end_components(found: &Iteration<Ball>, sources: &Sources, mut graph: Graph) -> Result<Graph> {
-    loop {
+/// Of the edges that pass `keep`, those of the maximal end components: the sets that some policy never leaves.
+fn end_components(
+    found: &Iteration<Ball>,
+    sources: &Sources,
+    graph: &Graph,
+    keep: impl Fn(Node, &Edge) -> bool,
+) -> Result<Graph> {
+    let mut graph = graph.part(keep, found.work);
+    while graph.edge_count() > 0 {
         let mut leaves: Vec<bool> = graph.nodes().map(|node| graph.edges(node).is_empty()).collect();
         sources.spread(&mut leaves, |node, leaves| {
             !found.movers[node as usize].chooses()
                 || graph.edges(node).iter().all(|edge| leaves[edge.to as usize])
         });
-        graph.nodes().filter(|&node| leaves[node as usize]).for_each(|node| graph.retain(node, |_| false));
+        graph = graph.part(|node, _| !leaves[node as usize], found.work);
+        if graph.edge_count() == 0 {
+            break;
+        }
         let mut changed = false;
         for component in Components::of(&graph, |_| true, found.work)?.iter() {
             let stays = |edge: &Edge| component.find(edge.to).is_some();
@@ -147,13 +149,17 @@ fn end_components(found: &Iteration<Ball>, sources: &Sources, mut graph: Graph) 
             }
         }
         if !changed {
-            return Ok(graph);
+            break;
         }
     }
+    Ok(graph)
 }
 
 /// The most that two values within one end component can differ by.
 fn spread(iteration: &Iteration<Ball>, idle: &Graph) -> Result<f64> {
+    if idle.edge_count() == 0 {
+        return Ok(0.0);
+    }
     let components = Components::of(idle, |_| true, iteration.work)?;
     let width = |nodes: &[Node]| {
         let highest = |sign: fn(&Ball) -> Ball| {

@@ -1,7 +1,7 @@
 //! Products and powers of polynomials with whole coefficients that are not negative.
 
-use dashu_base::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_base::{BitTest, Sign, UnsignedAbs};
+use dashu_int::{IBig, UBig, Word};
 
 use crate::work::product_cost;
 use oddsmith_core::{Budget, Result};
@@ -56,23 +56,51 @@ pub(super) fn multiply(long: &[IBig], short: &[IBig], plan: &Plan, budget: &Budg
     budget.foresee("this sum", 4.0 * length as f64 * ((widest(long) + widest(short)) / 8 + 32) as f64)?;
     match plan.method {
         Method::Packed { bits } => packed_product(long, short, bits, budget),
-        Method::Terms { differenced } => {
-            let mut product = vec![IBig::ZERO; length];
-            for (shift, factor) in terms(short, differenced) {
-                budget.check()?;
-                let pairs = product.iter_mut().skip(shift).zip(long);
-                match i8::try_from(&factor) {
-                    Ok(1) => pairs.for_each(|(sum, term)| *sum += term),
-                    Ok(-1) => pairs.for_each(|(sum, term)| *sum -= term),
-                    _ => pairs.for_each(|(sum, term)| *sum += term * &factor),
+        Method::Terms { differenced } => product_by_terms(long, short, differenced, budget),
+    }
+}
+
+/// The coefficients lie side by side as words of one width, so that no product of two terms allocates. They are
+/// added modulo that width, which every coefficient of the result fits.
+fn product_by_terms(long: &[IBig], short: &[IBig], differenced: bool, budget: &Budget) -> Result<Vec<IBig>> {
+    let bits = widest(long) + widest(short) + short.len().bit_len();
+    let (width, length) = (bits / Word::BITS as usize + 2, long.len() + short.len() - 1);
+    let mut product = vec![0; length * width];
+    for (shift, factor) in terms(short, differenced) {
+        budget.check()?;
+        let (sign, digits) = factor.as_sign_words();
+        for (sum, term) in product.chunks_exact_mut(width).skip(shift).zip(long) {
+            for (place, &digit) in digits.iter().enumerate() {
+                match sign {
+                    Sign::Positive => add_times::<false>(&mut sum[place..], term.as_sign_words().1, digit),
+                    Sign::Negative => add_times::<true>(&mut sum[place..], term.as_sign_words().1, digit),
                 }
             }
-            for i in (1..length).filter(|_| differenced) {
-                let (done, rest) = product.split_at_mut(i);
-                rest[0] += &done[i - 1];
-            }
-            Ok(product)
         }
+    }
+    for start in (width..product.len()).step_by(width).filter(|_| differenced) {
+        let (done, rest) = product.split_at_mut(start);
+        add_times::<false>(&mut rest[..width], &done[start - width..], 1);
+    }
+    Ok(product.chunks_exact(width).map(|words| UBig::from_words(words).into()).collect())
+}
+
+/// Adds `term * digit` to `sum`, or takes it away, modulo the size of `sum`.
+#[inline(always)]
+fn add_times<const TAKES: bool>(sum: &mut [Word], term: &[Word], digit: Word) {
+    let change = |own: &mut Word, by: Word| {
+        let (changed, wrapped) = if TAKES { own.overflowing_sub(by) } else { own.overflowing_add(by) };
+        *own = changed;
+        Word::from(wrapped)
+    };
+    let (beside, above) = sum.split_at_mut(term.len());
+    let mut carry = 0;
+    for (own, &word) in beside.iter_mut().zip(term) {
+        let (low, high) = word.carrying_mul(digit, carry);
+        carry = high + change(own, low);
+    }
+    for own in above {
+        carry = change(own, carry);
     }
 }
 
@@ -136,4 +164,42 @@ pub(super) fn power(poly: &[IBig], n: usize, budget: &Budget, mut emit: impl FnM
         emit(&recent[k % span]);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use super::*;
+
+    #[test]
+    fn every_method_gives_the_schoolbook_product() {
+        let word = prop_oneof![Just(0), Just(1), Just(Word::MAX), any::<Word>()];
+        let coefficient =
+            prop::collection::vec(word, 0..4).prop_map(|words| IBig::from(UBig::from_words(&words)));
+        let runs = prop::collection::vec((coefficient, 1..4usize), 1..6);
+        let poly = runs
+            .prop_map(|runs| Vec::from_iter(runs.into_iter().flat_map(|(term, count)| vec![term; count])));
+        let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let check = |[a, b]: [Vec<IBig>; 2]| {
+            let mut expected = vec![IBig::ZERO; a.len() + b.len() - 1];
+            for (i, x) in a.iter().enumerate() {
+                b.iter().enumerate().for_each(|(j, y)| expected[i + j] += x * y);
+            }
+            let bits = widest(&a) + widest(&b) + b.len().bit_len();
+            for method in [
+                Method::Terms { differenced: false },
+                Method::Terms { differenced: true },
+                Method::Packed { bits },
+            ] {
+                assert_eq!(
+                    multiply(&a, &b, &Plan { method, cost: 0.0 }, &Budget::default()).unwrap(),
+                    expected
+                );
+            }
+            Ok(())
+        };
+        TestRunner::new(config).run(&[poly.clone(), poly], check).unwrap();
+    }
 }

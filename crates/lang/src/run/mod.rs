@@ -88,11 +88,7 @@ impl World<'_> {
                 .insert(values, Situation { option, choice: options[option].clone(), next_best, is_played });
         }
         let advice = choices.into_values().map(|(advice, _)| advice).collect();
-        Ok(Play {
-            advice,
-            doubt: strategy.doubt,
-            mean: strategy.mean.map(oddsmith_core::Number::Approximate),
-        })
+        Ok(Play { advice, doubt: strategy.doubt, mean: strategy.mean })
     }
 
     pub fn explain(

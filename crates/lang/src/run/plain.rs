@@ -17,9 +17,15 @@ const LONG_CALL: u64 = 100;
 
 fn key(compiled: &Compiled, regs: &[Word], at: usize) -> Option<Key> {
     let operands = &compiled.sites[at].operands;
-    let [a, b, c, d] =
-        [0, 1, 2, 3].map(|index| operands.get(index).map_or(0, |&reg| u64::from(regs[reg as usize])));
-    (operands.len() <= 4).then_some(Key(compiled.first_site + at as u32, a << 32 | b, c << 32 | d))
+    let [a, b, c, d] = first_four(operands, regs);
+    let pair = |high: Word, low: Word| u64::from(high) << 32 | u64::from(low);
+    (operands.len() <= 4).then_some(Key(compiled.first_site + at as u32, pair(a, b), pair(c, d)))
+}
+
+#[inline(always)]
+fn first_four(operands: &[Reg], regs: &[Word]) -> [Word; 4] {
+    let word = |index: usize| operands.get(index).map_or(0, |&reg| regs[reg as usize]);
+    [word(0), word(1), word(2), word(3)]
 }
 
 impl World<'_> {
@@ -206,15 +212,18 @@ impl World<'_> {
     fn compute(&mut self, compiled: &Compiled, regs: &[Word], at: usize) -> Result<Word> {
         let site = &compiled.sites[at];
         let Action::Compute { op, .. } = &site.instr.action else { return Ok(UNSET) };
-        let word = |index: usize| site.operands.get(index).map_or(0, |&reg| regs[reg as usize]);
-        let (few, count) = ([0, 1, 2, 3].map(word), site.operands.len());
+        let (few, count) = (first_four(&site.operands, regs), site.operands.len());
         if !is_inexact(few[0])
             && !is_inexact(few[1])
             && let Some(result) = self.heap.quick(op, few[0], few[1])
         {
             return Ok(result);
         }
-        let all = if count > few.len() { Vec::from_iter((0..count).map(word)) } else { Vec::new() };
+        let all = if count > few.len() {
+            Vec::from_iter(site.operands.iter().map(|&reg| regs[reg as usize]))
+        } else {
+            Vec::new()
+        };
         let args = few.get(..count).unwrap_or(&all);
         if let Some(result) = self.heap.make(op, args) {
             return Ok(result);
