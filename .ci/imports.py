@@ -43,7 +43,7 @@ def child(file: Path, name: str) -> Path | None:
 def parent(file: Path) -> Path:
     folder = file.parent.parent if file.name == "mod.rs" else file.parent
     is_front_end = file.relative_to(ROOT).as_posix().startswith(FRONT_ENDS)
-    names = ("mod.rs", "main.rs" if is_front_end else "lib.rs")
+    names = ("mod.rs", "main.rs", "lib.rs") if is_front_end else ("mod.rs", "lib.rs")
     return next((folder / name for name in names if (folder / name).exists()), file)
 
 
@@ -74,7 +74,9 @@ def imports(file: Path) -> set[Path]:
 
 def main() -> int:
     files = sorted(
-        file for pattern in ("src", "crates/*/src", "web/engine/src", "python/src") for file in ROOT.glob(f"{pattern}/**/*.rs")
+        file
+        for pattern in ("src", "crates/*/src", "web/engine/src", "python/src")
+        for file in ROOT.glob(f"{pattern}/**/*.rs")
     )
     faults = [
         f"{file.relative_to(ROOT)} names the inner crate {inner[0]}"
