@@ -43,6 +43,8 @@ fn page(markdown: &str) -> String {
     };
     let mut body = String::new();
     html::push_html(&mut body, events.iter().enumerate().map(for_the_site));
+    // The content security policy forbids inline styles.
+    let body = body.replace(r#" style="text-align: right">"#, r#" class="figure">"#);
     let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
     FRAME.replace("{title}", title).replace("{body}", &body)
 }
