@@ -48,15 +48,15 @@ impl Responder {
         let kept = recent().iter().find(|(asked, _)| asked == question).map(|(_, report)| report.clone());
         let report = match kept {
             Some(report) => report,
-            None => {
-                let report = Arc::new(question.request()?.run_within(budget)?);
-                if report.memory() <= LARGEST_KEPT {
-                    recent().push_front((question.clone(), report.clone()));
-                    recent().truncate(MOST_KEPT);
-                }
-                report
-            }
+            None => Arc::new(question.request()?.run_within(budget)?),
         };
+        if report.memory() <= LARGEST_KEPT {
+            // One that is used again goes to the front, so that it outlasts the steps of a slider.
+            let mut recent = recent();
+            recent.retain(|(asked, _)| asked != question);
+            recent.push_front((question.clone(), report.clone()));
+            recent.truncate(MOST_KEPT);
+        }
         reply::of(&report, look, &|name| question.text_of(name), budget)
     }
 }

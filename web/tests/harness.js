@@ -3,17 +3,19 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 import { encode } from "../page/js/link.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
+const DOWNLOADS = join(ROOT, "target/downloads");
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
 async function server() {
@@ -38,7 +40,9 @@ async function site() {
 export const HOSTS = { "oddsmith serve": server, "the static site": site };
 
 export function launch() {
-  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+  if (process.env.FIREFOX) {
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, downloadsPath: DOWNLOADS });
+  }
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
   assert.ok(executablePath, "put `chromium` on the PATH, or name a browser in CHROMIUM");
@@ -89,7 +93,20 @@ export class Visit {
     for (const words of expected) assert.ok(text.includes(words), `no "${words}" in:\n${text.slice(0, 3000)}`);
   }
 
+  /** The pixels by which the page scrolls sideways. */
+  overflow() {
+    return this.page.locator("html").evaluate((own) => own.scrollWidth - own.clientWidth);
+  }
+
   async download(name) {
+    if (process.env.FIREFOX) {
+      // Firefox saves the file, but does not tell Playwright of one that a script made.
+      const earlier = readdirSync(DOWNLOADS);
+      await this.press(name);
+      await setTimeout(3000);
+      const saved = readdirSync(DOWNLOADS).find((file) => !earlier.includes(file));
+      return readFile(join(DOWNLOADS, saved));
+    }
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     return readFile(await download.path());
   }

@@ -371,7 +371,7 @@ onBothHosts({
     await visit.page.getByRole("link", { name: "Manual" }).click();
     await visit.page.getByRole("link", { name: "its functions" }).click();
     await visit.page.locator("main[data-linked] td a").first().waitFor();
-    assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 320);
+    assert.equal(await visit.overflow(), 0);
     await visit.page.evaluate(axe.source);
     const { violations } = await visit.page.evaluate(() => globalThis.axe.run());
     assert.deepEqual(
@@ -413,7 +413,7 @@ onBothHosts({
       await visit.page.keyboard.press("ArrowRight");
       await visit.settled();
       assert.equal(await visit.page.getByRole("tab", { selected: true }).innerText(), name);
-      assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 320, name);
+      assert.equal(await visit.overflow(), 0, name);
     }
   },
 });

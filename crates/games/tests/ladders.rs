@@ -120,6 +120,25 @@ fn draws_only_stretch_the_climb() {
 }
 
 #[test]
+fn a_needed_win_rate_is_the_least_that_is_enough() {
+    for (ladder, games) in [(WALK, "4"), (WALK, "9"), ("hearthstone-2014", "300"), (SIMPLIFIED, "2000")] {
+        let chances = |rate: &str| {
+            let answer = ask(Climb, ladder, &[("games", games), ("win-rate", rate)]);
+            Vec::from_iter(answer.tables[0].rows.iter().filter_map(|row| match &row[1] {
+                Cell::Chance(chance) => Some(chance.to_f64()),
+                _ => None,
+            }))
+        };
+        let within = |tenths: f64| chances(&format!("{tenths}/1000"))[0];
+        let [_, half, most] = chances("60%")[..] else { panic!("a chance and two rates") };
+        for (rate, wanted) in [(half, 0.5), (most, 0.9)] {
+            let tenths = (rate * 1000.0).round();
+            assert!(within(tenths - 1.0) < wanted && wanted <= within(tenths), "{games} games at {rate}");
+        }
+    }
+}
+
+#[test]
 fn win_rates_may_change_with_the_position() {
     // Each step up takes 1 game where all are won, and else 2 more than the step before.
     near(mean_games(WALK, &[("win-rate", "100%,2=50%")]), 1.0 + 1.0 + 3.0 + 5.0, 1e-12);

@@ -2,6 +2,10 @@
 
 import { h, messageOf, notify } from "./dom.js";
 
+/** A browser may count clicks anew when another button has come under the pointer. */
+const DOUBLE_CLICK_MS = 400;
+let removedAt = -Infinity;
+
 /** @typedef {{min: number, max: number, step: number, unit?: string, isChance?: boolean}} Range */
 
 let groups = 0;
@@ -27,7 +31,11 @@ export function button(label, onclick, className = "") {
  */
 export function remover(label, what, remove) {
   const own = button(label, remove, "quiet");
-  own.onclick = ({ detail }) => detail < 2 && remove();
+  own.onclick = ({ detail: clicks, timeStamp }) => {
+    if (clicks > 1 || (clicks === 1 && timeStamp - removedAt < DOUBLE_CLICK_MS)) return;
+    removedAt = timeStamp;
+    remove();
+  };
   return Object.assign(own, { ariaLabel: `Remove ${what}` });
 }
 

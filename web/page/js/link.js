@@ -40,13 +40,12 @@ export async function decode(fragment) {
  */
 async function unpack(base64) {
   const packed = new Blob([fromBase64(base64.replaceAll("-", "+").replaceAll("_", "/"))]);
-  let size = 0;
-  const capped = new TransformStream({
-    transform(chunk, out) {
-      size += chunk.length;
-      if (size > MOST_BYTES) throw new Error("too large");
-      out.enqueue(chunk);
-    },
-  });
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(capped)).json();
+  const reader = packed.stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
+  for (let size = 0, read = await reader.read(); !read.done; read = await reader.read()) {
+    size += read.value.length;
+    if (size > MOST_BYTES) throw new Error("too large");
+    chunks.push(read.value);
+  }
+  return JSON.parse(await new Blob(chunks).text());
 }

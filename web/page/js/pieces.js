@@ -59,9 +59,13 @@ export class Layout {
   #section(piece, startsOpen, drawn) {
     const key = `${piece.kind} ${piece.name}`;
     const label = h("small", {}, LABELS[piece.kind] ?? "");
-    const summary = h("summary", { onclick: () => this.#opened.set(key, !details.open) }, piece.name, label);
+    const draw = () => details.childElementCount === 1 && details.append(drawn(piece));
+    const onclick = () => (this.#opened.set(key, !details.open), draw());
     const open = this.#opened.get(key) ?? startsOpen;
-    const details = h("details", { open, className: `of-${piece.kind}` }, summary, drawn(piece));
+    const summary = h("summary", { onclick }, piece.name, label);
+    const details = h("details", { open, className: `of-${piece.kind}`, ontoggle: draw }, summary);
+    // A folded chart waits until it is opened, which keeps the sliders quick.
+    if (open || !CHARTS.includes(piece.kind)) draw();
     return details;
   }
 }

@@ -50,3 +50,48 @@ macro_rules! amount {
 amount!(Ball, Number::Approximate);
 amount!(Fraction, Number::Exact);
 amount!(Number, std::convert::identity);
+
+/// A bare double has no bound on its error, so it suits a search that only compares.
+impl Amount for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        *self == 0.0
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    #[inline]
+    fn add_product(&mut self, a: &Self, b: &Self) {
+        *self += a * b;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn negated(&self) -> Self {
+        -self
+    }
+
+    fn inverse(&self) -> Self {
+        self.recip()
+    }
+
+    fn words(&self) -> usize {
+        0
+    }
+
+    fn to_ball(&self) -> Ball {
+        Ball::exactly(*self).unbounded()
+    }
+
+    fn into_number(self) -> Number {
+        Number::Approximate(self.to_ball())
+    }
+}

@@ -1,7 +1,7 @@
 //! How many games it takes to reach a rank.
 
 use oddsmith_core::figures::amount_in;
-use oddsmith_core::{Ball, Cell, Diagnostic, Number, Rational, Result, Table, Value};
+use oddsmith_core::{Amount, Cell, Diagnostic, Number, Rational, Result, Table, Value};
 use oddsmith_engine::Work;
 use oddsmith_engine::chain::{self, Game, Move, Reading, Role, Rules};
 
@@ -102,7 +102,7 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
     for games in options.games(0)? {
         rows.push((
             format!("chance within {games} games"),
-            Cell::Chance(Number::Approximate(arrives(play, games, work)?).rounded()),
+            Cell::Chance(Number::Approximate(arrives(play, games, Number::to_ball, work)?).rounded()),
         ));
         for percent in [50, 90] {
             let needed = needed_rate(play, games, f64::from(percent) / 100.0, work)?;
@@ -141,13 +141,13 @@ pub(super) fn answer(mut play: &Play, options: &Options, work: &Work) -> Result<
 }
 
 /// The chance of being at the goal after so many games.
-fn arrives(play: &Play, games: usize, work: &Work) -> Result<Ball> {
+fn arrives<W: Amount>(play: &Play, games: usize, convert: fn(&Number) -> W, work: &Work) -> Result<W> {
     let starts = play.starts();
-    let steps = play.steps(starts.iter().map(|(player, _)| *player), Number::to_ball, work)?;
-    let shares = (0..games).try_fold(spread(&steps, &starts, Number::to_ball), |shares, _| {
+    let steps = play.steps(starts.iter().map(|(player, _)| *player), convert, work)?;
+    let shares = (0..games).try_fold(spread(&steps, &starts, convert), |shares, _| {
         work.budget.check().map(|()| steps.advance(&shares))
     })?;
-    let mut arrived = Ball::ZERO;
+    let mut arrived = W::ZERO;
     steps
         .states
         .iter()
@@ -166,7 +166,7 @@ fn needed_rate(play: &Play, games: usize, chance: f64, work: &Work) -> Result<Op
             share: Number::ONE,
             rates: vec![(play.ladder.bottom, Number::ratio(middle, 1000))],
         }];
-        *if arrives(&Play { skills, ..play.clone() }, games, work)?.to_f64() >= chance {
+        *if arrives(&Play { skills, ..play.clone() }, games, Number::to_f64, work)? >= chance {
             &mut enough
         } else {
             &mut too_low
