@@ -26,6 +26,10 @@ pub(crate) fn misread(cause: toml::de::Error) -> Diagnostic {
         ([key], _) if said.starts_with("missing field") => {
             Diagnostic::error(format!("the key `{key}` is missing"))
         }
+        (_, Some(("invalid type: sequence", "a map"))) => {
+            Diagnostic::error("this must be a table of keys and values")
+                .hint("a table has single brackets, as in `[attacks.sword]` or `[ranks]`")
+        }
         (_, Some((_, wanted))) => Diagnostic::error(match wanted {
             "i64" => "this must be a whole number, with no quotes".into(),
             "a string" => "this must be text in quotes".into(),

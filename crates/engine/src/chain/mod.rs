@@ -15,6 +15,7 @@ mod labels;
 mod levels;
 mod listing;
 mod long_run;
+mod mixture;
 mod model;
 mod policy;
 mod reading;

@@ -45,7 +45,7 @@ impl<S: Clone + Eq + Hash, W: Amount> Steps<S, W> {
         self.edges.len()
     }
 
-    fn row(&self, state: usize) -> &[(u32, W)] {
+    pub(super) fn row(&self, state: usize) -> &[(u32, W)] {
         &self.edges[state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]]
     }
 

@@ -85,26 +85,20 @@ fn history(play: &Play, weights: &[Number], loyal: bool, seasons: usize, work: &
     if all.is_zero() {
         return Err(activity::nobody(weights.len()));
     }
+    let unit = all.to_ball().inverse();
+    let weights = Vec::from_iter(weights.iter().map(|weight| weight.to_ball().times(&unit)));
+    if !loyal {
+        add(&games.mixture(heads.len(), &weights, &work.budget)?, Ball::ONE)?;
+        return Ok(history);
+    }
     let mut shares: Vec<Vec<Ball>> =
         heads.iter().map(|&head| spread(&games, &[(head, Number::ONE)], Number::to_ball)).collect();
-    let (mut mixed, unit) =
-        (vec![vec![Ball::ZERO; games.states.len()]; heads.len()], all.to_ball().inverse());
-    for (played, weight) in weights.iter().enumerate() {
-        work.budget.progress("games played", played as u64)?;
+    for (played, share) in (0..).zip(weights) {
+        work.budget.progress("games played", played)?;
         shares.iter_mut().for_each(|shares| *shares = games.advance(shares));
-        let share = weight.to_ball().times(&unit);
-        if loyal && !share.is_zero() {
+        if !share.is_zero() {
             add(&shares, share)?;
         }
-        mixed
-            .iter_mut()
-            .flatten()
-            .zip(shares.iter().flatten())
-            .filter(|_| !loyal)
-            .for_each(|(sum, chance)| sum.add_product(chance, &share));
-    }
-    if !loyal {
-        add(&mixed, Ball::ONE)?;
     }
     Ok(history)
 }
