@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
@@ -41,6 +41,7 @@ export const HOSTS = { "oddsmith serve": server, "the static site": site };
 
 export function launch() {
   if (process.env.FIREFOX) {
+    mkdirSync(DOWNLOADS, { recursive: true });
     return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, downloadsPath: DOWNLOADS });
   }
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));

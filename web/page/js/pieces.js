@@ -59,8 +59,13 @@ export class Layout {
   #section(piece, startsOpen, drawn) {
     const key = `${piece.kind} ${piece.name}`;
     const label = h("small", {}, LABELS[piece.kind] ?? "");
-    const draw = () => details.childElementCount === 1 && details.append(drawn(piece));
-    const onclick = () => (this.#opened.set(key, !details.open), draw());
+    const draw = () => {
+      if (details.childElementCount === 1) details.append(drawn(piece));
+    };
+    const onclick = () => {
+      this.#opened.set(key, !details.open);
+      draw();
+    };
     const open = this.#opened.get(key) ?? startsOpen;
     const summary = h("summary", { onclick }, piece.name, label);
     const details = h("details", { open, className: `of-${piece.kind}`, ontoggle: draw }, summary);
