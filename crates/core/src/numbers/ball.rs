@@ -257,8 +257,25 @@ impl Ball {
         *self = Self { middle, radius, scale: self.scale }.normal();
     }
 
+    /// Where all is at one scale, only the sum need be in range.
     #[inline(always)]
     pub fn add_product(&mut self, a: &Self, b: &Self) {
+        let product = a.middle * b.middle;
+        let carried = a.radius * (b.middle.abs() + b.radius) + b.radius * a.middle.abs();
+        let middle = self.middle + product;
+        // A sum is off by no more than either term, so adding 0 loses nothing.
+        let least = |a: f64, b: f64| if a < b { a } else { b };
+        let rounding = least(middle.abs() * ROUNDING, least(self.middle.abs(), product.abs()));
+        let radius = self.radius + (carried + product.abs() * ROUNDING) + rounding;
+        if self.scale == a.scale + b.scale && is_in_range(middle, radius) {
+            (self.middle, self.radius) = (middle, radius);
+        } else {
+            self.add_product_across_scales(a, b);
+        }
+    }
+
+    #[inline(never)]
+    fn add_product_across_scales(&mut self, a: &Self, b: &Self) {
         if !a.is_zero() && !b.is_zero() {
             self.add(&(*a * *b));
         }
@@ -287,5 +304,50 @@ impl Ball {
 
     pub fn to_ball(&self) -> Ball {
         *self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dashu_ratio::RBig;
+
+    use super::*;
+
+    /// The middle, and the ends of what is enclosed.
+    fn exact(ball: &Ball) -> [RBig; 3] {
+        let unit = RBig::from(UBig::ONE << (STEP_BITS as usize * ball.scale.unsigned_abs() as usize));
+        let [middle, radius] = [ball.middle, ball.radius].map(|part| {
+            let part = RBig::try_from(part).unwrap();
+            if ball.scale < 0 { part / &unit } else { part * &unit }
+        });
+        // As in `Ball::error`.
+        let radius = radius * RBig::try_from(1.001).unwrap();
+        [&middle - &radius, &middle + &radius, middle]
+    }
+
+    #[test]
+    fn a_sum_with_a_product_encloses_the_fraction() {
+        let mut seed = 1u64;
+        let mut below = |end: u64| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (seed >> 33) % end
+        };
+        for _ in 0..3000 {
+            let [mut sum, a, b] = [(); 3].map(|()| {
+                let shift = [0, 0, 0, -70, -250, 250, -600][below(7) as usize];
+                let ball = Ball::shifted((below(9) as f64 - 4.0) / 7.0, shift);
+                ball.blurred([0.0, 0.0, 1e-12][below(3) as usize])
+            });
+            let [own, x, y] = [&sum, &a, &b].map(exact);
+            sum.add_product(&a, &b);
+            let [low, high, _] = exact(&sum);
+            // The margin is taken off the inputs again, by going only most of the way to their ends.
+            let near =
+                |ends: &[RBig; 3], side: usize| (&ends[side] * RBig::from(499) + &ends[2]) / RBig::from(500);
+            for corner in 0..8 {
+                let value = near(&own, corner & 1) + near(&x, corner >> 1 & 1) * near(&y, corner >> 2);
+                assert!(low <= value && value <= high, "{a:?} * {b:?} made {sum:?}");
+            }
+        }
     }
 }

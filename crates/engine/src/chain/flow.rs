@@ -165,16 +165,17 @@ impl<'a, W: Scalar> Flow<'a, W> {
             }
             self.system.recycle(solver);
         }
+        let (mut held_words, mut cost) = (self.words, 0.0);
         for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
             let words = from[0].words();
             for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
                 let (to, chance) =
                     (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
                 for (to, from) in to.iter_mut().zip(from).filter(|(_, from)| !from.is_zero()) {
-                    self.words = self.words.saturating_sub(to.words());
+                    held_words = held_words.saturating_sub(to.words());
                     to.add_product(from, chance);
-                    self.words += to.words();
-                    self.cost += product_cost(words, chance.words());
+                    held_words += to.words();
+                    cost += product_cost(words, chance.words());
                 }
                 for (slot, &counter) in self.counters.iter().enumerate() {
                     if let Some(gain) = self.weights.gain(edge.label, counter) {
@@ -186,6 +187,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                 }
             }
         }
+        (self.words, self.cost) = (held_words, self.cost + cost);
         Ok(true)
     }
 
@@ -204,8 +206,8 @@ impl<'a, W: Scalar> Flow<'a, W> {
             if let Some((counter, power)) = self.meaning(lane) {
                 for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
                     for edge in self.graph.edges(node) {
-                        if let Some((to, gain)) =
-                            component.find(edge.to).zip(self.weights.gain(edge.label, counter))
+                        if let Some(gain) = self.weights.gain(edge.label, counter)
+                            && let Some(to) = component.find(edge.to)
                         {
                             add_gain(&mut lane_values[to], from, lane, power, gain);
                         }

@@ -228,6 +228,14 @@ impl Batch {
 
 /// Joins the edges that have the same end and gains, and tells how many are left at the front.
 fn merge(edges: &mut [Edge], labels: &mut Labels) -> usize {
+    let mut seen = [0u64; 16];
+    let may_repeat = |edge: &Edge| {
+        let (word, bit) = (&mut seen[edge.to as usize / 64 % 16], 1 << (edge.to % 64));
+        std::mem::replace(word, *word | bit) & bit != 0
+    };
+    if !edges.iter().any(may_repeat) {
+        return edges.len();
+    }
     edges.sort_unstable_by_key(|edge| (edge.to, labels.gains_number(edge.label), edge.label));
     let (mut kept, mut at, mut run) = (0, 0, Vec::new());
     while let Some(&first) = edges.get(at) {

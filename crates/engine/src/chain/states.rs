@@ -26,9 +26,11 @@ pub struct States {
 #[inline]
 pub(super) fn hash(state: &[Word]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed =
-        state.iter().fold(0u64, |hash, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(ODD));
-    mixed >> 32
+    let mix = |hash: u64, words: u64| (hash.rotate_left(26) ^ words).wrapping_mul(ODD);
+    let (pairs, last) = state.as_chunks();
+    let mixed = pairs.iter().fold(0, |hash, &[a, b]| mix(hash, u64::from(a) | u64::from(b) << 32));
+    // The last round also spreads the upper word of the last pair.
+    mix(mixed, last.first().map_or(0, |&word| word.into())) >> 32
 }
 
 /// Word by word, since states are too short for a call to pay.
