@@ -1,18 +1,14 @@
 //! Where a chain stands after a random number of steps: the rows of `w_1 P + w_2 P^2 + …`.
 //!
 //! The rows advance side by side in plain doubles. Nothing is subtracted, so one relative bound covers every number.
-//! One that would underflow is raised to `FLOOR`, and no later chance is off by more than the sum of those raises.
 
 use std::hash::Hash;
 
 use oddsmith_core::numbers::ROUNDING;
 use oddsmith_core::{Ball, Budget, Result};
 
+use super::floor::{FLOOR, NEGLIGIBLE, floored};
 use super::steps::Steps;
-
-const FLOOR: f64 = 1e-150;
-/// The raises may be at most this share of a chance.
-const NEGLIGIBLE: f64 = 1e-20;
 
 impl<S: Clone + Eq + Hash> Steps<S, Ball> {
     /// The row of each of the first `starts` states. `weights` has the chance of one step, of two, and so on.
@@ -27,8 +23,8 @@ impl<S: Clone + Eq + Hash> Steps<S, Ball> {
         let mut mixed = vec![Ball::ZERO; self.states.len()];
         let mut shares = mixed.clone();
         shares[start] = Ball::ONE;
-        for weight in weights {
-            budget.check()?;
+        for (step, weight) in (0..).zip(weights) {
+            budget.progress("games played", step)?;
             shares = self.advance(&shares);
             mixed.iter_mut().zip(&shares).for_each(|(sum, share)| sum.add_product(share, weight));
         }
@@ -59,7 +55,7 @@ impl<S: Clone + Eq + Hash> Steps<S, Ball> {
         let (mut next, mut mixed) = (here.clone(), here.clone());
         (0..starts).for_each(|start| here[lane(start)][start] = 1.0);
         for (step, weight) in (0..).zip(weights.iter().map(Ball::to_f64)) {
-            budget.progress("steps", step)?;
+            budget.progress("games played", step)?;
             next.fill(0.0);
             for from in 0..states {
                 for (to, chance) in self.row(from) {
@@ -68,7 +64,7 @@ impl<S: Clone + Eq + Hash> Steps<S, Ball> {
                 }
             }
             for (share, sum) in next.iter_mut().zip(&mut mixed) {
-                *share = if *share > 0.0 && *share < FLOOR { FLOOR } else { *share };
+                *share = floored(*share);
                 *sum += *share * weight;
             }
             std::mem::swap(&mut here, &mut next);

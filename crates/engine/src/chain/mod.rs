@@ -7,6 +7,7 @@ mod effects;
 mod ending;
 mod explain;
 mod explore;
+mod floor;
 mod flow;
 mod game;
 mod graph;

@@ -1,15 +1,12 @@
 //! Listing a counter that only ever gains one amount, such as turns, in plain doubles.
 //!
 //! All runs then move from one total to the next together. Nothing is subtracted, so one relative bound covers
-//! every number. One that would underflow is raised to `FLOOR`, and no later chance is off by more than the sum
-//! of those raises.
+//! every number.
 
 use oddsmith_core::numbers::ROUNDING;
 use oddsmith_core::{Amount, Ball, Budget, Result};
 
-const FLOOR: f64 = 1e-150;
-/// The raises may be at most this share of a listed chance.
-const NEGLIGIBLE: f64 = 1e-20;
+use crate::chain::floor::{FLOOR, NEGLIGIBLE, floored};
 
 pub(super) struct Lockstep {
     level: Vec<Step<f64>>,
@@ -104,7 +101,7 @@ impl Lockstep {
             self.gaining
                 .iter()
                 .for_each(|step| next[step.to as usize] += here[step.from as usize] * step.chance);
-            next.iter_mut().for_each(|chance| *chance = if *chance > 0.0 { chance.max(FLOOR) } else { 0.0 });
+            next.iter_mut().for_each(|chance| *chance = floored(*chance));
             raised += FLOOR * next.len() as f64;
             std::mem::swap(&mut here, &mut next);
             stretch.totals += 1;
