@@ -1,13 +1,13 @@
 //! Backward induction on an MDP without cycles: V(s) is the best, or the mean, of r + V(t) over its transitions.
 //!
 //! The search is depth first, so it keeps a value for each state and only the transitions of the path in hand. In a
-//! large game each core makes the same search in an order of its own, and they share the values that took long. A
+//! large game each core makes the same search in an order of its own, and they share some of their values. A
 //! value depends on nothing but its state, so it does not matter who finds it.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use oddsmith_core::{Ball, Number, Result, Value, threads};
+use oddsmith_core::{Ball, Number, Result, threads};
 use rustc_hash::FxHashMap;
 
 use super::flow::Weights;
@@ -15,7 +15,7 @@ use super::graph::Edge;
 use super::growth::{Forecast, with_growth};
 use super::policy::Goal;
 use super::states::{FIRST, Node, States, bytes, make_room};
-use super::{Model, Place, Transitions};
+use super::{Model, Place, Spelling, Transitions};
 use crate::Work;
 use crate::linear::Scalar;
 use crate::work::product_cost;
@@ -69,8 +69,7 @@ enum Found {
 /// What the searches of one game tell each other.
 #[derive(Default)]
 struct Shared {
-    /// By the state as a twin knows it: its value and its mark.
-    values: Mutex<FxHashMap<Vec<Value>, (Ball, Mark)>>,
+    values: Mutex<FxHashMap<Spelling, (Ball, Mark)>>,
     is_over: AtomicBool,
 }
 
@@ -100,6 +99,8 @@ struct Search<'s, W> {
     marks: Vec<Mark>,
     path: Vec<Frame>,
     edges: Vec<Edge>,
+    /// The transitions followed so far, and those of them that are behind no shared value.
+    followed: usize,
     effort: usize,
     /// By place.
     sharing: Vec<Sharing>,
@@ -108,10 +109,20 @@ struct Search<'s, W> {
 
 #[derive(Clone, Copy, Default)]
 struct Sharing {
-    /// The size of the last state that was put in a twin's terms. That pays for a value of as many transitions.
+    /// The size of the last state that was spelled out. That pays for a value of as many transitions.
     bytes: usize,
     /// How often a value may yet be asked for in vain.
     credit: usize,
+    /// The states here so far.
+    entered: usize,
+}
+
+impl Sharing {
+    /// Whether this place has so few states that all their values are shared. One that was quick to find may rest on
+    /// values that only its finder has, and so be slow for the others.
+    fn is_rare(&self, followed: usize) -> bool {
+        self.entered * (100 + self.bytes) < followed
+    }
 }
 
 impl<'s, W: Scalar> Search<'s, W> {
@@ -126,6 +137,7 @@ impl<'s, W: Scalar> Search<'s, W> {
             marks,
             path,
             edges,
+            followed: 0,
             effort: 0,
             sharing,
             shared_bytes: 0,
@@ -233,10 +245,13 @@ impl<'s, W: Scalar> Search<'s, W> {
     ) -> Result<()> {
         let (state, first, effort) = (self.states.get(node), self.edges.len(), self.effort);
         let place = state[0] as usize;
-        if let Some((shared, _)) = self.team.filter(|_| self.sharing[place].credit > 0) {
-            let key = model.export(state);
+        let sharing = &mut self.sharing[place];
+        sharing.entered += 1;
+        if let Some((shared, _)) = self.team.filter(|_| sharing.credit > 0 || sharing.is_rare(self.followed))
+        {
+            let key = model.spell(state);
             let known = shared.values.lock().ok().and_then(|values| values.get(&key).copied());
-            self.sharing[place].credit = self.sharing[place].credit + 5 * usize::from(known.is_some()) - 1;
+            sharing.credit = (sharing.credit + 5 * usize::from(known.is_some())).saturating_sub(1);
             if let Some((value, mark)) = known {
                 self.values[node as usize] = W::from_number(&Number::Approximate(value));
                 self.marks[node as usize] = mark;
@@ -248,6 +263,7 @@ impl<'s, W: Scalar> Search<'s, W> {
             transitions.follow(model, state).map_err(|fault| with_growth(fault, &self.states, model))?;
             transitions.look_up(&mut self.states, &mut self.edges);
             self.effort += transitions.len();
+            self.followed += transitions.len();
         }
         self.values.resize(self.states.len(), W::ZERO);
         self.marks.resize(self.states.len(), NEW);
@@ -256,17 +272,18 @@ impl<'s, W: Scalar> Search<'s, W> {
         Ok(())
     }
 
-    /// Takes the last state off the path, and shares its value if that took long.
+    /// Takes the last state off the path, and shares its value if that pays.
     #[inline]
     fn leave(&mut self, model: &dyn Model) {
         let Some(Frame { node, first, effort, .. }) = self.path.pop() else { return };
         self.edges.truncate(first);
         let state = self.states.get(node);
         let sharing = &mut self.sharing[state[0] as usize];
-        if let Some((shared, _)) = self.team.filter(|_| self.effort - effort > 300 + sharing.bytes) {
+        let pays = self.effort - effort > 300 + sharing.bytes || sharing.is_rare(self.followed);
+        if let Some((shared, _)) = self.team.filter(|_| pays) {
             let (key, found) =
-                (model.export(state), (self.values[node as usize].to_ball(), self.marks[node as usize]));
-            *sharing = Sharing { bytes: key.iter().map(Value::bytes).sum(), credit: sharing.credit + 4 };
+                (model.spell(state), (self.values[node as usize].to_ball(), self.marks[node as usize]));
+            (sharing.bytes, sharing.credit) = (key.bytes(), sharing.credit + 4);
             self.shared_bytes += 100 + sharing.bytes;
             self.effort = effort;
             _ = shared.values.lock().map(|mut values| values.insert(key, found));

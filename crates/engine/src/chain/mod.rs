@@ -35,7 +35,7 @@ pub use explain::explain;
 pub use game::{Game, Move, Reading, Reward, Role, Rules};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
-pub use model::{Model, Output, Place, Transitions, Twin};
+pub use model::{Model, Output, Place, Spelling, Transitions, Twin};
 pub use policy::Goal;
 pub use sample::solve_or_sample;
 pub use states::{States, Word};

@@ -89,8 +89,27 @@ pub trait Model {
         state.iter().map(|&word| i64::from(word).into()).collect()
     }
 
+    /// A short key for a state, which is the same for every twin.
+    fn spell(&self, state: &[Word]) -> Spelling {
+        Spelling { words: state.into(), values: Vec::new() }
+    }
+
     fn import(&mut self, state: &[Value]) -> Result<Vec<Word>> {
         Ok(state.iter().filter_map(|word| Some(word.as_number()?.to_i64()? as Word)).collect())
+    }
+}
+
+/// See [`Model::spell`].
+#[derive(PartialEq, Eq, Hash)]
+pub struct Spelling {
+    pub words: Vec<Word>,
+    /// What has no words that twins agree on.
+    pub values: Vec<Value>,
+}
+
+impl Spelling {
+    pub(super) fn bytes(&self) -> usize {
+        4 * self.words.capacity() + self.values.iter().map(Value::bytes).sum::<usize>()
     }
 }
 

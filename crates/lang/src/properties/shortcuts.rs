@@ -4,8 +4,8 @@ use oddsmith_core::{Arithmetic, Budget, Sample, Settings};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::programs::{games, programs};
-use super::{assert_covers, assert_same, check_all, solve};
+use super::programs::{PRELUDE, fill, games, number, programs};
+use super::{agrees_with_enumeration, assert_covers, assert_same, check_all, solve};
 use crate::Program;
 use crate::lower::Manner;
 
@@ -25,6 +25,31 @@ fn the_best_mean_is_that_of_the_strategy() {
         }
         true
     });
+}
+
+#[test]
+fn overkill_is_followed_once_for_all_its_outcomes() {
+    let blows = &[
+        "a = max(0, a - d4)",
+        "a = max($, a - d{-1, 0, 2, 5})",
+        "a -= d4; if a <= $ { b += 1 }",
+        "b = min(3, b + d4)",
+        "b = min(5 / 2, d3 + b)",
+        "let hit = d4; a = max(0, a - hit); c += hit",
+        "let left = a - d4; c += left > 0; a = left",
+        "row[d2 - 1] = max(0, row[0] - d4); a = row[1]",
+        "a = max(0, a - d{1 / 2, 1, 3})",
+        "a = max(0, a - 2d2) + $",
+        "a = a / 2 + (a > 1)",
+        "a = a > $",
+    ];
+    let blow = || fill(blows, vec![number()]);
+    let outputs = fill(&["a", "a > 0", "[a <= 0, b >= 3]", "c + (b > $)"], vec![number()]);
+    let texts = fill(
+        &["a = d4; b = d3\n$\n$\noutput $", "a = 2 + d2\nrepeat 2 { $ }\n$\noutput $"],
+        vec![blow(), blow(), outputs],
+    );
+    check_all(300, 250, texts.prop_map(|text| format!("{PRELUDE}{text}")), agrees_with_enumeration);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use oddsmith_engine::chain::{Output, Place, Word};
 use oddsmith_engine::dice::Comparison;
 
 use super::heap::{Heap, UNSET, is_inexact};
+use super::overkill::Overkill;
 use super::regions::{Region, regions};
 use crate::code::{Action, Ask, Cut, Exit, Instr, Op, Operand, Reg, Register, RollKind};
 use crate::optimize::Draft;
@@ -28,6 +29,8 @@ pub enum Code {
     FloorDivide(Reg, Reg, Reg),
     Modulo(Reg, Reg, Reg),
     Index(Reg, Reg, Reg),
+    /// A list, an index and the new item.
+    Replace(Reg, [Reg; 3]),
     Compare(Orders, Reg, Reg, Reg),
     /// A comparison and the branch on it, to the first target if it holds.
     Test(Orders, Reg, Reg, [u32; 2]),
@@ -95,12 +98,13 @@ pub struct Site {
     pub operands: Vec<Reg>,
     /// For a roll: the registers that each outcome must find unchanged.
     pub saved: Vec<Reg>,
+    pub overkill: Option<Overkill>,
 }
 
 impl Site {
     fn empty(span: Span) -> Self {
         let instr = Instr::new(Action::Keep(Vec::new()), span);
-        Self { instr, args: Vec::new(), operands: Vec::new(), saved: Vec::new() }
+        Self { instr, args: Vec::new(), operands: Vec::new(), saved: Vec::new(), overkill: None }
     }
 }
 
@@ -213,8 +217,11 @@ impl Compiler<'_> {
         let block = &self.draft.routine.blocks[id];
         let first = self.out.code.len();
         // What is live after each instruction that needs to know, last first.
-        let mut after = Vec::new();
-        for instr in block.code.iter().rev() {
+        let (mut after, mut overkills) = (Vec::new(), vec![None; block.code.len()]);
+        for (at, instr) in block.code.iter().enumerate().rev() {
+            if let Some(before) = at.checked_sub(1) {
+                overkills[before] = Overkill::of(self.draft, &block.code[before], instr, &live);
+            }
             if matches!(
                 instr.action,
                 Action::Roll { .. } | Action::Cut(_) | Action::Output { .. } | Action::Choose { .. }
@@ -280,17 +287,9 @@ impl Compiler<'_> {
                     let (choose, live) =
                         (Code::Choose(*to, self.reg(options)?), after.pop().unwrap_or_default());
                     let saved: Vec<Reg> = live.keys().copied().collect();
-                    [before, choose].into_iter().for_each(|code| {
-                        self.push(
-                            code,
-                            Site {
-                                instr: instr.clone(),
-                                args: Vec::new(),
-                                operands: Vec::new(),
-                                saved: saved.clone(),
-                            },
-                        )
-                    });
+                    let site = Site { instr: instr.clone(), saved, ..Site::empty(instr.span) };
+                    self.push(before, site.clone());
+                    self.push(choose, site);
                     self.cut(Place::Inner, live, None)
                 }
                 Action::Keep(values) => {
@@ -315,7 +314,7 @@ impl Compiler<'_> {
                     code
                 }
             };
-            self.push(code, Site { instr, args, operands, saved });
+            self.push(code, Site { instr, args, operands, saved, overkill: overkills[at] });
             if let Some(region) = regions.next_if(|region| region.instrs.end == at + 1) {
                 self.bound(&region, Code::Remember)?;
             }
@@ -470,6 +469,7 @@ fn fast(op: &Op, to: Reg, args: &[Reg]) -> Option<Code> {
         (Op::FloorDivide, &[a, b]) => Code::FloorDivide(to, a, b),
         (Op::Modulo, &[a, b]) => Code::Modulo(to, a, b),
         (Op::Index, &[a, b]) => Code::Index(to, a, b),
+        (Op::Replace, &[list, index, item]) => Code::Replace(to, [list, index, item]),
         (Op::Compare(comparison), &[a, b]) => Code::Compare(Orders::of(*comparison), to, a, b),
         _ => return None,
     })
@@ -496,6 +496,21 @@ impl Compiled {
                 }
                 Code::Cut(place @ Word::MAX) => *place = end,
                 _ => {}
+            }
+        }
+        // A jump to a test, or to a state that starts a pass, is that instruction at once.
+        for at in 0..self.code.len() {
+            let (to, is_back) = match self.code[at] {
+                Code::Jump(to) => (to as usize, false),
+                Code::Again(to) => (to as usize, true),
+                _ => continue,
+            };
+            if match self.code[to] {
+                Code::Test(..) | Code::Branch(..) => !is_back,
+                Code::Cut(place) => self.places[place as usize] == Place::Loop,
+                _ => false,
+            } {
+                (self.code[at], self.sites[at]) = (self.code[to], self.sites[to].clone());
             }
         }
     }

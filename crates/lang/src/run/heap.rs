@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use indexmap::IndexSet;
 use oddsmith_core::{Budget, Hold, Result, Value};
-use oddsmith_engine::chain::{States, Word};
+use oddsmith_engine::chain::{Spelling, States, Word};
 use rustc_hash::FxBuildHasher;
 
 pub const FALSE: Word = 1;
@@ -17,6 +17,8 @@ pub const UNSET: Word = 9;
 /// A list with more items in all, or deeper nesting, is interned whole, where its size is checked as it grows.
 pub const HEAVIEST: usize = (1 << 15) - 1;
 const DEEPEST: Word = 6;
+/// A shorter list is never stored as runs.
+const SHORTEST_RUNS: usize = 16;
 
 /// The first word of a stored list has its number of items in all, its depth, and these flags.
 const DEPTH_AT: u32 = 15;
@@ -151,6 +153,32 @@ impl Heap {
             .expect("a stored list is shallow")
     }
 
+    /// Appends a value in terms that every heap shares. No value's terms begin those of another.
+    pub fn spell(&self, word: Word, to: &mut Spelling) {
+        /// Each stands for what follows, and is no whole number or boolean.
+        const FLAT: Word = 3;
+        const RUNS: Word = 7;
+        const OTHER: Word = 11;
+        match self.items(word) {
+            Some(Items::Flat(items)) => {
+                to.words.extend([FLAT, items.len() as Word]);
+                items.iter().for_each(|&item| self.spell(item, to));
+            }
+            Some(Items::Runs(runs)) => {
+                to.words.extend([RUNS, runs.len() as Word]);
+                for &[item, count] in runs {
+                    to.words.push(count);
+                    self.spell(item, to);
+                }
+            }
+            None if small(word).is_some() => to.words.push(word),
+            None => {
+                to.words.push(OTHER);
+                to.values.push(self.value(word));
+            }
+        }
+    }
+
     #[inline]
     pub fn other(&self, word: Word) -> Option<&Value> {
         (word & 3 == 1).then(|| &self.others[(word & !INEXACT) as usize >> 2])
@@ -218,7 +246,7 @@ impl Heap {
             return Ok(None);
         };
         let runs = || items.chunk_by(|a, b| a == b);
-        if items.len() >= 16
+        if items.len() >= SHORTEST_RUNS
             && items.is_sorted_by(|&a, &b| self.order(a, b).is_ge())
             && is_repetitive(runs().count(), items.len())
         {
@@ -226,6 +254,26 @@ impl Heap {
             head |= IS_RUNS;
         }
         self.store(head).map(Some)
+    }
+
+    /// A short list with one item changed, if its first word is known to stay as it is.
+    #[inline]
+    pub fn replaced(&mut self, [list, index, item]: [Word; 3]) -> Option<Word> {
+        let stored =
+            is_list(list).then(|| self.lists.get(list >> 2)).filter(|stored| stored[0] & IS_RUNS == 0)?;
+        let at = (index & 1 == 0).then_some(1 + (index as usize >> 1))?;
+        let old = *stored.get(at)?;
+        if old == item {
+            return Some(list);
+        }
+        let is_alike = (old | item) & 1 == 0 || (old | item | 4) == TRUE && old & item & 1 == 1;
+        if !is_alike || stored.len() > SHORTEST_RUNS {
+            return None;
+        }
+        self.draft.clear();
+        self.draft.extend_from_slice(stored);
+        self.draft[at] = item;
+        self.store(self.draft[0]).ok()
     }
 
     /// As [`Self::finish`], where falling items were pushed with their counts.
@@ -275,7 +323,7 @@ impl Heap {
 }
 
 fn is_repetitive(runs: usize, length: usize) -> bool {
-    length >= 16 && 2 * runs < length
+    length >= SHORTEST_RUNS && 2 * runs < length
 }
 
 /// Whether something other than a list must not stand in a list of words.

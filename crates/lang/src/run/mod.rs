@@ -4,6 +4,7 @@ mod compile;
 mod figures;
 mod heap;
 mod machine;
+mod overkill;
 mod plain;
 mod pools;
 mod reach;

@@ -69,6 +69,12 @@ impl World<'_> {
                         None => self.compute(compiled, regs, at)?,
                     };
                 }
+                Code::Replace(to, args) => {
+                    regs[to as usize] = match self.heap.replaced(args.map(|reg| regs[reg as usize])) {
+                        Some(list) => list,
+                        None => self.compute(compiled, regs, at)?,
+                    };
+                }
                 Code::Compare(orders, to, a, b) => {
                     regs[to as usize] = match orders.of_words(regs[a as usize], regs[b as usize]) {
                         Some(holds) => truth(holds),

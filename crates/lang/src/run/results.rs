@@ -66,7 +66,7 @@ impl Results {
     #[inline]
     pub fn insert(&mut self, key: Key, result: Word) {
         // More would not stay in a processor's cache, and then cost more than most operations.
-        const MOST: usize = 1 << 14;
+        const MOST: usize = 1 << 16;
         if self.credit[key.0 as usize] == 0 {
             return;
         }

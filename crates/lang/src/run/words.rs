@@ -238,6 +238,55 @@ mod tests {
         prop_oneof![2 => (-2..5i64).prop_map(Value::from), 4 => nested, 2 => shoe]
     }
 
+    fn seeded(cases: u32) -> TestRunner {
+        let rng_seed = RngSeed::Fixed(1);
+        TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+    }
+
+    #[test]
+    fn an_item_is_replaced_in_place_as_it_is_on_values() {
+        let item = || prop_oneof![3 => (0..3i64).prop_map(Value::from), 2 => any::<bool>().prop_map(Value::from), 1 => value()];
+        // Changing one item makes some of these long enough, and sorted, to be stored as runs.
+        let nearly_runs =
+            (13..18usize).prop_map(|ones| [vec![Value::from(0)], vec![1.into(); ones]].concat());
+        let list = prop_oneof![3 => prop::collection::vec(item(), 0..5), 1 => nearly_runs];
+        let compared = std::cell::Cell::new(0);
+        let check = |(list, index, item): (Vec<Value>, i64, Value)| {
+            let (mut heap, values) =
+                (Heap::new(&Budget::default(), false), [Value::list(list).unwrap(), index.into(), item]);
+            let words = values.each_ref().map(|value| heap.word(value).unwrap());
+            if let Some(found) = heap.replaced(words) {
+                let expected = apply(&Op::Replace, &values, &Budget::default()).unwrap();
+                assert_eq!(found, heap.word(&expected).unwrap());
+                compared.set(compared.get() + 1);
+            }
+            Ok(())
+        };
+        seeded(2000).run(&(list, -1..3i64, item()), check).unwrap();
+        assert!(compared.get() > 200, "{compared:?}");
+    }
+
+    #[test]
+    fn two_heaps_spell_values_alike_only_if_they_are_equal() {
+        let spell = |earlier: &Value, values: [&Value; 2]| {
+            let mut heap = Heap::new(&Budget::default(), false);
+            let mut spelling = oddsmith_engine::chain::Spelling { words: Vec::new(), values: Vec::new() };
+            heap.word(earlier).unwrap();
+            values
+                .map(|value| heap.word(value).unwrap())
+                .iter()
+                .for_each(|&word| heap.spell(word, &mut spelling));
+            spelling
+        };
+        let check = |[a, b, c, d]: [Value; 4]| {
+            assert!(spell(&c, [&a, &b]) == spell(&d, [&a, &b]));
+            assert_eq!(spell(&a, [&a, &b]) == spell(&a, [&c, &d]), (&a, &b) == (&c, &d));
+            assert_eq!(spell(&a, [&a, &b]) == spell(&a, [&b, &a]), a == b);
+            Ok(())
+        };
+        seeded(1000).run(&[value(), value(), value(), value()], check).unwrap();
+    }
+
     /// A result is the one word of the value that the operation on values gives.
     #[test]
     fn operations_on_words_agree_with_those_on_values() {
@@ -286,12 +335,6 @@ mod tests {
             .chain([Replace, Slice([false, true]), Slice([false, false])].map(|op| (op, 3)));
         let (ops, compared) =
             (Vec::from_iter(ops), std::cell::RefCell::new(std::collections::HashMap::new()));
-        let config = Config {
-            cases: 1500,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        };
         let check = |values: [Value; 3]| {
             let mut heap = Heap::new(&Budget::default(), false);
             let words = values.each_ref().map(|value| heap.word(value).unwrap());
@@ -311,7 +354,7 @@ mod tests {
             }
             Ok(())
         };
-        TestRunner::new(config).run(&[value(), value(), value()], check).unwrap();
+        seeded(1500).run(&[value(), value(), value()], check).unwrap();
         assert!(ops.iter().all(|(op, _)| compared.borrow().get(op) >= Some(&20)), "{compared:?}");
     }
 }

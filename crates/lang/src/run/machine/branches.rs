@@ -47,8 +47,8 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn account(&mut self) -> Result<()> {
-        self.hold
-            .set(self.labels.bytes() + self.memo_bytes + self.replay_bytes + 8 * self.outcomes.capacity())
+        let outcomes = self.outcomes.capacity() + self.tails.capacity();
+        self.hold.set(self.labels.bytes() + self.memo_bytes + self.replay_bytes + 8 * outcomes)
     }
 
     fn work_out(&mut self, compiled: &Compiled, at: usize, label: Label, words: &[Word]) -> Result<Branches> {

@@ -1,5 +1,7 @@
 //! One step: every roll is followed from a state to the next states.
 
+use std::ops::Range;
+
 use oddsmith_core::{Diagnostic, Result};
 use oddsmith_engine::chain::{Label, Transitions, Word};
 
@@ -8,6 +10,7 @@ use super::memo::{Branches, Rest};
 use crate::code::Reg;
 use crate::operations::lists::items;
 use crate::run::compile::{Code, Compiled};
+use crate::run::heap::small;
 
 /// The runs that have come to the end of one item of a comprehension, and wait to be merged.
 #[derive(Default)]
@@ -66,6 +69,8 @@ impl Machine<'_, '_> {
                     if !layout.may_pass || passed > MOST_PASSED {
                         return Ok(());
                     }
+                    at = layout.resume as usize;
+                    continue;
                 }
                 _ if passed > 0 => return Ok(()),
                 Code::Deal(to) if let Some(hands) = self.deck(compiled, at) => {
@@ -108,12 +113,36 @@ impl Machine<'_, '_> {
                 return self.fork(compiled, at, transitions, |this, next| this.deal(&hands, label, to, next));
             }
         }
+        let end = start + count;
+        let alike = self.first_overkill(compiled, at, start..end).unwrap_or(end);
         self.fork(compiled, at, transitions, |this, next| {
-            (start..start + count).try_for_each(|outcome| {
+            (start..end.min(alike + 1)).try_for_each(|outcome| {
                 let (word, label) = this.outcomes[outcome as usize];
+                let label = if outcome == alike { this.tail(outcome as usize, end as usize) } else { label };
                 next.with(this, to, word, label)
             })
         })
+    }
+
+    /// The first of these outcomes that can stand for all from there on.
+    #[inline]
+    fn first_overkill(&self, compiled: &Compiled, at: usize, mut outcomes: Range<u32>) -> Option<u32> {
+        /// Each tail is summed and remembered on its own, which takes the square of this.
+        const LONGEST: usize = 500;
+        let overkill = compiled.sites[at].overkill.filter(|_| !self.careful && outcomes.len() <= LONGEST)?;
+        let enough = Some(overkill.enough(&self.regs)?);
+        let is_enough = |outcome: &u32| small(self.outcomes[*outcome as usize].0) >= enough;
+        outcomes.next_back().filter(is_enough).and_then(|_| outcomes.find(is_enough))
+    }
+
+    /// One label for the outcomes of a roll from `first` to its `end`.
+    fn tail(&mut self, first: usize, end: usize) -> Label {
+        if let Some(&Some(known)) = self.tails.get(first) {
+            return known;
+        }
+        let labels = Vec::from_iter(self.outcomes[first..end].iter().map(|outcome| outcome.1));
+        self.tails.resize(self.outcomes.len(), None);
+        *self.tails[first].insert(self.labels.sum(&labels))
     }
 
     /// Runs on once for each outcome that `each` gives.

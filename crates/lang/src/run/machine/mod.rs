@@ -27,6 +27,8 @@ pub struct Machine<'w, 'a> {
     labels: Labels,
     memos: Vec<Memo>,
     outcomes: Vec<(Word, Label)>,
+    /// Beside `outcomes`: the label of each with all that are higher, once that is asked for.
+    tails: Vec<Option<Label>>,
     pools: Vec<hands::Hands>,
     saved: Vec<Word>,
     gathered: forks::Gathered,
@@ -57,6 +59,7 @@ impl<'w, 'a> Machine<'w, 'a> {
             start,
             labels: Labels::default(),
             outcomes: Vec::new(),
+            tails: Vec::new(),
             pools: Vec::new(),
             saved: Vec::new(),
             gathered: Default::default(),

@@ -1,7 +1,7 @@
 //! What the interpreter tells the engine, and the user, of its states.
 
 use oddsmith_core::{Diagnostic, Interval, Result, Value};
-use oddsmith_engine::chain::{Labels, Model, Output, Place, Transitions, Word};
+use oddsmith_engine::chain::{Labels, Model, Output, Place, Spelling, Transitions, Word};
 
 use super::Machine;
 use crate::code::Routine;
@@ -123,11 +123,18 @@ impl Model for Machine<'_, '_> {
             .collect()
     }
 
+    fn spell(&self, state: &[Word]) -> Spelling {
+        let mut spelling = Spelling { words: vec![state[0]], values: Vec::new() };
+        state[1..].iter().for_each(|&word| self.world.heap.spell(word, &mut spelling));
+        spelling
+    }
+
     fn import(&mut self, state: &[Value]) -> Result<Vec<Word>> {
         let mut words = state.iter().map(|value| self.world.heap.word(value)).collect::<Result<Vec<_>>>()?;
         words[0] /= 2;
         Ok(words)
     }
+
     fn places(&self) -> &[Place] {
         &self.compiled.places
     }
