@@ -44,7 +44,9 @@ fn page(markdown: &str) -> String {
     let mut body = String::new();
     html::push_html(&mut body, events.iter().enumerate().map(for_the_site));
     // The content security policy forbids inline styles.
-    let body = body.replace(r#" style="text-align: right">"#, r#" class="figure">"#);
+    let body = [("right", r#" class="figure""#), ("center", ""), ("left", "")]
+        .iter()
+        .fold(body, |body, (side, class)| body.replace(&format!(r#" style="text-align: {side}""#), class));
     let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
     FRAME.replace("{title}", title).replace("{body}", &body)
 }
