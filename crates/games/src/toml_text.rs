@@ -26,7 +26,7 @@ pub(crate) fn misread(cause: toml::de::Error) -> Diagnostic {
         ([key], _) if said.starts_with("missing field") => {
             Diagnostic::error(format!("the key `{key}` is missing"))
         }
-        (_, Some(("invalid type: sequence", "a map"))) => {
+        (_, Some((_, wanted))) if wanted == "a map" || wanted.starts_with("struct") => {
             Diagnostic::error("this must be a table of keys and values")
                 .hint("a table has single brackets, as in `[attacks.sword]` or `[ranks]`")
         }
@@ -34,9 +34,6 @@ pub(crate) fn misread(cause: toml::de::Error) -> Diagnostic {
             "i64" => "this must be a whole number, with no quotes".into(),
             "a string" => "this must be text in quotes".into(),
             "a boolean" => "this must be `true` or `false`".into(),
-            _ if wanted == "a map" || wanted.starts_with("struct") => {
-                "this must be a table of keys and values".into()
-            }
             _ => format!("this must be {wanted}"),
         }),
         _ => Diagnostic::error(said),
