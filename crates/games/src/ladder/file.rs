@@ -113,7 +113,7 @@ impl Ladder {
             ));
         }
         let mut ladder = Ladder {
-            name: file.name.clone().unwrap_or_else(|| file_name.into()),
+            name: file.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(file_name).into(),
             about: file.about.clone(),
             start: bottom,
             bottom,

@@ -81,7 +81,9 @@ impl BuildFile {
         let source = plain_toml(source, "build")?;
         let name = table(&source.text).and_then(|table| top(table.get_ref(), "name"));
         let name = name.map_err(|error| error.coded(Code::Build).within(&source))?;
-        Ok(Self { name: name.unwrap_or_else(|| source.name.clone()), source: Some(source) })
+        let name =
+            name.filter(|name: &String| !name.trim().is_empty()).unwrap_or_else(|| source.name.clone());
+        Ok(Self { name, source: Some(source) })
     }
 
     /// One attack, for options to describe.
