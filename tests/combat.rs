@@ -177,6 +177,15 @@ fn the_answer_leads_with_who_is_ahead_and_how_to_play() {
             Growing is ahead at level 7 to 10, by 1 to 4 damage per round."
         ])
     );
+    // By hand: a bonus of 9 hits AC 10 on 19 faces and AC 20 on 10, so 10 damage gives 9.5 and 5.
+    let sword = "name = ''\nsystem = 'dnd5e-2014'\n[attacks.sword]\nbonus = 9\ndamage = '10'";
+    let pair = || Request::damage([("Sword", sword.into()), ("Growing", sure("level"))]);
+    let both = json!([
+        "With ac = 10: Sword is ahead at level 6 to 8, by 1.5 to 3.5 damage per round.",
+        "With ac = 20: Growing is ahead at level 6 to 8, by 1 to 3 damage per round."
+    ]);
+    assert_eq!(lead(pair().sweep("level", "6..8").sweep("ac", "10,20")), both);
+    assert_eq!(lead(pair().sweep("ac", "10,20").sweep("level", "6..8")), both);
     let smite = Request::damage([("", include_str!("../examples/builds/smite.toml"))]).set("rounds", "3");
     assert!(
         lead(smite)[1].as_str().unwrap().contains("On a critical hit, use it. On any other hit, in round")

@@ -52,7 +52,7 @@ pub fn answer(
     })?;
     // Which is best where would only be noise in a sample.
     let whole = ready[0]
-        .over_sweep(grid, parts.iter().map(|(answer, _)| answer))
+        .over_sweep(grid, &Vec::from_iter(parts.iter().map(|(answer, _)| answer)))
         .filter(|_| settings.sample.is_none());
     let (mut all, mut memory) = (Answer::default(), budget.hold(THE_REPORT));
     for answer in parts.into_iter().map(|(answer, _)| answer).chain(whole) {
@@ -206,18 +206,31 @@ impl Ready<'_> {
         formula::add(answer, &param.name, &present, &solve, budget)
     }
 
-    /// What a sweep over one number shows as a whole.
-    fn over_sweep<'a>(&self, grid: &Grid, answers: impl Iterator<Item = &'a Answer>) -> Option<Answer> {
-        let [name] = Vec::from_iter(grid.names())[..] else { return None };
-        let param = self.param(name).filter(|_| !self.query.is_program())?;
-        let placed = |(index, answer)| match grid.point(index)[0].for_param(param).ok()?.value {
-            Value::Number(number) => Some((number, answer)),
-            Value::List(one) if one.len() == 1 => Some((one[0].as_number()?, answer)),
+    /// What a sweep shows as a whole. Of several, the longest is told in words for each setting of the others.
+    fn over_sweep(&self, grid: &Grid, answers: &[&Answer]) -> Option<Answer> {
+        /// More sentences than this would bury the tables.
+        const MOST_TOLD: usize = 10;
+        let (along, lines) = grid.lines()?;
+        let param = self.param(grid.names().nth(along)?).filter(|_| !self.query.is_program())?;
+        let lines = Some(Vec::from_iter(lines.take(MOST_TOLD + 1))).filter(|all| all.len() <= MOST_TOLD)?;
+        let placed = |&index: &usize| match grid.point(index)[along].for_param(param).ok()?.value {
+            Value::Number(number) => Some((number, answers[index])),
+            Value::List(one) if one.len() == 1 => Some((one[0].as_number()?, answers[index])),
             _ => None,
         };
-        Some(
-            self.query.over_sweep(&param.name, &answers.enumerate().map(placed).collect::<Option<Vec<_>>>()?),
-        )
+        let mut all = Answer::default();
+        for line in lines {
+            let whole =
+                self.query.over_sweep(&param.name, &line.iter().map(placed).collect::<Option<Vec<_>>>()?);
+            let mut others = spelled(&grid.point(line[0]));
+            others.remove(along);
+            if others.is_empty() {
+                return Some(whole);
+            }
+            all.lead
+                .extend(whole.lead.iter().map(|sentence| format!("With {}: {sentence}", others.join(", "))));
+        }
+        Some(all)
     }
 }
 

@@ -69,6 +69,14 @@ impl Grid {
         });
         settings.collect()
     }
+
+    /// The place of the name with the most values, and the points along it for each setting of the others.
+    pub fn lines(&self) -> Option<(usize, impl Iterator<Item = Vec<usize>>)> {
+        let (place, axis) = self.axes.iter().enumerate().rev().max_by_key(|(_, axis)| axis.len())?;
+        let (length, stride) = (axis.len(), self.axes[place + 1..].iter().map(Axis::len).product::<usize>());
+        let starts = (0..self.points).filter(move |index| index / stride % length == 0);
+        Some((place, starts.map(move |start| Vec::from_iter((start..).step_by(stride).take(length)))))
+    }
 }
 
 impl Axis {
