@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 
 import pytest
@@ -34,6 +35,8 @@ def test_a_limit_leaves_the_interpreter_working(limit):
 
 
 def test_another_thread_runs_and_can_interrupt():
+    # A shell's background job starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
     threading.Thread(target=lambda: started.wait(60) and _thread.interrupt_main(), daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
