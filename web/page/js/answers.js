@@ -23,12 +23,18 @@ import { Layout, problem, quoted } from "./pieces.js";
 
 /** A chart has margins of its own, which the page lets stick out. */
 const CHART_MARGINS = 48;
+/** The pixels between the margins of A4, which is narrower than Letter, with a little to spare. */
+const PAPER_WIDTH = 660;
 
 // A handout has the whole working, whether or not it is unfolded on the screen.
 addEventListener("beforeprint", () => {
   for (const folded of document.querySelectorAll(".report :is(.of-diagram, .of-working):not([open])")) {
     folded.toggleAttribute("open");
     addEventListener("afterprint", () => folded.removeAttribute("open"), { once: true });
+  }
+  // Paper does not scroll, so a wide table must shrink.
+  for (const table of document.querySelectorAll("table")) {
+    table.style.setProperty("--fit", String(Math.min(1, PAPER_WIDTH / table.offsetWidth)));
   }
 });
 
