@@ -325,9 +325,11 @@ onBothHosts({
     if (process.env.FIREFOX) return;
     await visit.page.emulateMedia({ media: "print" });
     assert.equal(await visit.page.locator("button:visible, input:visible").count(), 0);
-    const widths = await visit.answer
-      .locator("table:visible")
-      .evaluateAll((tables) => tables.map((table) => table.getBoundingClientRect().width));
+    // In one step, as in real printing, since the new width has the answer drawn anew.
+    const widths = await visit.answer.evaluate((answer) => {
+      dispatchEvent(new Event("beforeprint"));
+      return [...answer.querySelectorAll("details[open] table")].map((table) => table.getBoundingClientRect().width);
+    });
     // A4 has 680 pixels between its margins.
     assert.ok(widths.length > 5 && Math.max(...widths) <= 680, String(widths));
   },
