@@ -34,10 +34,10 @@ mod work;
 
 pub use examples::Example;
 pub use oddsmith_core::{Change, Code, Domain, decode};
-pub use oddsmith_lang::Dialect;
-#[doc(hidden)]
-pub use oddsmith_lang::builtins::BUILTINS;
 pub use oddsmith_report::html::{Section, SectionKind};
+pub use oddsmith_syntax::Dialect;
+#[doc(hidden)]
+pub use oddsmith_syntax::builtins::BUILTINS;
 pub use param::Param;
 pub use value::{Fraction, Value};
 

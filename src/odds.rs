@@ -73,7 +73,7 @@ impl<'a> Odds<'a> {
     /// the mean was asked for and does not tell.
     pub fn chance(&self, value: &str) -> Option<Number> {
         let is_word = value.starts_with(char::is_alphabetic) && !["true", "false"].contains(&value);
-        let read = || with_deep_stack(|| oddsmith_lang::constant(value)).ok();
+        let read = || with_deep_stack(|| oddsmith_syntax::constant(value)).ok();
         self.chance_of(if is_word { value.into() } else { Value::of(&read()?) })
     }
 

@@ -21,7 +21,7 @@ impl Request {
     pub const LONGEST_TEXT: usize = Source::LONGEST;
     /// The odds of each output of a program.
     pub fn program(text: impl Into<String>) -> Self {
-        Self::named_programs([(oddsmith_lang::ProgramQuery::UNNAMED, text)])
+        Self::named_programs([(oddsmith_solver::ProgramQuery::UNNAMED, text)])
     }
 
     /// Programs to compare, each as a name and a text. Errors and results are labelled with the name.
@@ -40,7 +40,7 @@ impl Request {
     /// # Ok::<(), oddsmith::Error>(())
     /// ```
     pub fn anydice(text: impl Into<String>) -> Self {
-        Self::named_anydice(oddsmith_lang::ProgramQuery::UNNAMED, text)
+        Self::named_anydice(oddsmith_solver::ProgramQuery::UNNAMED, text)
     }
 
     /// The same with a name, which errors are labelled with.

@@ -154,7 +154,7 @@ impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match with_deep_stack(|| oddsmith_lang::constant(text)) {
+        match with_deep_stack(|| oddsmith_syntax::constant(text)) {
             Ok(core::Value::Number(number)) => Ok(Self(number)),
             _ => Err(Error::new(Code::BadValue, format!("`{text}` is no number"))),
         }

@@ -1,7 +1,7 @@
 //! The edge where text becomes values. Nothing further in reads an option's text.
 
 use oddsmith_core::{Code, Diagnostic, Domain, Param, Result, Setting, Severity, Value};
-use oddsmith_lang::constant;
+use oddsmith_syntax::constant;
 
 /// An option as a caller gave it.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ fn read(text: &str, param: &Param) -> Result<Option<Value>> {
     let items = || text.split(',').map(str::trim).filter(|item| !item.is_empty());
     Ok(Some(match param.domain {
         Domain::Expression => {
-            return Ok(oddsmith_lang::setting(text, matches!(param.default, Some(Value::Text(_)))));
+            return Ok(oddsmith_syntax::setting(text, matches!(param.default, Some(Value::Text(_)))));
         }
         Domain::Words => Value::list(items().map(Value::from).collect())?,
         Domain::Wholes(_) if text.split(',').any(|item| item.len() > 1 && item.starts_with('0')) => {

@@ -1,7 +1,7 @@
 //! The options that all questions share.
 
 use oddsmith_core::Settings;
-use oddsmith_lang::Dialect;
+use oddsmith_syntax::Dialect;
 
 use super::given::Input;
 use crate::files::Library;

@@ -248,7 +248,7 @@ fn spelled(point: &[Given]) -> Vec<String> {
 /// The name may be no param of this program: another program's, or a function that stands for a die.
 fn swept(given: &Given, params: &[(String, Value)]) -> Swept {
     let param = params.iter().find(|(name, _)| name == given.name).map(|(_, value)| value.clone());
-    let value = param.or_else(|| given.value.clone()).or_else(|| oddsmith_lang::constant(&given.text).ok());
+    let value = param.or_else(|| given.value.clone()).or_else(|| oddsmith_syntax::constant(&given.text).ok());
     Swept {
         name: given.name.into(),
         value: value.unwrap_or_else(|| given.text.as_str().into()),

@@ -6,7 +6,8 @@ use oddsmith_anydice::AnyDiceQuery;
 use oddsmith_core::{Budget, Change, Diagnostic, Query, Result, Source, Subject};
 use oddsmith_games::ladder::{self, Data, LadderQuery};
 use oddsmith_games::{data, dnd5e, pf2e};
-use oddsmith_lang::{ProgramQuery, RollQuery, with_dialects};
+use oddsmith_solver::{ProgramQuery, RollQuery};
+use oddsmith_syntax::dialects::with_dialects;
 
 use super::builds;
 use super::options::Options;

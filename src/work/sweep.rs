@@ -171,7 +171,7 @@ fn with_examples(message: impl Into<String>) -> Diagnostic {
 }
 
 fn number(text: &str) -> Result<Rational> {
-    match oddsmith_lang::constant(text) {
+    match oddsmith_syntax::constant(text) {
         Ok(Value::Number(number)) => Ok(number),
         Err(error) if error.severity != oddsmith_core::Severity::Error => Err(error),
         _ if text.trim().is_empty() => Err(with_examples("a number of a range is missing")),

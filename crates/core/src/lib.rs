@@ -9,6 +9,7 @@ pub mod distribution;
 pub mod figures;
 mod formula;
 mod invariants;
+pub mod notation;
 pub mod numbers;
 mod odds;
 pub mod param;

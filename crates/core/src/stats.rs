@@ -12,27 +12,37 @@ pub enum Count {
     Transitions,
     Components,
     HandStates,
+    Kernels,
+    KernelUses,
+    RegionVisits,
+    Grids,
+    SharedFactors,
     Parts,
-    WideBatches,
     RepeatedStages,
     SquaredPasses,
     Estimates,
     DealtHands,
+    DealtOrders,
     PostponedCalls,
 }
 
 impl Count {
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 16] = [
         (Self::States, "states"),
         (Self::Transitions, "transitions"),
         (Self::Components, "components"),
         (Self::HandStates, "states of hands"),
+        (Self::Kernels, "kernels"),
+        (Self::KernelUses, "steps by a kernel"),
+        (Self::RegionVisits, "visits of a region"),
+        (Self::Grids, "places indexed directly"),
+        (Self::SharedFactors, "factorings used again"),
         (Self::Parts, "parts solved apart"),
-        (Self::WideBatches, "batches on two threads"),
         (Self::RepeatedStages, "passes that reused a graph"),
         (Self::SquaredPasses, "passes taken by squaring"),
         (Self::Estimates, "policies by value iteration"),
         (Self::DealtHands, "pools dealt hand by hand"),
+        (Self::DealtOrders, "pools dealt by their order"),
         (Self::PostponedCalls, "calls put off"),
     ];
 }

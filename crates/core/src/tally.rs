@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Ball, Budget, Distribution, Interval, Number, Rational, Result, Value};
+use crate::{Ball, Budget, Diagnostic, Distribution, Interval, Number, Rational, Result, Value};
 
 /// `stopped` is the weight of the runs that did not end.
 pub fn distribution(
@@ -58,4 +58,22 @@ fn estimate(number: &Number) -> Number {
     let near = number.to_f64();
     let ball = if near.is_normal() || number.is_zero() { Ball::exactly(near) } else { number.to_ball() };
     Number::Approximate(ball.unbounded())
+}
+
+/// Among numbers, booleans become 1 and 0; text is refused.
+pub fn of_one_kind(weights: BTreeMap<Value, Rational>) -> Result<BTreeMap<Value, Rational>> {
+    let Some(number) = weights.keys().find(|value| matches!(value, Value::Number(_) | Value::Real(_))) else {
+        return Ok(weights);
+    };
+    if let Some(text) = weights.keys().find(|value| matches!(value, Value::Text(_))) {
+        let (text, number) = (text.brief(), number.brief());
+        return Err(Diagnostic::error(format!("this result mixes text and numbers: {text} and {number}"))
+            .hint("report them as two outputs"));
+    }
+    let mut merged = BTreeMap::new();
+    for (value, weight) in weights {
+        let sum = merged.entry(value.as_number().map_or(value, Value::from)).or_insert(Rational::ZERO);
+        *sum = &*sum + &weight;
+    }
+    Ok(merged)
 }

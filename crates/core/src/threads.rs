@@ -2,7 +2,7 @@
 
 use crate::{Budget, Diagnostic, Result, Severity};
 
-pub use platform::{beside, cores, each, with_deep_stack};
+pub use platform::{cores, each, with_deep_stack};
 
 /// `job(0)` to `job(count - 1)` in order, or the error of the first that fails.
 pub fn in_order<T: Send>(
@@ -75,18 +75,6 @@ mod platform {
         pool.install(|| (0..count).into_par_iter().with_max_len(1).map(attempt).collect())
     }
 
-    /// Does `own` on this thread and `other` on another, if a core is free.
-    pub fn beside<T>(own: impl FnOnce() -> T, other: impl FnOnce() + Send) -> T {
-        let Some(pool) = helpers() else {
-            other();
-            return own();
-        };
-        pool.in_place_scope(|scope| {
-            scope.spawn(|_| other());
-            own()
-        })
-    }
-
     /// Works on each of some parts that share nothing, on all cores.
     pub fn each<T: Send>(mut parts: Vec<T>, work: impl Fn(T) + Sync) {
         let Some(pool) = helpers() else { return parts.into_iter().for_each(work) };
@@ -131,11 +119,6 @@ mod platform {
 
     pub fn with_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         work()
-    }
-
-    pub fn beside<T>(own: impl FnOnce() -> T, other: impl FnOnce()) -> T {
-        other();
-        own()
     }
 
     pub fn each<T>(parts: Vec<T>, work: impl Fn(T)) {

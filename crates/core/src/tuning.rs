@@ -5,11 +5,16 @@
 pub struct Tuning {
     /// The states of the first part of a loop, from which its parts are solved one by one.
     pub large_part: usize,
-    /// The states that a search must have behind it and before it, for a second thread to help.
-    pub wide_search: (usize, usize),
     /// A state with more transitions has those with the same end joined.
     pub few_transitions: usize,
-    /// The situations from which a game is searched on all cores, and is not played through for its mean alone.
+    /// The states from which a search indexes its dense places directly.
+    pub large_space: usize,
+    /// The transitions from one place after which its steps are traced, to be remembered as kernels.
+    pub busy_place: usize,
+    /// The states of one place from which a region is looked for behind it, and the transitions that it must have.
+    pub many_frames: usize,
+    pub large_region: usize,
+    /// The situations from which a game with cycles is not played through for its mean alone.
     pub large_game: usize,
     /// The states of a component of a game from which value iteration looks for its policy first.
     pub large_component: usize,
@@ -28,8 +33,11 @@ pub struct Tuning {
 impl Tuning {
     pub const USUAL: Self = Self {
         large_part: 10_000,
-        wide_search: (1 << 14, 1500),
         few_transitions: 12,
+        large_space: 1 << 12,
+        busy_place: 1000,
+        many_frames: 4,
+        large_region: 500,
         large_game: 20_000,
         large_component: 2500,
         listed_hands: 20_000.0,
@@ -41,8 +49,11 @@ impl Tuning {
 
     pub const LOWEST: Self = Self {
         large_part: 0,
-        wide_search: (8, 2),
         few_transitions: 1,
+        large_space: 0,
+        busy_place: 0,
+        many_frames: 1,
+        large_region: 0,
         large_game: 0,
         large_component: 0,
         listed_hands: 5.0,

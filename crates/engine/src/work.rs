@@ -82,13 +82,6 @@ impl Work {
         }
     }
 
-    /// Makes the work for a search in floating point, whose rolls then depend on nothing that was spent before.
-    pub(crate) fn in_floats(&self) -> impl Fn(&Budget) -> Self + Sync + use<> {
-        let (settings, tolerance) =
-            (Settings { arithmetic: Arithmetic::Float, ..self.settings }, self.tolerance);
-        move |budget| Self { tolerance, ..Self::with_patience(settings, budget, 0.0) }
-    }
-
     /// Lists counters in floating point unless fractions are insisted on. Means stay exact.
     pub fn with_rounded_listings(self) -> Self {
         let left = if self.settings.arithmetic == Arithmetic::Exact { f64::INFINITY } else { 0.0 };
@@ -156,6 +149,11 @@ impl Allowance {
             self.0.set(self.0.get() - cost);
         }
         enough
+    }
+
+    /// Takes `cost`, or all that is left.
+    pub fn spend(&self, cost: f64) {
+        self.0.set((self.0.get() - cost).max(0.0));
     }
 
     /// Whether `cost` is left, without taking it.

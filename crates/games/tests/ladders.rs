@@ -28,7 +28,7 @@ fn attempt(question: Question, ladder: &str, options: &[(&str, &str)], data: Dat
     let query = LadderQuery::parse(question, &[source(ladder)], data, &Budget::default()).unwrap();
     let setting = |&(name, text): &(&str, &str)| {
         let param = query.params().into_iter().find(|param| param.name == name).unwrap();
-        let value = param.check(&oddsmith_lang::constant(text).unwrap_or(text.into()), text).unwrap();
+        let value = param.check(&oddsmith_syntax::constant(text).unwrap_or(text.into()), text).unwrap();
         Setting { name: name.into(), value, is_code: false, label: text.into() }
     };
     query.answer(&Vec::from_iter(options.iter().map(setting)), Settings::default(), &Budget::default())

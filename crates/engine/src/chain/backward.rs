@@ -1,321 +1,268 @@
 //! Backward induction on an MDP without cycles: V(s) is the best, or the mean, of r + V(t) over its transitions.
 //!
-//! The search is depth first, so it keeps a value for each state and only the transitions of the path in hand. In a
-//! large game each core makes the same search in an order of its own, and they share some of their values. A
-//! value depends on nothing but its state, so it does not matter who finds it.
+//! The search is depth first, so it keeps a value and a choice for each state, and only the transitions of the path in
+//! hand. Of the states within a region it keeps only the choices.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use oddsmith_core::{Ball, Count, Hold, Result};
 
-use oddsmith_core::{Ball, Count, Number, Phase, Result, threads};
-use rustc_hash::FxHashMap;
-
-use super::flow::Weights;
-use super::graph::Edge;
 use super::growth::{Forecast, with_growth};
-use super::policy::Goal;
-use super::states::{FIRST, Node, States, bytes, make_room};
-use super::{Model, Place, Spelling, Transitions};
+use super::model::{Goal, Mdp, Place};
+use super::policy::Policy;
+use super::pump::endless_variable;
+use super::regions::{Role, Visit};
+use super::states::{FIRST, Node, Word, bytes, make_room};
+use super::transitions::{Edge, Transitions};
+use super::worth::{Backups, Worth};
 use crate::Work;
-use crate::linear::Scalar;
-use crate::work::product_cost;
 
-/// The mean of the objective under best play. `None` if a run may come back to a state, or may not be followed to its
-/// end, or if there are fewer than `fewest` states.
-pub fn best_mean(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> Result<Option<Number>> {
-    // This pass is the only one, so it may spend on fractions what finding and playing a strategy would.
-    const SHARE: f64 = 4.0;
-    let _timing = work.budget.time(Phase::Decide);
-    let mut found = Found::TooCostly;
-    if !work.wants_floats() {
-        found = Search::<Number>::new(goal, usize::MAX, None).run(model, &work.in_fractions(SHARE))?;
-    }
-    if let Found::TooCostly = found {
-        let alone = if model.twin().is_some() { fewest } else { usize::MAX };
-        found = Search::<Ball>::new(goal, alone, None).run(model, work)?;
-    }
-    Ok(match found {
-        Found::Mean(mean, states) => (states >= fewest).then(|| mean.tidied()),
-        Found::TooCostly => on_all_cores(model, goal, work)?,
-        Found::Unfit => None,
-    })
+/// The most steps that a run of a game may take.
+pub(super) const DEEPEST: usize = 1 << 17;
+
+pub(super) struct Induced {
+    pub policy: Policy,
+    /// The mean of the objective under best play.
+    pub mean: Ball,
+    /// The size of the game.
+    pub transitions: usize,
 }
 
-fn on_all_cores(model: &dyn Model, goal: Goal, work: &Work) -> Result<Option<Number>> {
-    let (twin, work_for) = (model.twin().expect("only such a model gets here"), work.in_floats());
-    let (shared, cores) = (Shared::default(), threads::cores());
-    let found = threads::in_order(cores, &work.budget, |turn, budget| {
-        let (work, mut mean) = (work_for(budget), None);
-        let search = twin.lend(&work, &mut |model| {
-            let team = (cores > 1).then_some((&shared, turn));
-            if let Found::Mean(found, _) = Search::<Ball>::new(goal, usize::MAX, team).run(model, &work)? {
-                mean = Some(found);
-            }
-            Ok(())
-        });
-        // Only the first search counts, since it meets a fault where one core alone would.
-        shared.is_over.fetch_or(turn == 0, Relaxed);
-        search.or_else(|fault| if turn == 0 { Err(fault) } else { Ok(()) }).map(|()| mean)
-    })?;
-    Ok(found.into_iter().next().flatten())
+/// `None` if a run may come back to a state, or may not be followed to its end, or if doubles cannot tell the best
+/// option. Unless it `tells_ties`, it need not, and the policy may be any that is best within the mean's bound.
+pub(super) fn induce(
+    model: &mut dyn Mdp,
+    goal: Goal,
+    tells_ties: bool,
+    work: &Work,
+) -> Result<Option<Induced>> {
+    let mut sweep = Sweep {
+        places: model.places().to_vec(),
+        policy: Policy::new(model, work),
+        model,
+        work,
+        backups: Backups::new(goal, tells_ties),
+        values: Vec::new(),
+        marks: Vec::new(),
+        path: Vec::new(),
+        edges: Vec::new(),
+        visits: Vec::new(),
+        row: Transitions::new(true),
+        inner_values: Vec::new(),
+        states: 0,
+        transitions: 0,
+        hold: work.budget.hold("the situations of this game"),
+    };
+    let outcome = sweep.run();
+    work.budget.count(Count::States, sweep.states);
+    work.budget.count(Count::Transitions, sweep.transitions);
+    let Sweep { policy, model, transitions, .. } = sweep;
+    let best = outcome.map_err(|refusal| with_growth(refusal, &policy.states, model))?;
+    let mean = best.and_then(Worth::to_ball).map(|best| if goal.maximize { best } else { -best });
+    Ok(mean.map(|mean| Induced { policy, mean, transitions }))
 }
 
-enum Found {
-    /// With the number of states.
-    Mean(Number, usize),
-    Unfit,
-    TooCostly,
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    New,
+    OnPath,
+    Valued,
 }
-
-/// What the searches of one game tell each other.
-#[derive(Default)]
-struct Shared {
-    values: Mutex<FxHashMap<Spelling, (Ball, Mark)>>,
-    is_over: AtomicBool,
-}
-
-/// Past these two, a mark is `VALUED` plus the most steps that a run takes from the state.
-type Mark = u32;
-const NEW: Mark = 0;
-const ON_PATH: Mark = 1;
-const VALUED: Mark = 2;
 
 /// A state on the path.
 struct Frame {
     node: Node,
-    /// Where its transitions start, and how many of them are known to lead to a value.
+    /// Where its edges start, and the first of them that is not known to lead to a value.
     first: usize,
-    seen: usize,
-    /// The transitions that had been followed when it was entered, less those behind shared values.
-    effort: usize,
+    next: usize,
+    /// Whether it is the head of a region. Its edges are then all that lead out of that.
+    is_head: bool,
 }
 
-struct Search<'s, W> {
-    goal: Goal,
-    most_states: usize,
-    /// With the number of this search among them.
-    team: Option<(&'s Shared, usize)>,
-    states: States,
-    values: Vec<W>,
+struct Sweep<'a> {
+    model: &'a mut dyn Mdp,
+    work: &'a Work,
+    places: Vec<Place>,
+    /// It also holds the states and the regions.
+    policy: Policy,
+    backups: Backups,
+    values: Vec<Worth>,
     marks: Vec<Mark>,
     path: Vec<Frame>,
     edges: Vec<Edge>,
-    /// The transitions followed so far, and those of them that are behind no shared value.
-    followed: usize,
-    effort: usize,
-    /// By place.
-    sharing: Vec<Sharing>,
-    shared_bytes: usize,
+    /// For each head on the path: its visit, and how many edges each template has that is not shared.
+    visits: Vec<(Visit, Vec<usize>)>,
+    row: Transitions,
+    /// By template.
+    inner_values: Vec<Worth>,
+    states: usize,
+    transitions: usize,
+    hold: Hold,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Sharing {
-    /// The size of the last state that was spelled out. That pays for a value of as many transitions.
-    bytes: usize,
-    /// How often a value may yet be asked for in vain.
-    credit: usize,
-    /// The states here so far.
-    entered: usize,
-}
-
-impl Sharing {
-    /// Whether this place has so few states that all their values are shared. One that was quick to find may rest on
-    /// values that only its finder has, and so be slow for the others.
-    fn is_rare(&self, followed: usize) -> bool {
-        self.entered * (100 + self.bytes) < followed
-    }
-}
-
-impl<'s, W: Scalar> Search<'s, W> {
-    fn new(goal: Goal, most_states: usize, team: Option<(&'s Shared, usize)>) -> Self {
-        let (states, values, marks, path, edges, sharing) = Default::default();
-        Self {
-            goal,
-            most_states,
-            team,
-            states,
-            values,
-            marks,
-            path,
-            edges,
-            followed: 0,
-            effort: 0,
-            sharing,
-            shared_bytes: 0,
-        }
-    }
-
-    fn run(mut self, model: &mut dyn Model, work: &Work) -> Result<Found> {
-        const DEEPEST: usize = 1 << 17;
-        let places = model.places().to_vec();
-        let stops = Vec::from_iter(places.iter().map(|place| matches!(place, Place::Output(_))));
-        (0..FIRST).for_each(|_| _ = self.states.add(&[]));
-        let start = self.states.add(&model.start());
-        self.sharing.resize(places.len(), Sharing::default());
-        let (mut weights, mut transitions) = (Weights::<W>::default(), Transitions::for_values());
-        let (mut hold, mut forecast) = (work.budget.hold("the situations of this game"), Forecast::default());
-        let (mut cost, mut words) = (0.0, 0);
-        self.enter(start, &stops, &mut transitions, model)?;
-        while let Some(&Frame { node, first, .. }) = self.path.last() {
-            if let Some(to) = self.next_open() {
-                if to < FIRST || self.marks[to as usize] == ON_PATH || self.path.len() > DEEPEST {
-                    return Ok(Found::Unfit);
+impl Sweep<'_> {
+    /// The worth of the start.
+    fn run(&mut self) -> Result<Option<Worth>> {
+        const STEPS_PER_CHECK: usize = 1 << 14;
+        /// Few games that end are this deep.
+        const SUSPECT_DEPTH: usize = 1 << 11;
+        let stops = Vec::from_iter(self.places.iter().map(|place| matches!(place, Place::Output(_))));
+        let (mut forecast, mut checked, mut is_probed) = (Forecast::default(), 0, false);
+        self.enter(FIRST)?;
+        while let Some(frame) = self.path.last_mut() {
+            let is_open = |edge: &Edge| self.marks[edge.to as usize] != Mark::Valued;
+            match self.edges[frame.next..].iter().position(is_open) {
+                None => self.leave(),
+                Some(offset) => {
+                    let to = self.edges[frame.next + offset].to;
+                    frame.next += offset + 1;
+                    if to < FIRST || self.marks[to as usize] == Mark::OnPath || self.path.len() > DEEPEST {
+                        return Ok(None);
+                    }
+                    self.enter(to)?;
                 }
-                self.enter(to, &stops, &mut transitions, model)?;
+            }
+            if self.backups.has_failed {
+                return Ok(None);
+            }
+            if self.transitions < checked + STEPS_PER_CHECK {
                 continue;
             }
-            weights.extend(model.labels(), true);
-            let (edges, place) = (&self.edges[first..], places[self.states.get(node)[0] as usize]);
-            let value = value_of(edges, place, &self.values, &weights, self.goal);
-            let mark = edges.iter().map(|edge| self.marks[edge.to as usize] + 1).max().unwrap_or(VALUED);
-            if mark as usize > DEEPEST {
-                return Ok(Found::Unfit);
-            }
-            cost += edges.len() as f64 * product_cost(value.words(), 1);
-            words += value.words();
-            (self.values[node as usize], self.marks[node as usize]) = (value, mark);
-            self.leave(model);
-            if cost > 1e6 {
-                let is_over =
-                    self.team.is_some_and(|(shared, turn)| turn > 0 && shared.is_over.load(Relaxed));
-                if is_over
-                    || self.states.len() > self.most_states
-                    || W::allowance(&work.fractions).is_some_and(|allowance| !allowance.affords(cost))
+            checked = self.transitions;
+            let taken = self.account()?;
+            forecast.check(
+                &self.policy.states,
+                FIRST..FIRST + 1,
+                taken / 2,
+                self.model,
+                &stops,
+                self.work,
+            )?;
+            self.work.budget.progress("situations weighed", self.states as u64)?;
+            if self.path.len() > SUSPECT_DEPTH && !is_probed {
+                is_probed = true;
+                if endless_variable(self.model, &|place| matches!(place, Place::Output(_)), DEEPEST)?
+                    .is_some()
                 {
-                    return Ok(Found::TooCostly);
-                }
-                cost = 0.0;
-                let taken = self.bytes().saturating_add(10 * words);
-                hold.set(taken)
-                    .and_then(|()| {
-                        forecast.check(&self.states, start..start + 1, taken / 2, model, &stops, work)
-                    })
-                    .map_err(|refusal| with_growth(refusal, &self.states, model))?;
-                if self.team.is_none_or(|(_, turn)| turn == 0) {
-                    work.budget.progress("situations weighed", self.states.len() as u64)?;
+                    return Ok(None);
                 }
             }
         }
-        work.budget.count(Count::States, self.states.len() - FIRST as usize);
-        work.budget.count(Count::Transitions, self.followed);
-        let best = self.values[start as usize].take();
-        Ok(Found::Mean(
-            if self.goal.maximize { best } else { best.negated() }.into_number(),
-            self.states.len(),
-        ))
+        Ok(Some(self.values[FIRST as usize]))
     }
 
-    fn bytes(&mut self) -> usize {
-        self.states.make_room();
+    /// Charges the budget, and gives the bytes that are taken.
+    fn account(&mut self) -> Result<usize> {
         make_room(&mut self.values);
-        if self.states.is_full() {
-            return usize::MAX;
-        }
-        self.states.bytes()
-            + bytes(&self.values)
-            + bytes(&self.marks)
-            + bytes(&self.edges)
-            + self.shared_bytes
-    }
-
-    /// The next end of a transition from the last state of the path that has no value yet.
-    #[inline]
-    fn next_open(&mut self) -> Option<Node> {
-        let (depth, frame) = (self.path.len(), self.path.last_mut()?);
-        let edges = &self.edges[frame.first..];
-        // Odd searches go backwards, and each pair starts elsewhere.
-        let turn = self.team.map_or(0, |(_, turn)| turn);
-        let offset = if turn < 2 { 0 } else { turn / 2 * (depth * 7 + 1) % edges.len().max(1) };
-        while frame.seen < edges.len() {
-            let at = frame.seen + offset;
-            let at = if at < edges.len() { at } else { at - edges.len() };
-            let to = edges[if turn.is_multiple_of(2) { at } else { edges.len() - 1 - at }].to;
-            frame.seen += 1;
-            if self.marks[to as usize] < VALUED {
-                return Some(to);
-            }
-        }
-        None
+        let own = bytes(&self.values) + bytes(&self.marks) + bytes(&self.edges) + bytes(&self.path);
+        self.hold.set(own)?;
+        Ok(own + self.policy.account()?)
     }
 
     #[inline]
-    fn enter(
-        &mut self,
-        node: Node,
-        stops: &[bool],
-        transitions: &mut Transitions,
-        model: &mut dyn Model,
-    ) -> Result<()> {
-        let (state, first, effort) = (self.states.get(node), self.edges.len(), self.effort);
-        let place = state[0] as usize;
-        let sharing = &mut self.sharing[place];
-        sharing.entered += 1;
-        if let Some((shared, _)) = self.team.filter(|_| sharing.credit > 0 || sharing.is_rare(self.followed))
-        {
-            let key = model.spell(state);
-            let known = shared.values.lock().ok().and_then(|values| values.get(&key).copied());
-            sharing.credit = (sharing.credit + 5 * usize::from(known.is_some())).saturating_sub(1);
-            if let Some((value, mark)) = known {
-                self.values[node as usize] = W::from_number(&Number::Approximate(value));
-                self.marks[node as usize] = mark;
-                return Ok(());
+    fn enter(&mut self, node: Node) -> Result<()> {
+        let (Policy { states, regions, .. }, first) = (&mut self.policy, self.edges.len());
+        let (state, mut visit) = (states.get(node), None);
+        self.row.clear();
+        if !matches!(self.places[state[0] as usize], Place::Output(_)) {
+            self.model.step(state, &mut self.row)?;
+            // The tables of a strategy need the values of all the options.
+            if !self.work.settings.strategy {
+                visit = regions.enter(state, &self.row, self.model, self.work)?;
             }
         }
-        if !stops[place] {
-            transitions.clear();
-            transitions.follow(model, state).map_err(|fault| with_growth(fault, &self.states, model))?;
-            transitions.look_up(&mut self.states, &mut self.edges);
-            self.effort += transitions.len();
-            self.followed += transitions.len();
+        self.states += 1;
+        self.transitions += self.row.len();
+        self.path.push(Frame { node, first, next: first, is_head: visit.is_some() });
+        match visit {
+            Some(visit) => self.enter_region(visit)?,
+            None => self.policy.states.look_up(&self.row, &mut self.edges),
         }
-        self.values.resize(self.states.len(), W::ZERO);
-        self.marks.resize(self.states.len(), NEW);
-        self.marks[node as usize] = ON_PATH;
-        self.path.push(Frame { node, first, seen: 0, effort });
+        self.values.resize(self.policy.states.len(), Worth::ZERO);
+        self.marks.resize(self.policy.states.len(), Mark::New);
+        self.marks[node as usize] = Mark::OnPath;
         Ok(())
     }
 
-    /// Takes the last state off the path, and shares its value if that pays.
+    /// Finds the edges that lead out of a region for one frame.
+    fn enter_region(&mut self, visit: Visit) -> Result<()> {
+        let region = &self.policy.regions.all[visit.region];
+        let (mut counts, mut state) = (Vec::new(), Vec::<Word>::new());
+        self.row.clear();
+        for &template in &visit.plan.order {
+            let before = self.row.len();
+            match region.role(template) {
+                Role::Shared(row) => {
+                    self.states += 1;
+                    self.transitions += row.len();
+                    continue;
+                }
+                Role::Open => {
+                    self.states += 1;
+                    region.fill(template, &visit.frame, &mut state);
+                    self.row.add_step(|row| self.model.step(&state, row))?;
+                }
+                Role::Exit | Role::Unexplored => {
+                    region.fill(template, &visit.frame, &mut state);
+                    self.row.lead(Edge::NONE.label, template, &state);
+                }
+            }
+            counts.push(self.row.len() - before);
+        }
+        self.transitions += self.row.len();
+        self.policy.states.look_up(&self.row, &mut self.edges);
+        self.visits.push((visit, counts));
+        Ok(())
+    }
+
+    /// Values the last state of the path, and takes it off.
     #[inline]
-    fn leave(&mut self, model: &dyn Model) {
-        let Some(Frame { node, first, effort, .. }) = self.path.pop() else { return };
+    fn leave(&mut self) {
+        let Some(Frame { node, first, is_head, .. }) = self.path.pop() else { return };
+        self.backups.extend(self.model.labels());
+        let visit = if is_head { self.visits.pop() } else { None };
+        if let Some((visit, counts)) = &visit {
+            self.leave_region(visit, counts, first);
+        }
+        let (edges, values) = match &visit {
+            Some((visit, _)) => (&visit.entries[..], &self.inner_values),
+            None => (&self.edges[first..], &self.values),
+        };
+        let place = self.places[self.policy.states.get(node)[0] as usize];
+        self.values[node as usize] = if place.is_choice() {
+            let best = self.backups.best(edges, values, place == Place::Opposed);
+            let is_shown = self.work.settings.strategy;
+            let runner_up = if is_shown { self.backups.runner_up(edges, best.option, values) } else { None };
+            self.policy.choose(node, best.option, runner_up);
+            best.worth
+        } else {
+            self.backups.mean(edges, values)
+        };
+        self.marks[node as usize] = Mark::Valued;
         self.edges.truncate(first);
-        let state = self.states.get(node);
-        let sharing = &mut self.sharing[state[0] as usize];
-        let pays = self.effort - effort > 300 + sharing.bytes || sharing.is_rare(self.followed);
-        if let Some((shared, _)) = self.team.filter(|_| pays) {
-            let (key, found) =
-                (model.spell(state), (self.values[node as usize].to_ball(), self.marks[node as usize]));
-            (sharing.bytes, sharing.credit) = (key.bytes(), sharing.credit + 4);
-            self.shared_bytes += 100 + sharing.bytes;
-            self.effort = effort;
-            _ = shared.values.lock().map(|mut values| values.insert(key, found));
+    }
+
+    /// Values the templates for one frame. The edges that lead out start at `first`.
+    fn leave_region(&mut self, visit: &Visit, counts: &[usize], first: usize) {
+        let (region, mut page) = self.policy.page(visit);
+        self.inner_values.resize(self.inner_values.len().max(region.len()), Worth::ZERO);
+        let (mut outward, mut counts) = (&self.edges[first..], counts.iter());
+        let mut next_row = || counts.next().and_then(|&count| outward.split_off(..count)).unwrap_or_default();
+        for &template in &visit.plan.order {
+            let (edges, values) = match region.role(template) {
+                Role::Shared(row) => (region.edges(row), &self.inner_values),
+                Role::Open => (next_row(), &self.values),
+                Role::Exit | Role::Unexplored => {
+                    self.inner_values[template as usize] = self.values[next_row()[0].to as usize];
+                    continue;
+                }
+            };
+            let place = self.places[region.place(template) as usize];
+            self.inner_values[template as usize] = if place.is_choice() {
+                let best = self.backups.best(edges, values, place == Place::Opposed);
+                page.choose(template, best.option);
+                best.worth
+            } else {
+                self.backups.mean(edges, values)
+            };
         }
     }
-}
-
-/// Values are kept with the sign that makes more better.
-#[inline]
-fn value_of<W: Scalar>(edges: &[Edge], place: Place, values: &[W], weights: &Weights<W>, goal: Goal) -> W {
-    let add_gain = |sum: &mut W, edge: &Edge| match weights.gain(edge.label, goal.counter) {
-        Some([gain, _]) if goal.maximize => sum.add(gain),
-        Some([gain, _]) => sum.add(&gain.negated()),
-        None => {}
-    };
-    if place.is_choice() {
-        let worth = |edge: &Edge| {
-            let mut worth = values[edge.to as usize].clone();
-            add_gain(&mut worth, edge);
-            worth
-        };
-        let lesser = |a: W, b: W| a.negated().greater(b.negated()).negated();
-        let better = |a, b| if place == Place::Opposed { lesser(a, b) } else { W::greater(a, b) };
-        return edges.iter().map(worth).reduce(better).unwrap_or(W::ZERO);
-    }
-    let mut sum = W::ZERO;
-    for edge in edges {
-        sum.add_product(&values[edge.to as usize], weights.chance(edge.label));
-        add_gain(&mut sum, edge);
-    }
-    sum
 }

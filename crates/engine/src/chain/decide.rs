@@ -1,30 +1,29 @@
-//! The best strategy: found in floating point, and checked in fractions wherever rounding leaves a doubt.
+//! The best strategy of a game with cycles: found in floating point, and checked in fractions wherever rounding leaves a doubt.
 
 use std::cmp::Ordering;
 
 use super::components::Components;
 use super::ending::{Mover, Sources, keep_to_endings, reachable};
-use super::flow::Weights;
 use super::graph::{Edge, Graph};
+use super::weights::Weights;
 
+use super::backward::DEEPEST;
 use super::labels::Labels;
-use super::policy::{Goal, Iteration};
+use super::policy::Policy;
+use super::policy_iteration::Iteration;
 use super::regret::{Regret, regret};
 use super::states::Node;
-use super::{Model, Place, Word, explore};
+use super::{Goal, Mdp, Place, explore};
 use crate::Work;
 use crate::linear::Scalar;
 use crate::work::product_cost;
-use oddsmith_core::{Amount, Ball, Distribution, Number, Phase, Result};
+use oddsmith_core::{Amount, Ball, Distribution, Number, Result};
 
-/// The best way to play, among those that end with certainty.
-pub struct Strategy {
-    /// Each situation that this way of playing can lead to, and where the strategy is to be shown, the others too.
-    pub decisions: Vec<Decision>,
-    /// Set if some option is so near the chosen one that it is not known which is better.
-    pub doubt: Option<Doubt>,
-    /// The best mean, where that is all that is wanted and it is known closely enough. There are no decisions then.
-    pub mean: Option<Number>,
+pub(super) enum Decided {
+    /// For each situation that it can lead to, and where the strategy is to be shown, for the others too.
+    Policy(Box<Policy>, Option<Doubt>),
+    /// The best mean, where that is all that is wanted and it is known closely enough.
+    Mean(Number),
 }
 
 /// What is known of best play where near ties are not settled.
@@ -53,16 +52,6 @@ impl Doubt {
     }
 }
 
-pub struct Decision {
-    pub state: Vec<Word>,
-    /// The position of the chosen option among the state's ways on.
-    pub option: usize,
-    /// The best other option that surely ends, and what taking it once would cost.
-    pub next_best: Option<(usize, Number)>,
-    /// Whether best play can get there.
-    pub is_played: bool,
-}
-
 /// The options that are as good as the chosen one, as far as is known.
 type Ties = Vec<(Node, Edge)>;
 
@@ -74,11 +63,9 @@ struct Resolved {
     mean: Option<Number>,
 }
 
-/// With at least `fewest` states, it may give the mean in place of the decisions.
-pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> Result<Strategy> {
-    let _timing = work.budget.time(Phase::Decide);
+pub(super) fn decide(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Decided> {
     let stops = |place| matches!(place, Place::Output(_));
-    let mut graph = explore::completely(model, &stops, ("`choose`", 1 << 17), work)?;
+    let mut graph = explore::completely(model, &stops, ("`choose`", DEEPEST), work)?;
     let places = model.places();
     let movers = Vec::from_iter(graph.nodes().map(|node| match graph.place(node, places) {
         Some(Place::Choice) => Mover::Player,
@@ -99,7 +86,7 @@ pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> 
     weights.extend(model.labels(), true);
     let mut rough = Iteration::new(&graph, &movers, &weights, policy, goal, work);
     rough.run()?;
-    let mean_will_do = goal.is_all && graph.len() >= fewest;
+    let mean_will_do = goal.is_all && graph.len() >= work.budget.tuning().large_game;
     let Resolved { ties, doubt, mean } = resolve(&mut rough, &sources, model.labels(), mean_will_do)?;
     let found = rough.values[graph.starts.start as usize];
     // An option that only seems as good may be far worse, if nothing bounds what is lost by repeating it.
@@ -117,11 +104,11 @@ pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> 
         let close = doubt.map_or((found.relative_error() < enough).then_some(found), |doubt| doubt.best);
         let stays_rounded = work.wants_floats() || is_costly || (mean.is_none() && doubt.is_some());
         let mean = if stays_rounded { close.map(Number::Approximate) } else { mean };
-        if mean.is_some() {
-            return Ok(Strategy { decisions: Vec::new(), doubt: None, mean });
+        if let Some(mean) = mean {
+            return Ok(Decided::Mean(mean));
         }
     }
-    let decision = |node: Node| {
+    let runner_up = |node: Node| {
         let chosen = rough.policy[node as usize];
         let cost = |option: &Edge| {
             let is_tied = doubt.is_none() && ties_at(&ties, node).any(|tie| tie == option);
@@ -131,18 +118,18 @@ pub fn decide(model: &mut dyn Model, goal: Goal, fewest: usize, work: &Work) -> 
             )
         };
         let others = graph.edges(node).iter().filter(|option| option.to != chosen.to).map(cost);
-        let next_best = others.min_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()));
-        let (state, is_played) = (graph.states.get(node).to_vec(), played[node as usize]);
-        Decision { state, option: chosen.label.index(), next_best, is_played }
+        others.min_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()))
     };
     let is_wanted =
         |node: Node| played[node as usize] || (work.settings.strategy && !graph.edges(node).is_empty());
-    let decisions = graph
-        .nodes()
-        .filter(|&node| movers[node as usize].chooses() && is_wanted(node))
-        .map(decision)
-        .collect();
-    Ok(Strategy { decisions, doubt, mean: None })
+    let mut policy = Policy::new(model, work);
+    for node in graph.nodes().filter(|&node| movers[node as usize].chooses() && is_wanted(node)) {
+        let runner_up = if work.settings.strategy { runner_up(node) } else { None };
+        let own = policy.states.intern(graph.states.get(node));
+        policy.choose(own, rough.policy[node as usize].label.index(), runner_up);
+    }
+    policy.account()?;
+    Ok(Decided::Policy(Box::new(policy), doubt))
 }
 
 /// The least that solving the `played` nodes in fractions would cost. The fractions of a component grow with its size.

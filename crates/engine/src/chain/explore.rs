@@ -3,16 +3,17 @@
 use std::collections::BinaryHeap;
 
 use super::components::Components;
-use super::flow::{Flow, Weights};
+use super::flow::Flow;
 use super::graph::Graph;
 use super::growth::{Forecast, most_varied, with_growth};
 use super::model::Stops;
 use super::pump::endless_variable;
 use super::states::Node;
 use super::states::{CUT_OFF, FIRST};
+use super::weights::Weights;
 use super::{Model, Place, Word};
 use crate::Work;
-use oddsmith_core::{Arithmetic, Ball, Count, Diagnostic, Phase, Result, Severity};
+use oddsmith_core::{Arithmetic, Ball, Diagnostic, Phase, Result, Severity};
 
 /// A state to start from, with the chance of being there.
 pub(super) type Start<'a> = (&'a [Word], &'a oddsmith_core::Number);
@@ -112,7 +113,6 @@ fn breadth_first(
 ) -> Result<bool> {
     const STEPS_PER_CHECK: usize = 1 << 12;
     let _timing = work.budget.time(Phase::Explore);
-    let (behind, ahead) = work.budget.tuning().wide_search;
     let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
     let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
     let (mut next_level, mut forecast) = (graph.len(), Forecast::default());
@@ -120,16 +120,13 @@ fn breadth_first(
         if node as usize >= next_level {
             (graph.depth, next_level) = (graph.depth + 1, graph.len());
         }
-        // The same batches are made on any number of threads, so that all is found in the same order.
-        let is_wide = node as usize > behind && graph.len() - node as usize > ahead;
-        work.budget.count(Count::WideBatches, usize::from(is_wide));
-        let next = (node + if is_wide { (node / 8).min(1 << 15) } else { 32 }).min(graph.len() as Node);
+        let next = (node + 32).min(graph.len() as Node);
         batch.clear();
         batch.extend(
             (node..next)
                 .filter(|&node| node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize]),
         );
-        if is_wide { graph.expand_beside(&batch, model) } else { graph.expand(&batch, model) }?;
+        graph.expand(&batch, model)?;
         node = next;
         if graph.edge_count() >= checked + STEPS_PER_CHECK {
             checked = graph.edge_count();

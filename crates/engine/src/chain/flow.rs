@@ -6,54 +6,15 @@
 use rustc_hash::FxHashMap;
 
 use super::components::{Component, Components};
+use super::factored::{Factored, Factorizer};
 use super::graph::Graph;
-use super::labels::{Label, Labels};
 use super::states::ENDLESS;
 use super::states::Node;
+use super::weights::Weights;
 use crate::Work;
 use crate::linear::{Coupled, Lifter, Scalar, Solver, System};
 use crate::work::{Allowance, product_cost};
 use oddsmith_core::{Amount, Fraction, Hold, Number, Rational, Result};
-
-type Gains<W> = Box<[(usize, [W; 2])]>;
-
-/// The labels in one kind of number.
-pub(super) struct Weights<W> {
-    chances: Vec<W>,
-    /// For each label with gains: the counter, and the label's chance times the gain's mean and mean square.
-    gains: Vec<Gains<W>>,
-}
-
-impl<W> Default for Weights<W> {
-    fn default() -> Self {
-        Self { chances: Vec::new(), gains: Vec::new() }
-    }
-}
-
-impl<W: Scalar> Weights<W> {
-    /// Takes in the labels that are new since the last call.
-    pub fn extend(&mut self, labels: &Labels, with_gains: bool) {
-        for label in (self.chances.len() as u32..labels.len() as u32).map(Label) {
-            let chance = W::from_number(labels.chance(label));
-            let gains = labels.gains(label).iter().filter(|_| with_gains).map(|gain| {
-                (gain.counter, labels.moments(gain).map(|moment| W::from_number(&moment).times(&chance)))
-            });
-            self.gains.push(gains.collect());
-            self.chances.push(chance);
-        }
-    }
-
-    #[inline]
-    pub fn chance(&self, label: Label) -> &W {
-        &self.chances[label.index()]
-    }
-
-    /// The label's chance times the mean and the mean square of what it adds to `counter`.
-    #[inline]
-    pub fn gain(&self, label: Label, counter: usize) -> Option<&[W; 2]> {
-        self.gains[label.index()].iter().find(|(which, _)| *which == counter).map(|(_, gain)| gain)
-    }
-}
 
 /// The lanes of every node.
 pub(super) struct Flow<'a, W> {
@@ -66,7 +27,9 @@ pub(super) struct Flow<'a, W> {
     lanes: Vec<W>,
     /// The lanes of the component in hand, node by node.
     held: Vec<W>,
-    system: System<W>,
+    /// One lane of it.
+    lane: Vec<W>,
+    factorizer: Factorizer<W>,
     /// The words of big numbers in `lanes`, and the work done on them since the last check.
     words: usize,
     cost: f64,
@@ -85,16 +48,16 @@ impl<'a, W: Scalar> Flow<'a, W> {
         let width = 1 + degree * counters.len();
         let mut hold = work.budget.hold("the chances of the states");
         hold.set(graph.len() * width * size_of::<W>())?;
-        let (lanes, held, system) = (vec![W::ZERO; graph.len() * width], Vec::new(), System::default());
         Ok(Self {
             graph,
             weights,
             counters,
             degree,
             width,
-            lanes,
-            held,
-            system,
+            lanes: vec![W::ZERO; graph.len() * width],
+            held: Vec::new(),
+            lane: Vec::new(),
+            factorizer: Factorizer::default(),
             words: 0,
             cost: 0.0,
             work,
@@ -141,69 +104,78 @@ impl<'a, W: Scalar> Flow<'a, W> {
         self.words = self.words.saturating_sub(self.held.iter().map(W::words).sum());
         let first = component.nodes[0];
         if component.nodes.len() > 1 || graph.edges(first).iter().any(|edge| edge.to == first) {
-            let row = |&node: &Node| {
-                graph
-                    .edges(node)
-                    .iter()
-                    .map(|edge| (component.find(edge.to), self.weights.chance(edge.label)))
+            let Some(factored) =
+                self.factorizer.factor(component, (graph, self.weights), allowance, self.work)?
+            else {
+                return Ok(false);
             };
-            self.system.reserve(component.nodes.iter().map(|&node| graph.edges(node).len()).sum());
-            self.system.rebuild(component.nodes.iter().map(row));
-            if self.system.is_closed() {
+            let Factored { system, solver: Some(solver) } = &*factored else {
                 let stuck = &mut self.lanes[ENDLESS as usize * width];
                 self.held.iter().step_by(width).for_each(|mass| stuck.add(mass));
                 return Ok(true);
-            }
-            let Some(solver) = W::solver(&mut self.system, allowance, self.work)? else { return Ok(false) };
-            if let Solver::Lifted(lifter) = &solver
+            };
+            if let Solver::Lifted(lifter) = solver
                 && let Some(outflow) = self.lift_through(component, lifter, allowance)
             {
                 return outflow;
             }
-            if !self.circulate(component, &solver, allowance)? {
+            if !self.circulate(component, (system, solver), allowance)? {
                 return Ok(false);
             }
-            self.system.recycle(solver);
+            self.factorizer.recycle(factored);
         }
-        let (mut held_words, mut cost) = (self.words, 0.0);
+        self.send_on(component);
+        Ok(true)
+    }
+
+    /// Adds to the next components what leaves this one, by all that passes through each of its nodes.
+    #[inline]
+    fn send_on(&mut self, component: Component) {
+        let Self { graph, weights, counters, degree, width, .. } = *self;
+        let (lanes, mut held_words, mut cost) = (&mut self.lanes[..], self.words, 0);
         for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
             let words = from[0].words();
-            for edge in graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none()) {
-                let (to, chance) =
-                    (&mut self.lanes[edge.to as usize * width..][..width], self.weights.chance(edge.label));
+            let mut add = |to: &mut W, from: &W, chance: &W| {
+                let before = to.words();
+                to.add_product(from, chance);
+                let after = to.words();
+                held_words = held_words.saturating_sub(before) + after;
+                // The shorter of two fractions is first brought to the denominator of the longer.
+                let scaling = if before == 0 { 0 } else { after * before.abs_diff(words + chance.words()) };
+                cost += product_cost(words, chance.words()) as u64 + scaling as u64;
+            };
+            let leaving = graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none());
+            if let [mass] = from {
+                leaving.for_each(|edge| add(&mut lanes[edge.to as usize], mass, weights.chance(edge.label)));
+                continue;
+            }
+            for edge in leaving {
+                let to = &mut lanes[edge.to as usize * width..][..width];
                 for (to, from) in to.iter_mut().zip(from).filter(|(_, from)| !from.is_zero()) {
-                    let before = to.words();
-                    to.add_product(from, chance);
-                    let after = to.words();
-                    held_words = held_words.saturating_sub(before) + after;
-                    // The shorter of two fractions is first brought to the denominator of the longer.
-                    let added = words + chance.words();
-                    let scaling = if before == 0 { 0 } else { after * before.abs_diff(added) };
-                    cost += product_cost(words, chance.words()) + scaling as f64;
+                    add(to, from, weights.chance(edge.label));
                 }
-                for (slot, &counter) in self.counters.iter().enumerate() {
-                    if let Some(gain) = self.weights.gain(edge.label, counter) {
-                        for power in 1..=self.degree {
-                            let lane = slot * self.degree + power;
-                            add_gain(&mut to[lane], from, lane, power, gain);
-                        }
+                for (counter, gain) in weights.gains(edge.label) {
+                    let Some(slot) = counters.iter().position(|own| own == counter) else { continue };
+                    for power in 1..=degree {
+                        let lane = slot * degree + power;
+                        add_gain(&mut to[lane], from, lane, power, gain);
                     }
                 }
             }
         }
-        (self.words, self.cost) = (held_words, self.cost + cost);
-        Ok(true)
+        self.words = held_words;
+        self.cost += cost as f64;
     }
 
     /// Turns what enters each node of a component into all that ever passes through it, lane by lane.
     fn circulate(
         &mut self,
         component: Component,
-        solver: &Solver<W>,
+        (system, solver): (&System<W>, &Solver<W>),
         allowance: Option<&Allowance>,
     ) -> Result<bool> {
         let width = self.width;
-        let mut lane_values = self.system.spare_vector();
+        let mut lane_values = std::mem::take(&mut self.lane);
         'lanes: for lane in 0..width {
             lane_values.clear();
             lane_values.extend(self.held[lane..].iter_mut().step_by(width).map(W::take));
@@ -222,7 +194,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                 // A small chance of leaving by some way must be as accurate as a large one.
                 while rounded.may_lose_small_entries() {
                     let mut visits = lane_values.clone();
-                    solver.solve(&self.system, &mut visits, false, allowance, self.work)?;
+                    solver.solve(system, &mut visits, false, allowance, self.work)?;
                     if self.leaves_accurately(component, &visits, &lane_values) {
                         self.held
                             .iter_mut()
@@ -231,11 +203,11 @@ impl<'a, W: Scalar> Flow<'a, W> {
                             .for_each(|(held, visits)| *held = visits);
                         continue 'lanes;
                     }
-                    rounded.tighten(&self.system)?;
+                    rounded.tighten(system)?;
                 }
             }
             if !lane_values.iter().all(W::is_zero)
-                && !solver.solve(&self.system, &mut lane_values, false, allowance, self.work)?
+                && !solver.solve(system, &mut lane_values, false, allowance, self.work)?
             {
                 return Ok(false);
             }
@@ -245,7 +217,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                 .zip(&mut lane_values)
                 .for_each(|(held, value)| *held = value.take());
         }
-        self.system.return_vector(lane_values);
+        self.lane = lane_values;
         Ok(true)
     }
 

@@ -1,12 +1,15 @@
 //! A model from rules in plain Rust, for games whose states are few enough not to need packing.
 
 use std::hash::Hash;
+use std::ops::Range;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Addend, Doubt, Goal, Label, Labels, Model, Output, Place, Transitions, Word, decide};
+use super::{
+    Addend, Doubt, Goal, Label, Labels, Mdp, Model, Output, Place, Policy, Transitions, Word, best_play,
+};
 use crate::Work;
 use crate::dice::Odds;
 use oddsmith_core::{Hold, Interval, Number, Rational, Result, Value};
@@ -91,9 +94,9 @@ pub struct Game<'r, R: Rules> {
     addends: FxHashMap<*const Odds, Addend>,
     states: IndexSet<R::State, FxBuildHasher>,
     /// The option to take at each choice, once that is decided.
-    policy: FxHashMap<Word, usize>,
-    /// The choices that play has come to since then.
-    met: IndexSet<Word, FxBuildHasher>,
+    policy: Option<Policy>,
+    /// The choices that play has come to since then, with their options.
+    met: IndexMap<Word, usize, FxBuildHasher>,
     hold: Hold,
 }
 
@@ -120,8 +123,8 @@ impl<'r, R: Rules> Game<'r, R> {
             labels: Labels::default(),
             addends: FxHashMap::default(),
             states: IndexSet::default(),
-            policy: FxHashMap::default(),
-            met: IndexSet::default(),
+            policy: None,
+            met: IndexMap::default(),
             hold: work.budget.hold("the states of this game"),
         }
     }
@@ -129,15 +132,14 @@ impl<'r, R: Rules> Game<'r, R> {
     /// From now on, every choice is the best one for `goal`, but for the doubt that this gives.
     pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<Option<Doubt>> {
         self.counters.push(goal.counter);
-        let strategy = decide(self, goal, usize::MAX, work)?;
-        self.policy =
-            strategy.decisions.iter().map(|decision| (decision.state[1], decision.option)).collect();
+        let strategy = best_play(self, Goal { is_all: false, ..goal }, work)?;
+        self.policy = strategy.policy;
         Ok(strategy.doubt)
     }
 
     /// Each choice that best play came to while it was solved, with the position of its move.
     pub fn choices_made(&self) -> Vec<(R::State, usize)> {
-        self.met.iter().map(|state| (self.states[*state as usize].clone(), self.policy[state])).collect()
+        self.met.iter().map(|(state, option)| (self.states[*state as usize].clone(), *option)).collect()
     }
 
     fn words(&mut self, state: R::State) -> [Word; 2] {
@@ -148,6 +150,21 @@ impl<'r, R: Rules> Game<'r, R> {
             Role::End => INNER_PLACES.len() as Word,
         };
         [place, self.states.insert_full(state).0 as Word]
+    }
+
+    /// Reports the moves at these positions.
+    fn make_moves(
+        &mut self,
+        state: &[Word],
+        positions: Range<usize>,
+        transitions: &mut Transitions,
+    ) -> Result<()> {
+        let moves = self.rules.moves(&self.states[state[1] as usize])?;
+        let possible = moves.into_iter().filter(|step| !step.chance.is_zero());
+        for step in possible.take(positions.end).skip(positions.start) {
+            transitions.go(self.label(&step.chance, step.gains), self.words(step.next));
+        }
+        self.hold.set(self.labels.bytes() + self.states.len() * (100 + 2 * size_of::<R::State>()))
     }
 
     fn label(&mut self, chance: &Number, gains: Vec<(usize, Reward)>) -> Label {
@@ -187,22 +204,19 @@ impl<R: Rules> Model for Game<'_, R> {
     }
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        let own = &self.states[state[1] as usize];
-        match self.places[state[0] as usize] {
-            Place::Pause => transitions.go(Label::CERTAIN, self.words(own.clone())),
-            Place::Output(_) => transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]),
-            _ => {
-                let chosen = self.policy.get(&state[1]).copied();
-                self.met.extend(chosen.map(|_| state[1]));
-                let moves = self.rules.moves(own)?.into_iter().filter(|step| !step.chance.is_zero());
-                for (_, step) in
-                    moves.enumerate().filter(|(option, _)| chosen.is_none_or(|chosen| chosen == *option))
-                {
-                    transitions.go(self.label(&step.chance, step.gains), self.words(step.next));
-                }
+        match (self.places[state[0] as usize], &self.policy) {
+            (Place::Pause, _) => {
+                transitions.go(Label::CERTAIN, self.words(self.states[state[1] as usize].clone()))
             }
+            (Place::Output(_), _) => transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]),
+            (Place::Choice, Some(policy)) => {
+                let option = policy.option(state, &mut Vec::new())?;
+                self.met.insert(state[1], option);
+                self.take(state, option, transitions)?;
+            }
+            _ => self.make_moves(state, 0..usize::MAX, transitions)?,
         }
-        self.hold.set(self.labels.bytes() + self.states.len() * (100 + 2 * size_of::<R::State>()))
+        Ok(())
     }
 
     fn outcome(&self, state: &[Word]) -> Option<Value> {
@@ -214,5 +228,11 @@ impl<R: Rules> Model for Game<'_, R> {
 
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
         self.rules.variables(&self.states[state[1] as usize])
+    }
+}
+
+impl<R: Rules> Mdp for Game<'_, R> {
+    fn take(&mut self, state: &[Word], option: usize, transitions: &mut Transitions) -> Result<()> {
+        self.make_moves(state, option..option + 1, transitions)
     }
 }

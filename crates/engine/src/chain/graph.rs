@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use super::labels::{Label, Labels};
-pub(crate) use super::model::Edge;
-use super::states::{FIRST, Node, States, bytes, make_room};
+use super::space::StateSpace;
+use super::states::{FIRST, Node, bytes, make_room};
+pub(crate) use super::transitions::Edge;
 use super::{Model, Place, Transitions, Word};
 use crate::Work;
-use oddsmith_core::{Count, Diagnostic, Hold, Result, threads};
+use oddsmith_core::{Count, Diagnostic, Hold, Result};
 
 /// The bytes that solving takes for each node.
 const FOR_SOLVING: usize = 48;
 
 /// States and the steps between them. A node with no edges is a sink.
 pub(crate) struct Graph {
-    pub(super) states: States,
+    pub(super) states: StateSpace,
     rows: Vec<[u32; 2]>,
     edges: Vec<Edge>,
     pub(super) starts: Range<Node>,
@@ -29,13 +30,7 @@ pub(crate) struct Graph {
 impl Graph {
     /// A graph of just the starting states. They are not indexed: a run that comes back to one has paused there.
     pub fn new<'a>(starts: impl IntoIterator<Item = &'a [Word]>, work: &Work) -> Self {
-        let mut states = States::default();
-        for _ in 0..FIRST {
-            states.add(&[]);
-        }
-        for start in starts {
-            states.add(start);
-        }
+        let states = StateSpace::new(starts, &work.budget);
         let (starts, rows) = (FIRST..states.len() as Node, vec![[0; 2]; states.len()]);
         Self {
             states,
@@ -88,34 +83,10 @@ impl Graph {
             batch.step(nodes.iter().map(|&node| (node, self.states.get(node))), FEW_TRANSITIONS, model)?;
             nodes = &nodes[batch.rows.len()..];
             let first = self.edges.len();
-            batch.transitions.look_up(&mut self.states, &mut self.edges);
+            self.states.look_up(&batch.transitions, &mut self.edges);
             self.file(&batch, first, model)?;
         }
         self.batch = batch;
-        Ok(())
-    }
-
-    /// As [`Self::expand`] for many nodes: while the model steps from some, another thread looks up where the
-    /// earlier ones lead.
-    pub fn expand_beside(&mut self, mut nodes: &[Node], model: &mut dyn Model) -> Result<()> {
-        const MANY_TRANSITIONS: usize = 4096;
-        let (mut stepped, mut next, mut copies) =
-            (std::mem::take(&mut self.batch), Batch::default(), States::default());
-        nodes.iter().for_each(|&node| _ = copies.add(self.states.get(node)));
-        stepped.clear();
-        let mut done = 0;
-        while !nodes.is_empty() || !stepped.rows.is_empty() {
-            let (first, states, edges) = (self.edges.len(), &mut self.states, &mut self.edges);
-            let sources = nodes.iter().zip(done..).map(|(&node, at)| (node, copies.get(at)));
-            let outcome = threads::beside(
-                || next.step(sources, MANY_TRANSITIONS, model),
-                || stepped.transitions.look_up(states, edges),
-            );
-            self.file(&stepped, first, model).and(outcome)?;
-            (nodes, done) = (&nodes[next.rows.len()..], done + next.rows.len() as Node);
-            std::mem::swap(&mut stepped, &mut next);
-        }
-        self.batch = next;
         Ok(())
     }
 
@@ -219,7 +190,7 @@ impl Batch {
     ) -> Result<()> {
         self.clear();
         for (node, state) in sources {
-            self.transitions.follow(model, state)?;
+            self.transitions.add_step(|transitions| model.step(state, transitions))?;
             self.rows.push((node, self.transitions.len()));
             if self.transitions.len() >= enough {
                 break;

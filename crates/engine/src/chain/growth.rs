@@ -73,8 +73,9 @@ impl Forecast {
             return Ok(());
         }
         // Half of it, since the estimate is itself a matter of chance.
-        let foreseen =
-            fewest_states(states, starts, model, stops)? / 2.0 * bytes as f64 / states.len() as f64;
+        let per_state = bytes as f64 / states.len() as f64 / 2.0;
+        let too_many = work.budget.max_memory() as f64 / per_state;
+        let foreseen = fewest_states(states, starts, too_many, model, stops)? * per_state;
         let refused = |refusal: Diagnostic| {
             refusal.note("this is foreseen from a sample of its runs, which seldom met the same state twice")
         };
@@ -86,23 +87,31 @@ impl Forecast {
     }
 }
 
-/// Chao's lower bound on the number of states, f1^2 / 2 f2, where random walks met f1 of them once and f2 twice.
-fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, stops: &[bool]) -> Result<f64> {
-    const LONGEST: usize = 200;
+/// The steps of a random walk.
+const LONGEST: usize = 200;
+
+/// Chao's lower bound on the number of states, f1^2 / 2 f2, where random walks met f1 of them once and f2 twice. The
+/// walks end early if it stays far below `too_many`.
+fn fewest_states(
+    known: &States,
+    starts: Range<Node>,
+    too_many: f64,
+    model: &mut dyn Model,
+    stops: &[bool],
+) -> Result<f64> {
     const MOST_MET: usize = 1_000_000;
     const MOST_WORK: usize = 20_000_000;
     let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
     // For each state that was met: by how many walks, by which last, and at which step first.
     let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32, usize)>::new(), 0);
-    let mut steps = 0;
+    let (mut steps, mut checkpoint) = (0, 1 << 15);
     for walk in 1.. {
         let mut state = known.get(starts.start + bits.next_u32() % starts.len() as Node).to_vec();
         for step in 0..LONGEST {
             transitions.clear();
-            transitions.follow(model, &state)?;
-            work += 1 + transitions.found.len();
-            state =
-                transitions.next_state(bits.next_u32() as usize % transitions.found.len().max(1)).to_vec();
+            model.step(&state, &mut transitions)?;
+            work += 1 + transitions.len();
+            state = transitions.next_state(bits.next_u32() as usize % transitions.len().max(1)).to_vec();
             if state.first().is_none_or(|&place| stops[place as usize]) {
                 break;
             }
@@ -117,7 +126,20 @@ fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, sto
         if met.len() > MOST_MET || work > MOST_WORK || is_saturated {
             break;
         }
+        if met.len() > checkpoint {
+            checkpoint *= 2;
+            // While the walks seldom meet, the bound grows with the square of their number.
+            let unmet = (met.len() * met.len()) as f64 / (6.0 * LONGEST as f64);
+            if chao(&visits) < (too_many / 8.0).min(unmet / 8.0) {
+                break;
+            }
+        }
     }
+    Ok(chao(&visits))
+}
+
+/// The bound, from how many walks met each state, and at which step the first did.
+fn chao(visits: &[(u32, u32, usize)]) -> f64 {
     // The few states near the start would hide the many beyond, so the bound is also taken without them.
     let beyond = |first: usize| {
         let [once, twice] = [1, 2]
@@ -125,5 +147,5 @@ fn fewest_states(known: &States, starts: Range<Node>, model: &mut dyn Model, sto
         // Two walks that meet may share all their states, so a few such meetings are allowed for.
         once * once / (2.0 * (twice + 3.0 * LONGEST as f64))
     };
-    Ok([0, 4, 8, 16, 32, 64, 128].map(beyond).into_iter().fold(0.0, f64::max))
+    [0, 4, 8, 16, 32, 64, 128].map(beyond).into_iter().fold(0.0, f64::max)
 }

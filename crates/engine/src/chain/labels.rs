@@ -58,6 +58,8 @@ pub struct Labels {
     /// By the rounded chance and the gains. Equal labels are one, so that what is worked out for one is found again.
     known: FxHashMap<(u64, u32), Label>,
     shares: FxHashMap<(Label, u128, u128), Label>,
+    /// By a label and the number of the gains that are added to it.
+    joined: FxHashMap<(Label, u32), Label>,
     bytes: usize,
 }
 
@@ -72,6 +74,7 @@ impl Default for Labels {
             sums: FxHashMap::default(),
             known: FxHashMap::from_iter([((1f64.to_bits(), 0), Label::CERTAIN)]),
             shares: FxHashMap::default(),
+            joined: FxHashMap::default(),
             bytes: 0,
         }
     }
@@ -144,6 +147,26 @@ impl Labels {
     /// `label`, also adding `factor` times a fresh roll to a counter.
     pub fn gain_roll(&mut self, label: Label, counter: usize, roll: Addend, factor: &Rational) -> Label {
         self.changed(label, counter, |gain| gain.rolls.push((roll, factor.clone())))
+    }
+
+    /// `label`, also adding what `other` does.
+    #[inline]
+    pub(super) fn with_gains_of(&mut self, label: Label, other: Label) -> Label {
+        let number = self.gains_number(other);
+        if number == 0 {
+            return label;
+        }
+        if let Some(&known) = self.joined.get(&(label, number)) {
+            return known;
+        }
+        let joined = self.gains[number as usize].clone().iter().fold(label, |label, added| {
+            self.changed(label, added.counter, |gain| {
+                gain.amount = &gain.amount + &added.amount;
+                gain.rolls.extend_from_slice(&added.rolls);
+            })
+        });
+        self.bytes += 32;
+        *self.joined.entry((label, number)).or_insert(joined)
     }
 
     fn changed(&mut self, label: Label, counter: usize, change: impl FnOnce(&mut Reward)) -> Label {

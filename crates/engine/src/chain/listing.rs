@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::effects::{Lister, followed_by};
-use super::flow::{Flow, Weights};
+use super::flow::Flow;
 use super::graph::Edge;
 use super::levels::{Direction, Levels};
 use super::states::FIRST;
 use super::states::Node;
 use super::tally::Listing;
+use super::weights::Weights;
 use crate::dice::series::Series;
 use crate::linear::Scalar;
 use crate::work::product_cost;

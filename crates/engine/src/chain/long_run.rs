@@ -2,9 +2,10 @@
 //! expected visits between two returns to one state, and weighted by the chance of absorption into the class.
 
 use super::components::{Component, Components};
-use super::flow::{Flow, Weights};
+use super::flow::Flow;
 use super::graph::Graph;
 use super::states::Node;
+use super::weights::Weights;
 use super::{Model, Word, explore};
 use crate::Work;
 use crate::linear::{Scalar, System};

@@ -1,12 +1,8 @@
 //! What the language and each game implement.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::labels::{Label, Labels};
-use super::states::States;
-use super::states::{CUT_OFF, ENDLESS, REJECTED};
-use super::states::{Node, Word, hash};
+use super::labels::Labels;
+use super::states::Word;
+use super::transitions::Transitions;
 use crate::Work;
 use oddsmith_core::{Interval, Result, Span, Value};
 
@@ -98,27 +94,8 @@ pub trait Model {
         state.iter().map(|&word| i64::from(word).into()).collect()
     }
 
-    /// A short key for a state, which is the same for every twin.
-    fn spell(&self, state: &[Word]) -> Spelling {
-        Spelling { words: state.into(), values: Vec::new() }
-    }
-
     fn import(&mut self, state: &[Value]) -> Result<Vec<Word>> {
         Ok(state.iter().filter_map(|word| Some(word.as_number()?.to_i64()? as Word)).collect())
-    }
-}
-
-/// See [`Model::spell`].
-#[derive(PartialEq, Eq, Hash)]
-pub struct Spelling {
-    pub words: Vec<Word>,
-    /// What has no words that twins agree on.
-    pub values: Vec<Value>,
-}
-
-impl Spelling {
-    pub(super) fn bytes(&self) -> usize {
-        4 * self.words.capacity() + self.values.iter().map(Value::bytes).sum::<usize>()
     }
 }
 
@@ -127,184 +104,43 @@ pub trait Twin: Sync {
     fn lend(&self, work: &Work, job: &mut dyn FnMut(&mut dyn Model) -> Result<()>) -> Result<()>;
 }
 
-/// Collects the transitions from some states.
-#[derive(Default)]
-pub struct Transitions {
-    pub(super) found: Vec<Transition>,
-    /// The next states, one after another.
-    pub(super) words: Vec<Word>,
-    /// The first transition of the step in hand, and how many it had when they were last merged.
-    first: usize,
-    merged: usize,
-    /// Whether an option of a choice may carry gains, which saves it a state of its own.
-    pub options_gain: bool,
-}
+/// A model with choices: a Markov decision process.
+pub trait Mdp: Model {
+    /// Reports only the option at this position, from the state of a choice.
+    fn take(&mut self, state: &[Word], option: usize, transitions: &mut Transitions) -> Result<()>;
 
-pub(super) struct Transition {
-    pub label: Label,
-    /// Where the next state ends in `Transitions::words`.
-    pub end: usize,
-    /// The hash of the next state, or the sink if there is none.
-    pub hash: u64,
-}
-
-impl Transitions {
-    pub(super) fn for_values() -> Self {
-        Self { options_gain: true, ..Self::default() }
-    }
-
-    /// The state that the transition of this number leads to. It is empty for a sink.
-    pub fn next_state(&self, transition: usize) -> &[Word] {
-        let end = |transition: usize| self.found.get(transition).map_or(0, |found| found.end);
-        &self.words[transition.checked_sub(1).map_or(0, end)..end(transition)]
-    }
-
-    pub fn len(&self) -> usize {
-        self.found.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.found.is_empty()
-    }
-
-    /// Where the step in hand starts in `words`.
-    #[inline]
-    fn step_start(&self) -> usize {
-        self.first.checked_sub(1).map_or(0, |before| self.found[before].end)
-    }
-
-    /// A copy of the transitions of the step in hand.
-    pub fn last_step(&self) -> Self {
-        let base = self.step_start();
-        let found =
-            self.found[self.first..].iter().map(|own| Transition { end: own.end - base, ..*own }).collect();
-        Self { found, words: self.words[base..].into(), ..Self::default() }
-    }
-
-    /// Adds the transitions of such a copy, and gives their words to be changed.
-    #[inline]
-    pub fn repeat(&mut self, step: &Self) -> &mut [Word] {
-        let base = self.words.len();
-        self.words.extend_from_slice(&step.words);
-        self.found.extend(step.found.iter().map(|own| Transition { end: own.end + base, ..*own }));
-        &mut self.words[base..]
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.found.clear();
-        self.words.clear();
-    }
-
-    /// Adds the transitions from a state.
-    #[inline]
-    pub(super) fn follow(&mut self, model: &mut dyn Model, state: &[Word]) -> Result<()> {
-        (self.first, self.merged) = (self.found.len(), 0);
-        model.step(state, self)?;
-        // Only now, since some were taken back.
-        let mut start = self.step_start();
-        for Transition { end, hash: own, .. } in self.found[self.first..].iter_mut() {
-            *own = if *end > start {
-                hash(&self.words[std::mem::replace(&mut start, *end)..*end])
-            } else {
-                *own
-            };
-        }
+    /// The state that a policy knows this state of a choice as. They differ if the policy is that of a smaller model.
+    fn observe(&mut self, state: &[Word], observed: &mut Vec<Word>) -> Result<()> {
+        observed.extend_from_slice(state);
         Ok(())
     }
 
-    /// Adds an edge for each transition, and the states that are new.
-    #[inline]
-    pub(super) fn look_up(&self, states: &mut States, edges: &mut Vec<Edge>) {
-        const AT_ONCE: usize = 128;
-        let mut start = 0;
-        for some in self.found.chunks(AT_ONCE) {
-            states.warm(some.iter().map(|transition| transition.hash));
-            edges.extend(some.iter().map(|&Transition { label, end, hash }| {
-                let state = &self.words[std::mem::replace(&mut start, end)..end];
-                Edge {
-                    to: if state.is_empty() { hash as Node } else { states.find_or_add(state, hash) },
-                    label,
-                }
-            }));
-        }
-    }
-
-    /// Joins those of a long step's transitions that have the same end and gains, so that millions of hands are
-    /// never held at once. It does so only when they have doubled.
-    pub fn merge(&mut self, labels: &mut Labels) {
-        if self.found.len() - self.first < 2 * self.merged + (1 << 14) {
-            return;
-        }
-        let (base, found) = (self.step_start(), self.found.split_off(self.first));
-        let (words, mut start) = (self.words.split_off(base), 0);
-        let mut alike: IndexMap<_, Vec<(Label, i64)>, FxBuildHasher> = IndexMap::default();
-        for Transition { label, end, hash } in found {
-            let state = &words[std::mem::replace(&mut start, end - base)..end - base];
-            let copies = alike.entry((hash, state, labels.gains_number(label))).or_default();
-            match copies.iter_mut().rev().take(8).find(|(own, _)| *own == label) {
-                Some((_, count)) => *count += 1,
-                None => copies.push((label, 1)),
-            }
-        }
-        self.merged = alike.len();
-        for ((hash, state, _), copies) in alike {
-            let label = if let [(only, 1)] = copies[..] { only } else { labels.total(&copies) };
-            self.words.extend_from_slice(state);
-            self.found.push(Transition { label, end: self.words.len(), hash });
-        }
-    }
-    #[inline]
-    pub fn go(&mut self, label: Label, next: impl IntoIterator<Item = Word>) {
-        self.words.extend(next);
-        self.found.push(Transition { label, end: self.words.len(), hash: 0 });
-    }
-
-    /// [`Self::go`], with the place apart.
-    #[inline(always)]
-    pub fn go_to(&mut self, label: Label, place: Word, variables: impl Iterator<Item = Word>) {
-        self.words.push(place);
-        variables.for_each(|word| self.words.push(word));
-        self.go(label, []);
-    }
-
-    /// Takes back the last way on.
-    #[inline]
-    pub fn retract(&mut self) {
-        self.found.pop();
-        self.words.truncate(self.found.last().map_or(0, |transition| transition.end));
-    }
-
-    fn sink(&mut self, label: Label, sink: Node) {
-        self.found.push(Transition { label, end: self.words.len(), hash: sink.into() });
-    }
-
-    /// The run is dropped by an observation.
-    pub fn reject(&mut self, label: Label) {
-        self.sink(label, REJECTED);
-    }
-
-    /// The run is too unlikely to be followed.
-    pub fn cut_off(&mut self, label: Label) {
-        self.sink(label, CUT_OFF);
-    }
-
-    /// The run is known never to end.
-    pub fn never_end(&mut self, label: Label) {
-        self.sink(label, ENDLESS);
-    }
-
-    /// The memory that these transitions will take, for a step with very many transitions to check.
-    pub fn bytes(&self) -> usize {
-        self.found.capacity() * 4 * size_of::<Transition>() + self.words.capacity() * 8
+    /// Steps from `state`, and tells what became of its words at the positions `frame`. A step that `is_short` stops at
+    /// the first place where it may. `None` if the model cannot tell.
+    fn follow_frame(
+        &mut self,
+        _state: &[Word],
+        _frame: &[usize],
+        _is_short: bool,
+        _transitions: &mut Transitions,
+    ) -> Result<Option<Carried>> {
+        Ok(None)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Edge {
-    pub to: Node,
-    pub label: Label,
+/// See [`Mdp::follow_frame`].
+pub struct Carried {
+    /// The positions of the words that the step depends on.
+    pub read: Vec<usize>,
+    /// For each word of the next states: the position of the word that it is a copy of, or else 0.
+    pub origins: Vec<usize>,
 }
 
-impl Edge {
-    pub const NONE: Self = Self { to: REJECTED, label: Label::CERTAIN };
+/// What a strategy is judged by: the mean of a counter at the model's first output.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub counter: usize,
+    pub maximize: bool,
+    /// Whether nothing but that mean is wanted, so that it does not matter which of two equal options is taken.
+    pub is_all: bool,
 }

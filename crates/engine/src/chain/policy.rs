@@ -1,364 +1,181 @@
-//! Policy iteration (Howard) on the Bellman equation of an MDP, V(s) = max over a of r(s, a) + the sum of
-//! P(s, a, t) V(t), one strongly connected component at a time from the end.
-//!
-//! The policy always ends with certainty, and changes only where another option is strictly better. If such a change
-//! ever closes a cycle, that cycle gains on average, and the objective has no bound.
-//!
-//! With an opponent this is strategy iteration (Hoffman and Karp): each policy is valued against the best reply to it.
+//! A policy: the option to take in each state of a choice.
 
-use std::cmp::Ordering;
+use oddsmith_core::{Diagnostic, Hold, Number, Result};
+use rustc_hash::FxHashMap;
 
-use super::components::{Component, Components};
-use super::ending::{Mover, endless_opponent};
-use super::flow::Weights;
-use super::graph::{Edge, Graph};
-
-use super::labels::Label;
-use super::states::Node;
-use super::value_iteration::{Backup, Estimate};
+use super::model::{Mdp, Place};
+use super::regions::{Region, Regions, Visit};
+use super::space::StateSpace;
+use super::states::{FIRST, Node, Word, bytes};
+use super::transitions::Transitions;
 use crate::Work;
-use crate::linear::{Scalar, System};
-use crate::work::product_cost;
-use oddsmith_core::{Count, Diagnostic, Result};
 
-type Counted<'a> = &'a dyn Fn(Node, &Edge) -> bool;
+/// In the place of an option, where no choice is known.
+const NONE: u32 = u32::MAX;
 
-pub(super) fn unbounded_objective() -> Diagnostic {
-    Diagnostic::error("the objective has no bound")
-        .coded(oddsmith_core::Code::NoBound)
-        .label("some strategy can stay in a loop and gain as much as it likes")
-        .hint("limit how often the loop can run, or give each pass a risk or a cost")
+pub struct Policy {
+    /// The first is the start.
+    pub(super) states: StateSpace,
+    /// By state.
+    options: Vec<u32>,
+    /// Where the strategy is to be shown.
+    runners_up: FxHashMap<Node, (usize, Number)>,
+    pub(super) regions: Regions,
+    /// By region.
+    pages: Vec<Pages>,
+    hold: Hold,
 }
 
-pub(super) struct Iteration<'a, W> {
-    pub graph: &'a Graph,
-    pub movers: &'a [Mover],
-    pub weights: &'a Weights<W>,
-    pub goal: Goal,
-    pub work: &'a Work,
-    /// If given, the only reward is 1 for each option that passes this test.
-    is_counted: Option<Counted<'a>>,
-    pub policy: Vec<Edge>,
-    /// The mean of what is still to be gained from each node.
-    pub values: Vec<W>,
-    pub changed: bool,
-    system: System<W>,
+/// The choices within one region.
+#[derive(Default)]
+struct Pages {
+    /// By template: where its option is on a page. Only the templates of choices have a place there.
+    slots: Vec<u32>,
+    width: usize,
+    /// By frame. A page has each option plus 1, or 0 if that is not known, or [`LARGE`].
+    pages: Vec<Vec<u8>>,
+    large: FxHashMap<(usize, Node), usize>,
 }
 
-impl<'a, W: Scalar> Iteration<'a, W> {
-    pub fn new(
-        graph: &'a Graph,
-        movers: &'a [Mover],
-        weights: &'a Weights<W>,
-        policy: Vec<Edge>,
-        goal: Goal,
-        work: &'a Work,
-    ) -> Self {
-        let values = vec![W::ZERO; graph.len()];
+/// On a page, for an option that does not fit there.
+const LARGE: u8 = u8::MAX;
+
+/// The choices within one region for one frame.
+pub(super) struct Page<'a> {
+    all: &'a mut Pages,
+    number: usize,
+}
+
+/// One state of a choice, for people to read.
+pub struct Decision {
+    pub state: Vec<Word>,
+    /// The position of the chosen option among the state's ways on.
+    pub option: usize,
+    /// The best other option that surely ends, and what taking it once would cost.
+    pub next_best: Option<(usize, Number)>,
+    /// Whether best play can get there.
+    pub is_played: bool,
+}
+
+impl Policy {
+    pub(super) fn new(model: &mut dyn Mdp, work: &Work) -> Self {
         Self {
-            graph,
-            movers,
-            weights,
-            goal,
-            work,
-            policy,
-            values,
-            is_counted: None,
-            changed: false,
-            system: System::default(),
+            states: StateSpace::new([&model.start()[..]], &work.budget),
+            options: Vec::new(),
+            runners_up: FxHashMap::default(),
+            regions: Regions::new(false, model),
+            pages: Vec::new(),
+            hold: work.budget.hold("the situations of this game"),
         }
     }
 
-    /// From this policy, the search for the one that takes the most counted options in a part of the graph.
-    pub fn counting<'b>(&'b self, part: &'b Graph, is_counted: Counted<'b>) -> Iteration<'b, W> {
-        let goal = Goal { maximize: true, ..self.goal };
-        let fresh = Iteration::new(part, self.movers, self.weights, self.policy.clone(), goal, self.work);
-        Iteration { is_counted: Some(is_counted), ..fresh }
-    }
-
-    /// The game of one side alone, in a graph where the other keeps to its policy. There, that side is the player.
-    pub fn one_sided<'b>(&'b self, side: Mover, graph: &'b Graph, movers: &'b [Mover]) -> Iteration<'b, W> {
-        let goal = Goal { maximize: self.goal.maximize == (side == Mover::Player), ..self.goal };
-        let fresh = Iteration::new(graph, movers, self.weights, self.policy.clone(), goal, self.work);
-        Iteration { values: self.values.clone(), ..fresh }
-    }
-
-    /// The reward for taking an option.
     #[inline]
-    fn toll(&self, node: Node, option: &Edge) -> W {
-        if self.is_counted.is_some_and(|is_counted| is_counted(node, option)) { W::ONE } else { W::ZERO }
+    pub(super) fn choose(&mut self, node: Node, option: usize, runner_up: Option<(usize, Number)>) {
+        self.options.resize(self.states.len(), NONE);
+        self.options[node as usize] = option as u32;
+        if let Some(runner_up) = runner_up {
+            self.runners_up.insert(node, runner_up);
+        }
     }
 
-    /// How much better `option` is than the policy's choice at `node`, for whoever chooses there.
-    #[inline]
-    pub fn lead(&self, node: Node, option: &Edge) -> W {
-        let chosen = self.policy[node as usize].to;
-        if option.to == chosen {
-            return W::ZERO;
-        }
-        let wants_more = self.goal.maximize != (self.movers[node as usize] == Mover::Opponent);
-        let (better, worse) = if wants_more { (option.to, chosen) } else { (chosen, option.to) };
-        let mut lead = self.values[worse as usize].negated();
-        lead.add(&self.values[better as usize]);
-        if self.is_counted.is_some() {
-            lead.add(&self.toll(node, option));
-            lead.add(&self.toll(node, &self.policy[node as usize]).negated());
-        }
-        lead
+    pub(super) fn page(&mut self, visit: &Visit) -> (&Region, Page<'_>) {
+        self.pages.resize_with(self.regions.all.len(), Pages::default);
+        let (region, all) = (&self.regions.all[visit.region], &mut self.pages[visit.region]);
+        all.slots.resize(region.len(), NONE);
+        all.pages.resize(all.pages.len().max(visit.page + 1), Vec::new());
+        all.pages[visit.page].resize(all.width, 0);
+        (region, Page { all, number: visit.page })
     }
 
-    /// Finds the best policy. `false` when fractions cost too much.
-    pub fn run(&mut self) -> Result<bool> {
-        let components = Components::of(self.graph, |_| true, self.work)?;
-        self.work.budget.count(Count::Components, components.len());
-        let mut hold = self.work.budget.hold("the values of the situations");
-        let (mut words, mut cost) = (0, 0.0);
-        for component in components.iter().rev() {
-            let node = component.nodes[0];
-            if component.nodes.len() > 1 || self.graph.edges(node).iter().any(|edge| edge.to == node) {
-                if !self.iterate(component)? {
-                    return Ok(false);
-                }
-            } else {
-                self.improve(node);
-                self.values[node as usize] = self.gathered(node, |_| true);
-            }
-            for &node in component.nodes {
-                words += self.values[node as usize].words();
-                cost += (self.graph.edges(node).len() * 3) as f64
-                    * product_cost(self.values[node as usize].words(), 1);
-            }
-            if cost > 1e6 {
-                if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
-                    return Ok(false);
-                }
-                cost = 0.0;
-                hold.set(self.values.len() * size_of::<W>() + 10 * words)?;
-                self.work
-                    .budget
-                    .progress("situations weighed", (self.graph.len() - component.start as usize) as u64)?;
-            }
-        }
-        Ok(true)
+    /// Charges the budget, and gives the bytes that are taken.
+    pub(super) fn account(&mut self) -> Result<usize> {
+        self.states.make_room();
+        let pages = self.pages.iter().map(|all| all.pages.len() * (24 + all.width) + 48 * all.large.len());
+        let taken = self.states.bytes()
+            + bytes(&self.options)
+            + 128 * self.runners_up.len()
+            + self.regions.bytes()
+            + pages.sum::<usize>();
+        self.hold.set(if self.states.is_full() { usize::MAX } else { taken })?;
+        Ok(taken)
     }
 
-    /// Goes on from another policy, if that leads to a certainly better value somewhere and a worse one nowhere.
-    pub fn adopt_if_better(&mut self, policy: Vec<Edge>) -> Result<bool> {
-        let mut other = Self::new(self.graph, self.movers, self.weights, policy, self.goal, self.work);
-        other.run()?;
-        let wanted = if self.goal.maximize { Ordering::Greater } else { Ordering::Less };
-        let differs = |order| {
-            self.values.iter().zip(&other.values).any(|(old, new)| {
-                let mut gain = old.negated();
-                gain.add(new);
-                gain.order() == Some(order)
-            })
+    /// The position of the option to take. `scratch` saves allocations.
+    pub fn option(&self, state: &[Word], scratch: &mut Vec<Word>) -> Result<usize> {
+        let within = |(region, pages): (&Region, &Pages)| {
+            region.locate(state, scratch, |page, template| pages.option(page, template))
         };
-        let is_better = differs(wanted) && !differs(wanted.reverse());
-        if is_better {
-            *self = other;
-        }
-        Ok(is_better)
+        let found = self.regions.all.iter().zip(&self.pages).rev().find_map(within);
+        found
+            .or_else(|| self.option_at(self.states.find(state)?))
+            .ok_or_else(|| Diagnostic::error("the strategy does not cover this situation"))
     }
 
-    fn iterate(&mut self, component: Component) -> Result<bool> {
-        let is_opposed = component.nodes.iter().any(|&node| self.movers[node as usize] == Mover::Opponent);
-        let (forwards, mut rounds) = (component.nodes.iter(), 0);
-        let is_rounded = W::allowance(&self.work.fractions).is_none();
-        let mut may_estimate =
-            is_rounded && component.nodes.len() >= self.work.budget.tuning().large_component;
-        loop {
-            if !self.evaluate(component)? {
-                return Ok(false);
-            }
-            if std::mem::take(&mut may_estimate) && self.adopt_estimate(component)? {
-                continue;
-            }
-            // The player's values hold only against the best reply, so they cannot be carried along.
-            let mover = if is_opposed { Mover::Opponent } else { Mover::Player };
-            if self.sweep(forwards.clone().rev(), mover, true) {
-                rounds += 1;
-                // Most components are settled at once, and only the others pay for a second direction.
-                _ = rounds > 2 && self.sweep(forwards.clone(), mover, true);
-            } else if !is_opposed || !self.sweep(forwards.clone(), Mover::Player, false) {
-                return Ok(true);
-            }
-            let cost = component.nodes.len() as f64
-                * 8.0
-                * product_cost(self.values[component.nodes[0] as usize].words(), 1);
-            if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
-                return Ok(false);
-            }
-        }
+    fn option_at(&self, node: Node) -> Option<usize> {
+        self.options.get(node as usize).filter(|&&option| option != NONE).map(|&option| option as usize)
     }
 
-    /// Changes to the policy that value iteration finds from the present values, if that is another and surely ends.
-    fn adopt_estimate(&mut self, component: Component) -> Result<bool> {
-        let edge_count: usize = component.nodes.iter().map(|&node| self.graph.edges(node).len()).sum();
-        let mut hold = self.work.budget.hold("the values of the situations");
-        hold.set(48 * component.nodes.len() + 32 * edge_count)?;
-        let double = |number: &W| number.to_ball().to_f64();
-        let mut values =
-            Vec::from_iter(component.nodes.iter().map(|&node| double(&self.values[node as usize])));
-        let mut number = |node: Node| {
-            component.find(node).unwrap_or_else(|| {
-                values.push(double(&self.values[node as usize]));
-                values.len() - 1
-            }) as u32
+    /// The choices that best play comes to within `most` transitions, and whether those are all. Where the strategy is
+    /// to be shown, the others follow.
+    pub fn decisions(&self, model: &mut dyn Mdp, most: usize, work: &Work) -> Result<(Vec<Decision>, bool)> {
+        let mut played = StateSpace::new([self.states.get(FIRST)], &work.budget);
+        let (mut row, mut edges, mut scratch) = (Transitions::new(true), Vec::new(), Vec::new());
+        let (mut decisions, mut hold) = (Vec::new(), work.budget.hold("the strategy"));
+        let decision = |state: &[Word], option, is_played| {
+            let next_best = self.states.find(state).and_then(|node| self.runners_up.get(&node)).cloned();
+            Decision { state: state.to_vec(), option, next_best, is_played }
         };
-        let mut estimate = Estimate::default();
-        for &node in component.nodes {
-            let (mover, edges) = (self.movers[node as usize], self.graph.edges(node));
-            if mover.chooses() {
-                let is_opponent = mover == Mover::Opponent;
-                let sign = if self.goal.maximize == is_opponent { -1.0 } else { 1.0 };
-                let chosen = edges.iter().position(|edge| *edge == self.policy[node as usize]).unwrap_or(0);
-                let options = edges.iter().map(|edge| (number(edge.to), double(&self.toll(node, edge))));
-                estimate.add_node(Backup::Best { sign, is_opponent }, chosen, options);
-            } else {
-                let reward = double(&self.gathered(node, |_| false));
-                let steps =
-                    edges.iter().map(|edge| (number(edge.to), double(self.weights.chance(edge.label))));
-                estimate.add_node(Backup::Mean(reward), 0, steps);
-            }
-        }
-        estimate.values = values;
-        if !estimate.improve(&self.work.budget)? {
-            return Ok(false);
-        }
-        let mut has_changed = false;
-        for (&node, &option) in component.nodes.iter().zip(&estimate.policy) {
-            if self.movers[node as usize].chooses() {
-                let option = self.graph.edges(node)[option as usize];
-                has_changed |= std::mem::replace(&mut self.policy[node as usize], option) != option;
-            }
-        }
-        self.work.budget.count(Count::Estimates, usize::from(has_changed));
-        Ok(has_changed)
-    }
-
-    /// Improves one side's choices in turn, and says whether any changed. If it `carries` the values along, as
-    /// Gauss-Seidel does, one change can lead to the next without a new evaluation.
-    fn sweep<'n>(&mut self, nodes: impl Iterator<Item = &'n Node>, mover: Mover, carries: bool) -> bool {
-        let mut improved = false;
-        for &node in nodes {
-            improved |= self.movers[node as usize] == mover && self.improve(node);
-            if improved && carries {
-                self.values[node as usize] = self.gathered(node, |_| true);
-            }
-        }
-        improved
-    }
-
-    /// Switches to the best option if that is certainly better, and says whether it was.
-    fn improve(&mut self, node: Node) -> bool {
-        let mut improved = false;
-        for option in self.graph.edges(node).iter().filter(|_| self.movers[node as usize].chooses()) {
-            if self.lead(node, option).order() == Some(Ordering::Greater) {
-                (self.policy[node as usize], improved, self.changed) = (*option, true, true);
-            }
-        }
-        improved
-    }
-
-    /// The steps from `node` under the policy.
-    #[inline]
-    pub fn steps(&self, node: Node) -> &[Edge] {
-        match self.graph.edges(node) {
-            [_, ..] if self.movers[node as usize].chooses() => {
-                std::slice::from_ref(&self.policy[node as usize])
-            }
-            edges => edges,
-        }
-    }
-
-    /// An option's label is its position, and it is certain once it is chosen.
-    #[inline]
-    fn label(&self, node: Node, edge: &Edge) -> Label {
-        if self.movers[node as usize].chooses() { Label::CERTAIN } else { edge.label }
-    }
-
-    /// The gains of one step from `node`, and the values of those next nodes that pass `is_known`.
-    #[inline]
-    fn gathered(&self, node: Node, is_known: impl Fn(Node) -> bool) -> W {
-        let mut sum = W::ZERO;
-        for edge in self.steps(node) {
-            if self.movers[node as usize].chooses() {
-                sum = self.toll(node, edge);
-                if is_known(edge.to) {
-                    sum.add(&self.values[edge.to as usize]);
+        let (mut node, mut followed) = (FIRST, 0);
+        while (node as usize) < played.len() && followed <= most {
+            let state = played.get(node);
+            row.clear();
+            match model.places()[state[0] as usize] {
+                Place::Output(_) => {}
+                Place::Choice | Place::Opposed => {
+                    let option = self.option(state, &mut scratch)?;
+                    decisions.push(decision(state, option, true));
+                    model.take(state, option, &mut row)?;
                 }
-                return sum;
+                _ => model.step(state, &mut row)?,
             }
-            if let (Some([gain, _]), None) =
-                (self.weights.gain(edge.label, self.goal.counter), self.is_counted)
-            {
-                sum.add(gain);
-            }
-            if is_known(edge.to) {
-                sum.add_product(&self.values[edge.to as usize], self.weights.chance(edge.label));
-            }
+            edges.clear();
+            played.look_up(&row, &mut edges);
+            hold.set(played.bytes() + decisions.len() * 200)?;
+            followed += row.len();
+            node += 1;
         }
-        sum
-    }
-
-    /// Values a component under the policy, which splits it into smaller ones.
-    fn evaluate(&mut self, component: Component) -> Result<bool> {
-        let (mut starts, mut inner) = (vec![0], Vec::new());
-        for &node in component.nodes {
-            inner.extend(
-                self.steps(node)
-                    .iter()
-                    .filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..*edge })),
-            );
-            starts.push(inner.len());
+        for other in (FIRST..self.states.len() as Node).filter(|_| work.settings.strategy) {
+            let state = self.states.get(other);
+            let option = self.option_at(other).filter(|_| played.find(state).is_none());
+            decisions.extend(option.map(|option| decision(state, option, false)));
         }
-        let row = |at: Node| &inner[starts[at as usize]..starts[at as usize + 1]];
-        let parts = Components::find(component.nodes.len(), row, |_| true, self.work)?;
-        let (allowance, weights) = (W::allowance(&self.work.fractions), self.weights);
-        let mut system = std::mem::take(&mut self.system);
-        for part in parts.iter().rev() {
-            let nodes = || part.nodes.iter().map(|&at| component.nodes[at as usize]);
-            if let [at] = *part.nodes
-                && row(at).iter().all(|edge| edge.to != at)
-            {
-                let node = component.nodes[at as usize];
-                self.values[node as usize] = self.gathered(node, |_| true);
-                continue;
-            }
-            let find = |node: Node| part.find(component.find(node)? as Node);
-            let this = &*self;
-            let row = |node| {
-                this.steps(node)
-                    .iter()
-                    .map(move |edge| (find(edge.to), weights.chance(this.label(node, edge))))
-            };
-            system.rebuild(nodes().map(row));
-            if system.is_closed() {
-                let is_opposed = nodes().any(|node| self.movers[node as usize] == Mover::Opponent);
-                return Err(if is_opposed { endless_opponent() } else { unbounded_objective() });
-            }
-            let mut values: Vec<W> =
-                nodes().map(|node| self.gathered(node, |to| find(to).is_none())).collect();
-            match W::solver(&mut system, allowance, self.work)? {
-                Some(solver) if solver.solve(&system, &mut values, true, allowance, self.work)? => {
-                    system.recycle(solver)
-                }
-                _ => return Ok(false),
-            }
-            nodes().zip(values).for_each(|(node, value)| self.values[node as usize] = value);
-        }
-        self.system = system;
-        self.work.budget.check()?;
-        Ok(true)
+        Ok((decisions, node as usize == played.len()))
     }
 }
 
-/// What a strategy is judged by: the mean of a counter at the model's first output.
-#[derive(Clone, Copy, Debug)]
-pub struct Goal {
-    pub counter: usize,
-    pub maximize: bool,
-    /// Whether nothing but that mean is wanted, so that it does not matter which of two equal options is taken.
-    pub is_all: bool,
+impl Pages {
+    fn option(&self, page: usize, template: Node) -> Option<usize> {
+        match *self.pages.get(page)?.get(*self.slots.get(template as usize)? as usize)? {
+            LARGE => self.large.get(&(page, template)).copied(),
+            stored => usize::from(stored).checked_sub(1),
+        }
+    }
+}
+
+impl Page<'_> {
+    #[inline]
+    pub fn choose(&mut self, template: Node, option: usize) {
+        let Pages { slots, width, pages, large } = &mut *self.all;
+        let (slot, page) = (&mut slots[template as usize], &mut pages[self.number]);
+        if *slot == NONE {
+            *slot = *width as u32;
+            *width += 1;
+            page.push(0);
+        }
+        let stored = u8::try_from(option + 1).unwrap_or(LARGE);
+        page[*slot as usize] = stored;
+        if stored == LARGE {
+            large.insert((self.number, template), option);
+        }
+    }
 }

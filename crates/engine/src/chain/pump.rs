@@ -64,7 +64,7 @@ impl Walker<'_> {
 
     fn step(&mut self, state: &[Word]) -> Result<()> {
         self.transitions.clear();
-        self.transitions.follow(self.model, state)?;
+        self.model.step(state, &mut self.transitions)?;
         self.work += 1 + self.transitions.len();
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::components::Components;
 use super::ending::{Mover, Sources};
 use super::graph::{Edge, Graph};
 
-use super::policy::{Iteration, unbounded_objective};
+use super::policy_iteration::{Iteration, unbounded_objective};
 use super::states::Node;
 use oddsmith_core::{Ball, Result, Severity};
 

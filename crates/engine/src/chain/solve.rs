@@ -8,13 +8,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::components::Components;
 use super::effects::Lister;
-use super::flow::{Flow, Weights};
+use super::flow::Flow;
 use super::graph::Graph;
 use super::reading::{self, Left};
 use super::stage::{Frontier, Stage};
 use super::states::Node;
 use super::states::{CUT_OFF, ENDLESS, FIRST, REJECTED};
 use super::tally::{Listing, Runs, Tally};
+use super::weights::Weights;
 use super::{Model, Place, Word, explore};
 use crate::Work;
 use crate::dice::Odds;

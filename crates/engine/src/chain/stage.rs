@@ -5,11 +5,12 @@ use oddsmith_core::{Ball, Count, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::components::Components;
-use super::flow::{Flow, Weights};
+use super::flow::Flow;
 use super::graph::Graph;
 use super::powers::Passes;
 use super::states::{FIRST, Node, Word};
 use super::tally::Runs;
+use super::weights::Weights;
 use crate::Work;
 
 /// The states at one pause.

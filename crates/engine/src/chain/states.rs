@@ -94,20 +94,54 @@ impl States {
 
     #[inline]
     pub fn find_or_add(&mut self, state: &[Word], hash: u64) -> Node {
-        if self.indexed * 8 >= self.slots.len() * 5 {
+        if self.is_crowded() {
             self.grow();
         }
+        self.probe(state, hash).unwrap_or_else(|free| {
+            let node = self.add(state);
+            self.fill(free, hash, node);
+            node
+        })
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[Word]) -> Option<Node> {
+        if self.slots.is_empty() { None } else { self.probe(state, hash(state)).ok() }
+    }
+
+    /// Lets a state that was merely added be found.
+    pub(super) fn index(&mut self, node: Node) {
+        if self.is_crowded() {
+            self.grow();
+        }
+        let hash = hash(self.get(node));
+        if let Err(free) = self.probe(self.get(node), hash) {
+            self.fill(free, hash, node);
+        }
+    }
+
+    #[inline]
+    fn is_crowded(&self) -> bool {
+        self.indexed * 8 >= self.slots.len() * 5
+    }
+
+    #[inline]
+    fn fill(&mut self, slot: usize, hash: u64, node: Node) {
+        self.slots[slot] = hash << 32 | u64::from(node + 1);
+        self.indexed += 1;
+    }
+
+    /// The number of a state, or else the free slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, state: &[Word], hash: u64) -> Result<Node, usize> {
         let mut at = self.home(hash);
         loop {
             let slot = self.slots[at];
             if slot == 0 {
-                let node = self.add(state);
-                self.slots[at] = hash << 32 | u64::from(node + 1);
-                self.indexed += 1;
-                return node;
+                return Err(at);
             }
             if slot >> 32 == hash && is_same(self.get(slot as Node - 1), state) {
-                return slot as Node - 1;
+                return Ok(slot as Node - 1);
             }
             at = (at + 1) & (self.slots.len() - 1);
         }
@@ -129,6 +163,14 @@ impl States {
             }
             self.slots[at] = slot;
         }
+    }
+
+    /// Forgets the states, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.ends.clear();
+        self.slots.fill(0);
+        self.indexed = 0;
     }
 
     /// Frees the index, once no more states will be looked up.

@@ -151,8 +151,8 @@ impl Pool {
             .iter()
             .map(|face| if let Supply::Cards(copies) = face.supply { copies as f64 } else { f64::INFINITY });
         // Sets of n among c cards are as many as multisets of n among c - n + 1 faces.
-        multisets(n, faces)
-            .min(multisets(n, cards.clone().sum::<f64>() - n + 1.0))
+        super::multisets(n, faces)
+            .min(super::multisets(n, cards.clone().sum::<f64>() - n + 1.0))
             .min(cards.map(|copies| copies + 1.0).product())
     }
 
@@ -271,11 +271,4 @@ impl Face {
 fn too_few_cards(wanted: u64, cards: u64) -> Diagnostic {
     Diagnostic::error(format!("cannot draw {wanted} from a deck of {cards}"))
         .hint("draw `min(n, len(deck))`, or use `pool` to draw with replacement")
-}
-
-/// In how many ways so many dice can show so many faces, if their order does not count.
-pub fn multisets(dice: f64, faces: f64) -> f64 {
-    let (few, many) = (dice.min(faces - 1.0), dice.max(faces - 1.0));
-    // By then it is past what a double holds.
-    (1..=few.min(2000.0) as u64).map(|at| (many + at as f64) / at as f64).product()
 }

@@ -7,7 +7,7 @@ use super::odds::{Odds, Tail};
 use super::series::Series;
 use super::{Comparison, Explosion, Modifier, Pick, Pool, Summary, Test};
 use crate::Work;
-use oddsmith_core::{Diagnostic, Interval, Number, Rational, Result, Value};
+use oddsmith_core::{Budget, Diagnostic, Interval, Number, Rational, Result, Value};
 
 /// `count` dice and what is done to them.
 #[derive(Clone, Debug)]
@@ -32,20 +32,12 @@ impl Term {
         if self.count == 1 && self.modifiers.is_empty() {
             return Ok(die);
         }
-        if let Some((face, _)) = self.faces.iter().find(|(face, _)| face.as_number().is_none()) {
-            return Err(Diagnostic::error(format!("the face {} cannot be added up or tested", face.brief()))
-                .hint("roll such a die alone, or several with `pool(n, die)`"));
-        }
-        let rules = Rules::new(self, die.series());
-        let throw = rules.throw()?;
+        let (rules, throw) = self.rules(&die)?;
         let Some((kind, explodes)) = &rules.explodes else {
             return rules.total(&Odds::from_series(throw, None), work);
         };
         let (again, stops): (Vec<_>, Vec<_>) =
             throw.0.into_iter().partition(|(face, _)| explodes.iter().any(|test| passes(test, face)));
-        if stops.is_empty() {
-            return Err(Diagnostic::error("every face explodes, so this roll never ends"));
-        }
         let faces = Exploding { again: Series(again), stops: Series(stops) };
         match kind {
             Explosion::Joins if !rules.picks.is_empty() => rules.joined_and_picked(&faces, depth, work),
@@ -66,6 +58,56 @@ impl Term {
         }
     }
 
+    /// Its rules, and one roll after its rerolls.
+    fn rules(&self, die: &Odds) -> Result<(Rules<'_>, Series)> {
+        if let Some((face, _)) = self.faces.iter().find(|(face, _)| face.as_number().is_none()) {
+            return Err(Diagnostic::error(format!("the face {} cannot be added up or tested", face.brief()))
+                .hint("roll such a die alone, or several with `pool(n, die)`"));
+        }
+        let rules = Rules::new(self);
+        let throw = rules.throw(&die.series())?;
+        if throw.0.iter().all(|(face, _)| rules.explosion(face).is_some()) {
+            return Err(Diagnostic::error("every face explodes, so this roll never ends"));
+        }
+        Ok((rules, throw))
+    }
+
+    /// The faces that one die may come to after its rerolls, with their chances.
+    pub fn throws(&self) -> Result<Vec<(Rational, Number)>> {
+        Ok(self.rules(&self.die()?)?.1.0)
+    }
+
+    /// Rolls the dice once. `throw` gives one of [`Self::throws`] each time.
+    pub fn sample(&self, mut throw: impl FnMut() -> Rational, budget: &Budget) -> Result<Rational> {
+        let (rules, mut pool) = (Rules::new(self), Vec::new());
+        let mut thrown = 0u64;
+        for _ in 0..self.count {
+            let mut face = throw();
+            let mut value = face.clone();
+            loop {
+                thrown += 1;
+                if thrown.is_multiple_of(1 << 16) {
+                    budget.check()?;
+                    budget.foresee("these dice", 2.0 * size_of_val(&pool[..]) as f64)?;
+                }
+                let Some(explosion) = rules.explosion(&face) else { break };
+                face = throw();
+                match explosion {
+                    Explosion::Joins => pool.push(std::mem::replace(&mut value, face.clone())),
+                    Explosion::Compounds => value = &value + &face,
+                    Explosion::Penetrates => value = &(&value + &face) - &Rational::ONE,
+                }
+            }
+            pool.push(value);
+        }
+        if !rules.picks.is_empty() {
+            pool.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        let kept = rules.kept(pool.len() as u64);
+        let scores = pool[kept.start as usize..kept.end as usize].iter().map(|face| rules.score(face));
+        scores.fold(Rational::ZERO, |sum, score| &sum + &score).limited()
+    }
+
     fn die(&self) -> Result<Odds> {
         let total = self.faces.iter().fold(Rational::ZERO, |total, (_, weight)| &total + weight);
         if total.is_zero() {
@@ -81,7 +123,6 @@ impl Term {
 /// The modifiers sorted by the stage at which they act.
 struct Rules<'a> {
     count: u64,
-    die: Series,
     once: Vec<&'a Test<Rational>>,
     always: Vec<&'a Test<Rational>>,
     /// A face explodes once, however many of the tests it passes.
@@ -98,15 +139,14 @@ fn passes(test: &Test<Rational>, face: &Rational) -> bool {
 }
 
 impl<'a> Rules<'a> {
-    fn new(term: &'a Term, die: Series) -> Self {
+    fn new(term: &'a Term) -> Self {
         let highest =
-            term.faces.iter().filter_map(|(face, _)| face.as_number()).max().unwrap_or(Rational::ZERO);
+            || term.faces.iter().filter_map(|(face, _)| face.as_number()).max().unwrap_or(Rational::ZERO);
         let or_highest = |test: &Option<Test<Rational>>| {
-            test.clone().unwrap_or(Test { comparison: Comparison::AtLeast, number: highest.clone() })
+            test.clone().unwrap_or_else(|| Test { comparison: Comparison::AtLeast, number: highest() })
         };
         let mut rules = Self {
             count: term.count,
-            die,
             once: Vec::new(),
             always: Vec::new(),
             explodes: None,
@@ -137,12 +177,17 @@ impl<'a> Rules<'a> {
         rules
     }
 
+    fn explosion(&self, face: &Rational) -> Option<Explosion> {
+        let (kind, tests) = self.explodes.as_ref()?;
+        tests.iter().any(|test| passes(test, face)).then_some(*kind)
+    }
+
     /// One roll after its rerolls.
-    fn throw(&self) -> Result<Series> {
+    fn throw(&self, die: &Series) -> Result<Series> {
         let matches =
             |tests: &[&Test<Rational>], face: &Rational| tests.iter().any(|test| passes(test, face));
         let allowed =
-            Series(self.die.0.iter().filter(|(face, _)| !matches(&self.always, face)).cloned().collect());
+            Series(die.0.iter().filter(|(face, _)| !matches(&self.always, face)).cloned().collect());
         if allowed.0.is_empty() {
             return Err(Diagnostic::error("every face is rerolled, so this roll never ends"));
         }

@@ -169,7 +169,7 @@ impl Pool {
             listed.filter(|ranked| self.is_plain(ranked) && self.unit().minus(&Number::ONE).is_zero())
         {
             let (kept, faces) = ((ranks.end - ranks.start) as f64, self.faces.len() as f64);
-            let hands = super::pool::multisets(kept, faces);
+            let hands = super::multisets(kept, faces);
             work.budget.foresee(
                 &format!("listing the {hands:.1e} different hands of this pool"),
                 hands * (600.0 + 50.0 * kept),

@@ -18,9 +18,11 @@ mod system;
 use std::cmp::Ordering;
 
 pub use digits::read_off;
+pub(crate) use eliminate::Field;
 use factors::Factors;
 pub use interpolate::interpolate;
 pub(crate) use lift::{Coupled, Lifter};
+pub(crate) use residue::Residue;
 use rounded::Rounded;
 pub(crate) use system::System;
 
@@ -44,9 +46,6 @@ pub(crate) trait Scalar: eliminate::Weight {
     /// The sign, unless the error leaves it open.
     fn order(&self) -> Option<Ordering>;
 
-    /// The greater, or where the errors leave that open, a number whose error covers it.
-    fn greater(self, other: Self) -> Self;
-
     /// The allowance that work in these numbers is paid from, if it is limited.
     fn allowance(fractions: &Allowance) -> Option<&Allowance>;
 
@@ -66,11 +65,6 @@ impl Scalar for Ball {
     #[inline]
     fn order(&self) -> Option<Ordering> {
         self.sign()
-    }
-
-    #[inline]
-    fn greater(self, other: Self) -> Self {
-        self.max(other)
     }
 
     fn allowance(_: &Allowance) -> Option<&Allowance> {
@@ -98,14 +92,6 @@ impl Scalar for Number {
 
     fn order(&self) -> Option<Ordering> {
         self.compare(&Number::ZERO)
-    }
-
-    fn greater(self, other: Self) -> Self {
-        match self.compare(&other) {
-            Some(Ordering::Less) => other,
-            Some(_) => self,
-            None => Number::Approximate(self.to_ball().max(other.to_ball())),
-        }
     }
 
     fn allowance(fractions: &Allowance) -> Option<&Allowance> {

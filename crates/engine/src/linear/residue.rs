@@ -6,7 +6,7 @@ use super::eliminate::Field;
 
 /// A number modulo the prime `2^61 - GAP`, where a product reduces by two shifts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Residue<const GAP: u64>(pub u64);
+pub(crate) struct Residue<const GAP: u64>(pub u64);
 
 impl<const GAP: u64> Residue<GAP> {
     pub const PRIME: u64 = (1 << 61) - GAP;

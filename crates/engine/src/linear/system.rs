@@ -12,18 +12,11 @@ pub(crate) struct System<W> {
     pub(super) leaks: Vec<W>,
     /// Buffers from the last component, so that a million small ones allocate nothing.
     pub(super) spare_factors: Option<Factors<W>>,
-    spare_vector: Vec<W>,
 }
 
 impl<W> Default for System<W> {
     fn default() -> Self {
-        Self {
-            starts: vec![0],
-            entries: Vec::new(),
-            leaks: Vec::new(),
-            spare_factors: None,
-            spare_vector: Vec::new(),
-        }
+        Self { starts: vec![0], entries: Vec::new(), leaks: Vec::new(), spare_factors: None }
     }
 }
 
@@ -64,14 +57,6 @@ impl<W> System<W> {
 
     pub fn reserve(&mut self, entries: usize) {
         self.entries.reserve(entries.saturating_sub(self.entries.len()));
-    }
-
-    pub fn spare_vector(&mut self) -> Vec<W> {
-        std::mem::take(&mut self.spare_vector)
-    }
-
-    pub fn return_vector(&mut self, vector: Vec<W>) {
-        self.spare_vector = vector;
     }
 }
 

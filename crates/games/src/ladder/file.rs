@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use oddsmith_core::{Arithmetic, Budget, Diagnostic, Param, Result, Settings, Source, Span};
-use oddsmith_lang::Program;
+use oddsmith_solver::{Program, solve};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -278,7 +278,7 @@ fn amount(entry: &Entry, budget: &Budget) -> Result<Amount> {
         Value::Integer(number) => (number.to_string(), vec![(*number, 1.into())]),
         Value::String(dice) => {
             let settings = Settings { arithmetic: Arithmetic::Exact, ..Settings::default() };
-            let solved = Program::parse(dice).and_then(|program| program.solve(settings, budget));
+            let solved = Program::parse(dice).and_then(|program| solve(&program, settings, budget));
             let solved = solved.map_err(|mut fault| {
                 (fault.span, fault.label) = (Some(span(entry)), None);
                 fault

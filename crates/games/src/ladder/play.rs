@@ -258,7 +258,7 @@ fn skills(ladder: &Ladder, win_rate: &Value) -> Result<Vec<Skill>> {
             rates: vec![(ladder.bottom, checked(win_rate, &figures::setting(win_rate))?)],
         }]);
     };
-    let read = |text: &str| oddsmith_lang::constant(text).unwrap_or_else(|_| text.into());
+    let read = |text: &str| oddsmith_syntax::constant(text).unwrap_or_else(|_| text.into());
     let rate = |text: &str| checked(&read(text), text);
     let steady = |share, text: &str| Ok(Skill { share, rates: vec![(ladder.bottom, rate(text)?)] });
     if text.contains('=') {

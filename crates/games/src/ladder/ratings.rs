@@ -34,7 +34,7 @@ impl Ratings {
             }
             Some(_) => return Err(bad("the deviation of `skill` must be from 0 to 800")),
             None => {
-                let number = |text: &str| Some(oddsmith_lang::constant(text).ok()?.as_number()?.to_f64());
+                let number = |text: &str| Some(oddsmith_syntax::constant(text).ok()?.as_number()?.to_f64());
                 let entry = |entry: &str| {
                     let (rating, weight) = entry.split_once(':').unwrap_or((entry, "1"));
                     number(rating)

@@ -8,11 +8,11 @@ use super::lockstep::Step;
 use super::memory::component_bytes;
 use crate::chain::components::Components;
 use crate::chain::effects::Lister;
-use crate::chain::flow::Weights;
 use crate::chain::graph::Edge;
 use crate::chain::labels::Label;
 use crate::chain::states::{FIRST, Node};
 use crate::chain::tally::Listing;
+use crate::chain::weights::Weights;
 use crate::linear::{Scalar, Solver, System};
 use oddsmith_core::{Hold, Interval, Rational, Result};
 

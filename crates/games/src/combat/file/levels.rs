@@ -1,7 +1,7 @@
 //! Numbers that are worked out from the level, such as `level + 9`.
 
 use oddsmith_core::{Budget, Diagnostic, Rational, Result, Settings};
-use oddsmith_lang::Program;
+use oddsmith_solver::{Program, solve};
 
 const FUNCTIONS: [&str; 6] = ["floor", "ceil", "round", "min", "max", "abs"];
 
@@ -76,7 +76,7 @@ impl Level {
 }
 
 fn calculate(arithmetic: &str) -> Result<Rational> {
-    let answer = Program::parse(arithmetic)?.solve(Settings::default(), &Budget::default())?;
+    let answer = solve(&Program::parse(arithmetic)?, Settings::default(), &Budget::default())?;
     let value = answer.results.first().and_then(|odds| odds.distribution.outcomes.first()?.0.as_number());
     value.ok_or_else(|| Diagnostic::error("it is no number"))
 }

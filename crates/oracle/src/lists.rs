@@ -1,0 +1,76 @@
+//! The built-in functions that treat a list as a hand of dice or cards.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use oddsmith_core::{Budget, Rational, Result, Value};
+
+use crate::operators::{list, number};
+
+pub fn highest_first(mut items: Vec<Value>) -> Vec<Value> {
+    items.sort_unstable_by(|a, b| b.cmp(a));
+    items
+}
+
+fn counts(items: &[Value]) -> BTreeMap<&Value, usize> {
+    let mut counts = BTreeMap::new();
+    items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
+}
+
+/// Each value with how often it occurs, highest first.
+pub fn sets(items: &[Value]) -> Vec<(&Value, usize)> {
+    counts(items).into_iter().rev().collect()
+}
+
+pub fn without(items: &[Value], unwanted: &[Value]) -> Vec<Value> {
+    let mut unwanted = counts(unwanted);
+    let kept = items.iter().filter(|item| match unwanted.get_mut(item) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    });
+    kept.cloned().collect()
+}
+
+pub fn faces(lists: &[Value], budget: &Budget) -> Result<Value> {
+    let hands = lists.iter().map(|hand| Ok(counts(list(hand)?))).collect::<Result<Vec<_>>>()?;
+    let values: BTreeSet<_> = hands.iter().flat_map(|hand| hand.keys().copied()).collect();
+    budget
+        .foresee("these faces", values.len() as f64 * (hands.len() + 4) as f64 * size_of::<Value>() as f64)?;
+    let rows = values.into_iter().rev().map(|value| {
+        budget.check()?;
+        let counts = hands.iter().map(|hand| Value::from(hand.get(value).map_or(0, |&count| count as i64)));
+        Value::list([value.clone()].into_iter().chain(counts).collect())
+    });
+    Value::list(rows.collect::<Result<_>>()?)
+}
+
+pub fn subsets(items: &[Value], budget: &Budget) -> Result<Value> {
+    let sets = sets(items);
+    let total: f64 = sets.iter().map(|(_, count)| (count + 1) as f64).product();
+    budget.foresee("these subsets", total * (items.len() / 2 + 5) as f64 * size_of::<Value>() as f64)?;
+    let mut subsets = vec![Vec::new()];
+    for (value, count) in sets {
+        for index in 0..subsets.len() {
+            for copies in 1..=count {
+                budget.check()?;
+                subsets.push([subsets[index].clone(), vec![value.clone(); copies]].concat());
+            }
+        }
+    }
+    subsets.sort_by(|a, b| a.len().cmp(&b.len()).then_with(|| b.cmp(a)));
+    Value::list(subsets.into_iter().map(Value::list).collect::<Result<_>>()?)
+}
+
+pub fn longest_run(items: &[Value]) -> Result<usize> {
+    let numbers = items.iter().map(number).collect::<Result<BTreeSet<_>>>()?;
+    let (mut longest, mut run, mut next) = (0, 0, None);
+    for number in numbers.into_iter().filter(Rational::is_whole) {
+        run = if next.as_ref() == Some(&number) { run + 1 } else { 1 };
+        longest = longest.max(run);
+        next = Some(&number + &Rational::ONE);
+    }
+    Ok(longest)
+}

@@ -1,0 +1,116 @@
+//! A program as a [`Query`].
+
+use std::sync::Arc;
+
+use oddsmith_core::{
+    Answer, Budget, Code, Diagnostic, Param, Query, Reading, Result, Setting, Settings, Source, Subject,
+    Value,
+};
+
+use crate::simulate::simulate;
+use crate::solve::solve;
+use oddsmith_syntax::Program;
+use oddsmith_syntax::Read;
+use oddsmith_syntax::check::influence::only_in_chances;
+
+pub struct ProgramQuery {
+    program: Program,
+    source: Arc<Source>,
+    subject: Subject,
+}
+
+impl ProgramQuery {
+    /// What messages call a lone program that has no name.
+    pub const UNNAMED: &str = "program";
+
+    pub fn parse(source: &Arc<Source>, subject: Subject, read: Read) -> Result<Self> {
+        let program = Program::load(source.clone(), read).map_err(|error| placed(error, source))?;
+        Ok(Self { program, source: source.clone(), subject })
+    }
+
+    fn placed(&self, diagnostic: Diagnostic) -> Diagnostic {
+        placed(self.program.texts.place(diagnostic), &self.source)
+    }
+
+    fn with(&self, values: &[Setting]) -> Result<Program> {
+        let mut program = self.program.clone();
+        for Setting { name, value, is_code, label } in values {
+            let done = if *is_code {
+                program.set(name, &value.plain())
+            } else if self.takes_as_text(name, value, label) {
+                program.set_value(name, label.trim().into())
+            } else {
+                program.set_value(name, value.clone())
+            };
+            done.map_err(|error| error.coded(Code::BadValue).about(name))?;
+        }
+        Ok(program)
+    }
+
+    /// Whether a value that looks like a number is one of the texts that a param chooses between, such as `"2024"`.
+    fn takes_as_text(&self, name: &str, value: &Value, label: &str) -> bool {
+        let holds_text = |param: &Param| param.name == name && matches!(param.default, Some(Value::Text(_)));
+        matches!(value, Value::Number(_) | Value::Bool(_))
+            && self.program.params().iter().any(holds_text)
+            && self.program.labels().contains(&label.trim().into())
+    }
+
+    fn run(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        let program = self.with(values)?;
+        let found = match settings.sample {
+            Some(sample) => simulate(&program, sample, settings.strategy, budget),
+            None => solve(&program, settings, budget),
+        };
+        let mut answer = found.map_err(|fault| fault.coded(Code::Fault))?;
+        answer.warnings =
+            answer.warnings.into_iter().map(|warning| self.placed(warning.coded(Code::Program))).collect();
+        let labels = program.labels();
+        for odds in &mut answer.results {
+            (odds.subject, odds.labels) = (self.subject.clone(), labels.clone());
+        }
+        // The terms whose meaning tabletops might dispute, and any term that is a whole program.
+        let shown =
+            program.readings().filter(|term| term.has_modifiers || term.written == self.source.text.trim());
+        answer.readings =
+            shown.map(|term| Reading { term: term.written.clone(), words: term.words.clone() }).collect();
+        Ok(answer)
+    }
+}
+
+/// Names the program that a diagnostic is about, unless there is neither a place nor a name to give.
+fn placed(diagnostic: Diagnostic, source: &Arc<Source>) -> Diagnostic {
+    if diagnostic.span.is_none() && source.name == ProgramQuery::UNNAMED {
+        diagnostic
+    } else {
+        diagnostic.within(source)
+    }
+}
+
+impl Query for ProgramQuery {
+    fn params(&self) -> Vec<Param> {
+        self.program.params()
+    }
+
+    fn answer(&self, values: &[Setting], settings: Settings, budget: &Budget) -> Result<Answer> {
+        self.run(values, settings, budget).map_err(|error| self.placed(error))
+    }
+
+    fn only_in_chances(&self, param: &Param, values: &[Setting]) -> Result<()> {
+        let checked = self
+            .with(values)
+            .and_then(|program| only_in_chances(&program.tree, &program.labels(), &param.name));
+        checked.map_err(|error| self.placed(error.coded(Code::Program)))
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.subject.name.as_deref()
+    }
+
+    fn why_unknown(&self, name: &str) -> Option<Diagnostic> {
+        self.program.not_settable(name).map(|error| self.placed(error))
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,107 @@
+//! What a step from each place can do, as far as its code tells.
+
+use std::collections::HashSet;
+
+use oddsmith_engine::chain::{Place, Word};
+use oddsmith_engine::dice::Comparison;
+
+use super::compile::{Code, Compiled, Site};
+use oddsmith_ir::code::{Action, Op, Reg};
+
+impl Compiled {
+    /// Finds the places that every run passes, and the variables that no outcome of a roll changes.
+    pub(super) fn study_places(&mut self) {
+        let is_passed = |place: usize| self.layouts[place].may_pass && self.places[place] != Place::Loop;
+        let is_chance = |at: &u32| {
+            matches!(self.code[*at as usize], Code::Roll(_) | Code::Deal(_) | Code::Gain | Code::Reject)
+        };
+        let is_spare = |&place: &usize| {
+            is_passed(place)
+                && self
+                    .reach(self.layouts[place].resume, &is_passed)
+                    .is_some_and(|reach| !reach.iter().any(is_chance))
+        };
+        for place in Vec::from_iter((1..self.layouts.len() - 1).filter(is_spare)) {
+            self.code[self.layouts[place].resume as usize - 1] = Code::Spare(place as Word);
+        }
+        for at in 0..self.code.len() {
+            if !self.sites[at].saved.is_empty()
+                && let Some(changed) = self.changed_from(at as u32 + 1)
+            {
+                self.sites[at].saved.retain(|reg| changed.contains(reg));
+            }
+        }
+    }
+
+    /// See [`Model::is_ordinal`](oddsmith_engine::chain::Model::is_ordinal).
+    pub(super) fn is_ordinal(&self, reg: Reg) -> bool {
+        let (mut open, mut seen) = (vec![reg], HashSet::from([reg]));
+        let mut tests = HashSet::new();
+        while let Some(reg) = open.pop() {
+            for Site { instr, .. } in &self.sites {
+                let mut is_read = false;
+                instr.each_read(|read| is_read |= read == reg);
+                match &instr.action {
+                    _ if !is_read => {}
+                    Action::Gain { .. } | Action::Output { .. } | Action::Keep(_) => {}
+                    Action::Choose { options, .. } if options.reg() != Some(reg) => {}
+                    Action::Compute { op: Op::Compare(comparison), .. }
+                        if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+                    {
+                        // A jump to a test is a copy of it.
+                        tests.insert(instr.span);
+                    }
+                    Action::Compute {
+                        to,
+                        op:
+                            Op::Copy | Op::AsNumber | Op::Add | Op::Subtract | Op::Multiply | Op::Min | Op::Max,
+                        ..
+                    } => open.extend(seen.insert(*to).then_some(*to)),
+                    _ => return false,
+                }
+            }
+        }
+        tests.len() <= 1
+    }
+
+    /// The registers that a step may change from an instruction on.
+    fn changed_from(&self, start: u32) -> Option<HashSet<Reg>> {
+        let mut changed = HashSet::new();
+        for at in self.reach(start, &|place| self.layouts[place].may_pass || self.layouts[place].is_local)? {
+            match self.code[at as usize] {
+                Code::Cut(place) | Code::Spare(place) => {
+                    let layout = &self.layouts[place as usize];
+                    changed.extend(layout.clamps.iter().map(|(at, _)| layout.regs[*at]))
+                }
+                _ => changed.extend(self.sites[at as usize].instr.target()),
+            }
+        }
+        Some(changed)
+    }
+
+    /// The instructions that a step may come to from `start`, if they are few. It goes on at the places that `passes`
+    /// says, but once it has passed one of a game with choices, it rolls nothing.
+    fn reach(&self, start: u32, passes: &dyn Fn(usize) -> bool) -> Option<Vec<u32>> {
+        const MOST: usize = 400;
+        let (mut open, mut seen) = (vec![(start, false)], HashSet::new());
+        while let Some((at, has_passed)) = open.pop() {
+            let mut go = |to: u32| open.push((to, has_passed));
+            match *self.code.get(at as usize).filter(|_| seen.len() < MOST)? {
+                _ if !seen.insert((at, has_passed)) => {}
+                Code::Cut(place) if passes(place as usize) => {
+                    let layout = &self.layouts[place as usize];
+                    open.push((layout.resume, has_passed || !layout.is_local))
+                }
+                Code::Roll(_) | Code::Deal(_) if has_passed => {}
+                Code::Cut(_) | Code::Reject => {}
+                Code::Jump(to) | Code::Again(to, _) => go(to),
+                Code::Branch(_, targets) | Code::Test(.., targets) => targets.into_iter().for_each(go),
+                Code::Switch(_, first, count) => {
+                    self.targets[first as usize..][..count as usize].iter().copied().for_each(go)
+                }
+                _ => go(at + 1),
+            }
+        }
+        Some(seen.into_iter().map(|(at, _)| at).collect())
+    }
+}

@@ -1,0 +1,216 @@
+//! A checked program, and the settings that change it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use oddsmith_core::{Code, Diagnostic, Domain, Param, Result, Source, Span, Value};
+
+use crate::check::{Checked, check, mismatches};
+use crate::constant::{literal, respelled};
+use crate::grammar::reading::{Reading, readings};
+use crate::grammar::tree::{Block, Expr, ExprKind, Group, Statement, StatementKind};
+use crate::grammar::walk::Node;
+use crate::grammar::{Shapes, parse_expression};
+use crate::imports::{Loader, Read};
+use crate::texts::Texts;
+
+/// A program that has passed every static check.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub texts: Texts,
+    pub tree: Block,
+    /// The top-level statements that declare a param, or a `let` that a function depends on.
+    /// Each comes after all that it depends on.
+    pub constants: Vec<usize>,
+    pub groups: Vec<Group>,
+    /// Whether a value may be a real. That is only allowed for once one comes up, since it hinders the optimiser.
+    pub has_reals: bool,
+    shapes: Shapes,
+    readings: Vec<Reading>,
+}
+
+impl Program {
+    /// Reads and checks a program that imports nothing. Diagnostics point into `text`; the caller names that source.
+    pub fn parse(text: &str) -> Result<Program> {
+        let source = Arc::new(Source { name: String::new(), text: text.into() });
+        Self::load(source, &|_, _| Err(Diagnostic::error("nothing can be imported here")))
+    }
+
+    /// As [`Self::parse`], with the files that `read` gives.
+    pub fn load(source: Arc<Source>, read: Read) -> Result<Program> {
+        let mut loader = Loader::new(read);
+        let loaded = loader.load(source);
+        let Loader { texts, shapes, .. } = loader;
+        let tree = loaded.map_err(|error| texts.place(error))?;
+        let checked =
+            check(&tree, false).and_then(|checked| mismatches::check(&tree, &texts).map(|()| checked));
+        let Checked { constants, groups } =
+            checked.map_err(|error| texts.place(error.coded(Code::Program)))?;
+        let written = |span| texts.written(span);
+        let readings =
+            tree.statements.iter().flat_map(|top| readings(Node::Statement(top), &written)).collect();
+        Ok(Program { texts, tree, constants, groups, has_reals: false, shapes, readings })
+    }
+
+    /// The same program, in which values may be reals.
+    pub fn with_reals(&self) -> Self {
+        Self { has_reals: true, ..self.clone() }
+    }
+
+    /// The texts that it names, each once, in written order.
+    pub fn labels(&self) -> Arc<[Value]> {
+        let (mut labels, mut fields) = (indexmap::IndexSet::new(), HashSet::new());
+        self.tree.walk(&mut |node| match node {
+            Node::Expr(Expr { kind: ExprKind::Index(_, index), .. }) => _ = fields.insert(index.span),
+            Node::Expr(Expr { kind: ExprKind::Constant(value), span }) if !fields.contains(span) => {
+                let mut open = vec![value];
+                while let Some(own) = open.pop() {
+                    open.extend(own.parts().into_iter().flat_map(|parts| parts.iter().rev()));
+                    if matches!(own, Value::Text(_)) {
+                        labels.insert(own);
+                    }
+                }
+            }
+            _ => {}
+        });
+        labels.into_iter().cloned().collect()
+    }
+
+    /// Each distinct dice term as it is written, and how it was read in words.
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        let mut seen = HashSet::new();
+        self.readings.iter().filter(move |reading| seen.insert(&reading.written))
+    }
+
+    /// The params, and the functions without parameters, each in written order. Only a param has a written default.
+    pub fn params(&self) -> Vec<Param> {
+        let param = |statement: &Statement| {
+            let name = setting_name(statement)?;
+            let value =
+                if let StatementKind::Param { value, .. } = &statement.kind { Some(value) } else { None };
+            let written = value.and_then(|value| self.texts.written(value.span)).map(String::from);
+            let default = value.and_then(|value| literal(value).ok());
+            Some(Param { name: name.into(), default, written, ..Param::new(Domain::Expression, name) })
+        };
+        let mut params: Vec<Param> = self.tree.statements.iter().filter_map(param).collect();
+        params.sort_by_key(|param| param.written.is_none());
+        params
+    }
+
+    /// Replaces a param by a constant expression, or the body of a function without parameters by any
+    /// expression. After an error the program is as it was.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let index = self.find(name)?;
+        let text = text.trim();
+
+        let text = respelled(text).map_err(|mut error| {
+            error.message = format!("cannot set `{name}`: {}", error.message);
+            error
+        })?;
+        let source = Arc::new(Source { name: format!("the value of {name}"), text: text.to_string() });
+        let blame = |mut error: Diagnostic| {
+            error.message = format!("cannot set `{name}` to {}: {}", quoted(&text), error.message);
+            error
+        };
+        let written = parse_expression(&text, None, &mut Shapes::default())
+            .map_err(|error| blame(error).within(&source))?;
+        let place = setting_span(&self.tree.statements[index]);
+        let mut changed = self.clone();
+        let value = parse_expression(&text, Some(place), &mut changed.shapes)?;
+        changed.replace(index, value);
+        let checked = check(&changed.tree, false).map_err(|mut error| {
+            // The old value is still what stands there, so underlining it would mislead.
+            if error.span == Some(place) {
+                (error.span, error.label) = (None, None);
+            }
+            blame(error)
+        })?;
+        (changed.constants, changed.groups) = (checked.constants, checked.groups);
+        let terms = readings(Node::Expr(&written), &|span| text.get(span.start..span.end));
+        changed.readings.extend(terms.into_iter().map(|reading| Reading { span: place, ..reading }));
+        changed.readings.sort_by_key(|reading| reading.span.start);
+        *self = changed;
+        Ok(())
+    }
+
+    /// Replaces a setting by a value. Cheap, since a constant can break no static rule.
+    pub fn set_value(&mut self, name: &str, value: Value) -> Result<()> {
+        let index = self.find(name)?;
+        let span = setting_span(&self.tree.statements[index]);
+        let kind = ExprKind::Constant(self.shapes.adopt(&value)?);
+        self.replace(index, Expr { kind, span });
+        Ok(())
+    }
+
+    /// The top-level statement that a setting replaces: a param before a function of the same name.
+    fn find(&self, name: &str) -> Result<usize> {
+        let statements = self.tree.statements.iter().enumerate();
+        let named = statements.filter(|(_, statement)| setting_name(statement) == Some(name));
+        let found = named.min_by_key(|(_, statement)| matches!(statement.kind, StatementKind::Function(_)));
+        found
+            .map(|(index, _)| index)
+            .ok_or_else(|| Diagnostic::error(format!("the program has no param `{name}`")))
+    }
+
+    /// Why a name that the program declares cannot be set.
+    pub fn not_settable(&self, name: &str) -> Option<Diagnostic> {
+        let error = Diagnostic::error(format!("the program has no param `{name}`"));
+        for statement in &self.tree.statements {
+            match &statement.kind {
+                StatementKind::Let { binding, .. } if binding.names().iter().any(|own| own.text == name) => {
+                    return Some(
+                        error
+                            .at(statement.span)
+                            .hint(format!("to set it, declare it with `param {name} = …`")),
+                    );
+                }
+                StatementKind::Function(function) if function.name.text == name => {
+                    return Some(
+                        error.at(function.name.span).hint("only a function without arguments can be set"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn replace(&mut self, index: usize, new: Expr) {
+        let place = new.span;
+        let inside = |span: Span| place.start <= span.start && span.end <= place.end;
+        self.readings.retain(|reading| !inside(reading.span));
+        match &mut self.tree.statements[index].kind {
+            StatementKind::Param { value, .. } => *value = new,
+            StatementKind::Function(function) => {
+                function.body.statements = vec![Statement { kind: StatementKind::Expr(new), span: place }];
+            }
+            _ => {}
+        }
+    }
+}
+
+fn setting_name(statement: &Statement) -> Option<&str> {
+    match &statement.kind {
+        StatementKind::Param { name, .. } => Some(&name.text),
+        StatementKind::Function(function) if function.parameters.is_empty() => Some(&function.name.text),
+        _ => None,
+    }
+}
+
+/// The span of what a setting replaces.
+fn setting_span(statement: &Statement) -> Span {
+    match &statement.kind {
+        StatementKind::Param { value, .. } => value.span,
+        StatementKind::Function(function) => function.body.span,
+        _ => statement.span,
+    }
+}
+
+fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None if text.is_empty() => "nothing".into(),
+        None => format!("`{text}`"),
+    }
+}
