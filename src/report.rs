@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use oddsmith_core::{Answer, Hold};
+use oddsmith_core::{Answer, Reservation};
 use oddsmith_report::{csv, diagnostic, dot, html, json, latex, markdown, picture, text, xlsx};
 
 use oddsmith_report::html::{Section, SectionKind};
@@ -13,7 +13,7 @@ use crate::{Error, Odds, Style};
 #[derive(Debug)]
 pub struct Report {
     pub(crate) content: Answer,
-    pub(crate) memory: Hold,
+    pub(crate) memory: Reservation,
 }
 
 /// A way to write a [`Report`].

@@ -170,7 +170,7 @@ pub fn add(
         }
         open.retain(|&at| found[at].is_none());
     }
-    let (mut asked, mut memory) = (0, budget.hold("the values of the formulas"));
+    let (mut asked, mut memory) = (0, budget.reserve("the values of the formulas"));
     while !open.is_empty() {
         if asked > MOST_POINTS {
             let error =

@@ -8,7 +8,7 @@ mod points;
 mod question;
 mod sweep;
 
-use oddsmith_core::{Answer, Arithmetic, Budget, Change, Diagnostic, Hold, Result, Sample, Settings};
+use oddsmith_core::{Answer, Arithmetic, Budget, Change, Diagnostic, Reservation, Result, Sample, Settings};
 
 use given::Given;
 pub use given::Input;
@@ -17,7 +17,7 @@ pub use options::Options;
 pub use question::Question;
 
 /// The answer, and the memory that it takes from the budget.
-pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Answer, Hold)> {
+pub fn answer(question: &Question, options: &Options, budget: &Budget) -> Result<(Answer, Reservation)> {
     budget.check()?;
     let is_program = matches!(question, Question::Programs(_));
     let may_choose = is_program || matches!(question, Question::Damage(_));

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use oddsmith_core::{
-    Answer, Arithmetic, Budget, Code, Diagnostic, Hold, Interval, Odds, Param, Query, Rational, Result,
-    Setting, Settings, Swept, Value,
+    Answer, Arithmetic, Budget, Code, Diagnostic, Interval, Odds, Param, Query, Rational, Reservation,
+    Result, Setting, Settings, Swept, Value,
 };
 
 use super::formula;
@@ -31,7 +31,7 @@ pub fn answer(
     formula: Option<&str>,
     settings: Settings,
     budget: &Budget,
-) -> Result<(Answer, Hold)> {
+) -> Result<(Answer, Reservation)> {
     let ready = prepare(queries, sets, grid, formula)?;
     let jobs = grid.points().saturating_mul(ready.len());
     budget.foresee(THE_REPORT, jobs as f64 * (size_of::<Odds>() + size_of::<Answer>()) as f64)?;
@@ -46,7 +46,7 @@ pub fn answer(
             }
         };
         let answer = ready[index % ready.len()].answer(&point, settings, budget).map_err(in_sweep)?;
-        let mut memory = budget.hold(THE_REPORT);
+        let mut memory = budget.reservation(THE_REPORT);
         memory.set(answer.bytes())?;
         Ok((answer, memory))
     })?;
@@ -54,7 +54,7 @@ pub fn answer(
     let whole = ready[0]
         .over_sweep(grid, &Vec::from_iter(parts.iter().map(|(answer, _)| answer)))
         .filter(|_| settings.sample.is_none());
-    let (mut all, mut memory) = (Answer::default(), budget.hold(THE_REPORT));
+    let (mut all, mut memory) = (Answer::default(), budget.reservation(THE_REPORT));
     for answer in parts.into_iter().map(|(answer, _)| answer).chain(whole) {
         memory.grow(answer.bytes())?;
         all.extend(answer);

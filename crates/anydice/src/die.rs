@@ -1,6 +1,6 @@
 //! One die: whole numbers with chances, and the arithmetic on it.
 
-use oddsmith_core::{Diagnostic, Hold, Number, Result, Value};
+use oddsmith_core::{Diagnostic, Number, Reservation, Result, Value};
 use oddsmith_engine::Work;
 use oddsmith_engine::dice::Odds;
 use rustc_hash::FxHashMap;
@@ -120,7 +120,7 @@ impl Die {
         apply: impl Fn(i64, i64) -> Result<i64>,
     ) -> Result<Self> {
         let (few, many) = (self.faces.len().min(other.faces.len()), self.faces.len().max(other.faces.len()));
-        let mut memory = work.budget.hold("the outcomes of this roll");
+        let mut memory = work.budget.reserve("the outcomes of this roll");
         memory.set(few * many * 24)?;
         let mut pairs = Vec::with_capacity(few * many);
         for (outer, inner) in (0..few).flat_map(|outer| (0..many).map(move |inner| (outer, inner))) {
@@ -196,7 +196,7 @@ impl Die {
 /// A die that is being added up.
 pub struct Tally {
     chances: FxHashMap<i64, Number>,
-    memory: Hold,
+    memory: Reservation,
     paid: usize,
 }
 
@@ -204,7 +204,7 @@ impl Tally {
     pub fn new(work: &Work) -> Self {
         Self {
             chances: FxHashMap::default(),
-            memory: work.budget.hold("the outcomes of this roll"),
+            memory: work.budget.reserve("the outcomes of this roll"),
             paid: 1000,
         }
     }

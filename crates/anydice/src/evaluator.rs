@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use oddsmith_core::{Code, Diagnostic, Distribution, Hold, Result, Span};
+use oddsmith_core::{Code, Diagnostic, Distribution, Reservation, Result, Span};
 use oddsmith_engine::Work;
 use rustc_hash::FxHashMap;
 
@@ -67,7 +67,7 @@ pub struct Evaluator<'a> {
     next_check: u64,
     pub outputs: Vec<(String, Distribution)>,
     pub remarks: Remarks,
-    pub memory: Hold,
+    pub memory: Reservation,
 }
 
 impl<'a> Evaluator<'a> {
@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
             next_check: 0,
             outputs: Vec::new(),
             remarks: Remarks::default(),
-            memory: work.budget.hold("the outputs"),
+            memory: work.budget.reserve("the outputs"),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The results of calls that took long. One holds again where the arguments, and all else that it read, are the same.
 
-use oddsmith_core::{Budget, Hold, Span};
+use oddsmith_core::{Budget, Reservation, Span};
 use rustc_hash::FxHashMap;
 
 use crate::tree::Slot;
@@ -21,13 +21,13 @@ pub struct Memo {
     /// By the shape of the function, and then its arguments.
     entries: Vec<FxHashMap<Vec<Value>, Vec<Entry>>>,
     bytes: usize,
-    memory: Hold,
+    memory: Reservation,
 }
 
 impl Memo {
     pub fn new(shapes: usize, budget: &Budget) -> Self {
         let entries = (0..shapes).map(|_| FxHashMap::default()).collect();
-        Self { entries, bytes: 0, memory: budget.hold("the results of calls") }
+        Self { entries, bytes: 0, memory: budget.reserve("the results of calls") }
     }
 
     #[inline]

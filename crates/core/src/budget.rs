@@ -129,8 +129,8 @@ impl Budget {
     }
 
     /// Opens an empty account for `what` ("the states"), which is closed when dropped.
-    pub fn hold(&self, what: &'static str) -> Hold {
-        Hold { budget: self.clone(), what, bytes: 0 }
+    pub fn reserve(&self, what: &'static str) -> Reservation {
+        Reservation { budget: self.clone(), what, bytes: 0 }
     }
 
     /// Refuses at once what would not fit. `bytes` is a float because a foreseen size may be astronomical.
@@ -167,13 +167,13 @@ impl fmt::Debug for Budget {
 
 /// The memory that one growing thing takes from a [`Budget`].
 #[derive(Debug)]
-pub struct Hold {
+pub struct Reservation {
     budget: Budget,
     what: &'static str,
     bytes: usize,
 }
 
-impl Hold {
+impl Reservation {
     /// Records the present size. Fails if it does not fit, or if the work is cancelled.
     pub fn set(&mut self, bytes: usize) -> Result<()> {
         if bytes > self.bytes {
@@ -200,7 +200,7 @@ impl Hold {
     }
 }
 
-impl Drop for Hold {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.record(0);
     }

@@ -8,6 +8,7 @@ mod diagnostic;
 pub mod distribution;
 pub mod figures;
 mod formula;
+mod id;
 mod invariants;
 pub mod notation;
 pub mod numbers;
@@ -25,7 +26,7 @@ mod value;
 pub mod working;
 
 pub use answer::{Answer, Reading};
-pub use budget::{Budget, Hold};
+pub use budget::{Budget, Reservation};
 pub use code::Code;
 pub use diagnostic::{Change, Diagnostic, Hint, Result, Retry, Severity, Source, Span, nearest};
 pub use distribution::{Distribution, Moment, Side};

@@ -149,8 +149,8 @@ mod tests {
     #[test]
     fn no_job_makes_do_with_less_because_of_another() {
         let job = |_, budget: &Budget| {
-            let mut hold = budget.hold("the job");
-            let fits = hold.set(80).is_ok();
+            let mut reservation = budget.reserve("the job");
+            let fits = reservation.set(80).is_ok();
             std::thread::sleep(std::time::Duration::from_millis(5));
             Ok(fits)
         };

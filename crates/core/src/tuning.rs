@@ -7,11 +7,11 @@ pub struct Tuning {
     pub large_part: usize,
     /// A state with more transitions has those with the same end joined.
     pub few_transitions: usize,
-    /// The states from which a search indexes its dense places directly.
+    /// The states from which a search indexes its dense locations directly.
     pub large_space: usize,
-    /// The transitions from one place after which its steps are traced, to be remembered as kernels.
-    pub busy_place: usize,
-    /// The states of one place from which a region is looked for behind it, and the transitions that it must have.
+    /// The transitions from one location after which its steps are traced, to be remembered as kernels.
+    pub busy_location: usize,
+    /// The states of one location from which a region is looked for behind it, and the transitions that it must have.
     pub many_frames: usize,
     pub large_region: usize,
     /// The situations from which a game with cycles is not played through for its mean alone.
@@ -35,7 +35,7 @@ impl Tuning {
         large_part: 10_000,
         few_transitions: 12,
         large_space: 1 << 12,
-        busy_place: 1000,
+        busy_location: 1000,
         many_frames: 4,
         large_region: 500,
         large_game: 20_000,
@@ -51,7 +51,7 @@ impl Tuning {
         large_part: 0,
         few_transitions: 1,
         large_space: 0,
-        busy_place: 0,
+        busy_location: 0,
         many_frames: 1,
         large_region: 0,
         large_game: 0,

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use oddsmith_core::{Arithmetic, Budget, Interval, Number, Rational, Result, Settings, Value};
 use oddsmith_engine::Work;
-use oddsmith_engine::chain::{self, Label, Labels, Model, Output, Place, Transitions, Word};
+use oddsmith_engine::chain::{self, Label, Labels, Location, Model, Output, Transitions, Word};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -16,10 +16,11 @@ struct Chain {
     outputs: Vec<Output>,
 }
 
-const PLACES: [Place; 5] = [Place::Pause, Place::Loop, Place::Output(0), Place::Output(1), Place::End];
+const PLACES: [Location; 5] =
+    [Location::Barrier, Location::Loop, Location::Output(0), Location::Output(1), Location::End];
 
 impl Model for Chain {
-    fn places(&self) -> &[Place] {
+    fn locations(&self) -> &[Location] {
         &PLACES
     }
 
@@ -44,7 +45,7 @@ impl Model for Chain {
         let total: u64 = row.iter().map(|step| step.1).sum();
         for &(to, weight, gain) in row {
             let label = self.labels.times(Label::CERTAIN, &Number::ratio(weight as i64, total));
-            let label = self.labels.gain(label, 0, &gain.into());
+            let label = self.labels.reward(label, 0, &gain.into());
             transitions
                 .go(label, to.checked_sub(self.rows.len()).map_or([1, to as Word], |end| [2, end as Word]));
         }

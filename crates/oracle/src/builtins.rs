@@ -66,7 +66,7 @@ impl<'a> Run<'_, 'a> {
     fn pool(&mut self, count: &'a Expr, item: &'a Expr) -> Flow<Value> {
         let size = length(&self.value(count)?, "the size of a pool").map_err(|fault| fault.at(count.span))?;
         self.budget.foresee("this pool", size as f64 * size_of::<Value>() as f64)?;
-        let (mut items, mut memory) = (Vec::new(), self.budget.hold("this pool"));
+        let (mut items, mut memory) = (Vec::new(), self.budget.reserve("this pool"));
         for _ in 0..size {
             let item = self.value(item)?;
             memory.grow(item.bytes())?;

@@ -79,7 +79,7 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn comprehension(&mut self, each: &'a Comprehension) -> Flow<Value> {
-        let (mut items, mut memory) = (Vec::new(), self.budget.hold("this list"));
+        let (mut items, mut memory) = (Vec::new(), self.budget.reserve("this list"));
         for source in self.list(&each.list)?.iter() {
             self.scoped(|run| {
                 run.bind(&each.binding, source.clone())?;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use oddsmith_core::tally::{distribution, of_one_kind};
 use oddsmith_core::{
-    Answer, Arithmetic, Budget, Change, Code, Diagnostic, Distribution, Hold, Rational, Result, Sample,
-    Settings, Span, Value, threads,
+    Answer, Arithmetic, Budget, Change, Code, Diagnostic, Distribution, Rational, Reservation, Result,
+    Sample, Settings, Span, Value, threads,
 };
 use oddsmith_engine::Work;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -14,8 +14,8 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use crate::run::{Detail, Ending, Sampler, World};
 use crate::solve::{answer_of, best_play, describe, lowered, with_reals};
-use oddsmith_ir::code::{Advice, Routine};
-use oddsmith_ir::lower::{LONG_RUN, Lowered, Manner};
+use oddsmith_ir::code::{PolicyTable, Routine};
+use oddsmith_ir::lower::{LONG_RUN, Lowered, Mode};
 use oddsmith_syntax::Program;
 use oddsmith_syntax::tree::{Statement, StatementKind};
 use oddsmith_syntax::walk::Node;
@@ -33,11 +33,11 @@ const WASTED_PASSES: u64 = 50_000_000;
 pub fn simulate(program: &Program, sample: Sample, show_strategy: bool, budget: &Budget) -> Result<Answer> {
     with_reals(program, |program| {
         let work = Work::new(Settings::default(), budget);
-        let Lowered { mut main, routines, params, objective, .. } = lowered(program, Manner::Sampled, &work)?;
+        let Lowered { mut main, routines, params, objective, .. } = lowered(program, Mode::Sampled, &work)?;
         let strategy =
             best_play(&mut main, objective, Detail::All, &mut World::new(&routines, program, &work))?;
-        let advice = strategy.as_ref().map_or(&[][..], |strategy| &strategy.advice);
-        let tally = Job { program, main: &main, routines: &routines, advice, sample }.run(budget)?;
+        let policy_tables = strategy.as_ref().map_or(&[][..], |strategy| &strategy.policy_tables);
+        let tally = Job { program, main: &main, routines: &routines, policy_tables, sample }.run(budget)?;
         let warnings = long_run_warning(program).into_iter().chain(tally.warning(sample.runs)).collect();
         let names = main.outputs.iter().map(|output| output.name.clone());
         let mut answer = Answer { warnings, ..answer_of(names, tally.results(&main, budget)?, params) };
@@ -50,7 +50,7 @@ struct Job<'a> {
     program: &'a Program,
     main: &'a Routine,
     routines: &'a [Routine],
-    advice: &'a [Advice],
+    policy_tables: &'a [PolicyTable],
     sample: Sample,
 }
 
@@ -82,7 +82,7 @@ impl Job<'_> {
         while runs > 0 {
             let mut world = World::for_sampling(self.routines, self.program, &work);
             let main = world.compile(self.main.clone())?;
-            let mut sampler = Sampler::new(&mut world, main, self.advice, &mut bits);
+            let mut sampler = Sampler::new(&mut world, main, self.policy_tables, &mut bits);
             while runs > 0 {
                 runs -= 1;
                 let (ending, passes) = sampler.run(cap)?;
@@ -120,7 +120,7 @@ struct Tally {
     stop: Option<(Span, u64)>,
     /// The most outputs that a run passed.
     reached: usize,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl Tally {
@@ -130,13 +130,13 @@ impl Tally {
             stopped: vec![0; main.outputs.len() + 1],
             stop: None,
             reached: 0,
-            hold: budget.hold("the sampled values"),
+            reservation: budget.reserve("the sampled values"),
         }
     }
 
     fn count(&mut self, output: usize, value: Value, count: u64) -> Result<()> {
         if !self.counts[output].contains_key(&value) {
-            self.hold.grow(128 + value.bytes())?;
+            self.reservation.grow(128 + value.bytes())?;
         }
         *self.counts[output].entry(value).or_default() += count;
         Ok(())

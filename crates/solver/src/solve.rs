@@ -11,9 +11,8 @@ use crate::run::{Detail, World};
 use crate::strategy::Strategy;
 use oddsmith_core::Answer;
 use oddsmith_ir::code::Routine;
-use oddsmith_ir::lower::{Lowered, Manner, lower};
-use oddsmith_ir::optimize::inference::Inference;
-use oddsmith_ir::optimize::{Sections, idle_splits, slice};
+use oddsmith_ir::lower::{Lowered, Mode, lower};
+use oddsmith_ir::optimize::{Sections, slice};
 use oddsmith_syntax::Program;
 use oddsmith_syntax::tree::{Statement, StatementKind};
 use oddsmith_syntax::walk::Node;
@@ -21,22 +20,17 @@ use oddsmith_syntax::walk::Node;
 /// The distribution of every output.
 pub fn solve(program: &Program, settings: Settings, budget: &Budget) -> Result<Answer> {
     with_reals(program, |program| {
-        match (!settings.explain).then(|| solve_as(program, Manner::LoopsApart, settings, budget)) {
+        match (!settings.explain).then(|| solve_as(program, Mode::LoopsApart, settings, budget)) {
             Some(Err(fault)) if fault.retry != Some(oddsmith_core::Retry::WithCaller) => Err(fault),
             Some(Ok(answer)) => Ok(answer),
-            _ => solve_as(program, Manner::Solved, settings, budget),
+            _ => solve_as(program, Mode::Solved, settings, budget),
         }
     })
 }
 
-pub(crate) fn solve_as(
-    program: &Program,
-    manner: Manner,
-    settings: Settings,
-    budget: &Budget,
-) -> Result<Answer> {
+pub(crate) fn solve_as(program: &Program, mode: Mode, settings: Settings, budget: &Budget) -> Result<Answer> {
     Work::refine(settings, budget, |work| {
-        let Lowered { mut main, routines, params, objective, .. } = lowered(program, manner, work)?;
+        let Lowered { mut main, routines, params, objective, .. } = lowered(program, mode, work)?;
         let mut world = World::new(&routines, program, work);
         let detail = if settings.strategy { Detail::All } else { Detail::Sample };
         let strategy = best_play(&mut main, objective, detail, &mut world)?;
@@ -62,12 +56,16 @@ pub(crate) fn solve_as(
             );
             answer.warnings.extend(answer.working.is_empty().then(|| warning.coded(Code::NothingToShow)));
         }
-        if let Some(doubt) = strategy.and_then(|strategy| strategy.doubt) {
+        if let Some(tie_error) = strategy.and_then(|strategy| strategy.tie_error) {
             for (output, odds) in answer.results.iter_mut().enumerate() {
-                doubt.allow_for(&mut odds.distribution, objective.is_some_and(|(own, _)| own == output));
+                tie_error.allow_for(&mut odds.distribution, objective.is_some_and(|(own, _)| own == output));
             }
             // The one figure that is shown has the doubt in its bound.
-            if doubt.best.is_some() && settings.mean_only && !settings.strategy && answer.results.len() == 1 {
+            if tie_error.best.is_some()
+                && settings.mean_only
+                && !settings.strategy
+                && answer.results.len() == 1
+            {
                 answer.warnings.retain(|warning| warning.code() != Code::NearTie);
             }
         }
@@ -75,22 +73,10 @@ pub(crate) fn solve_as(
     })
 }
 
-pub(crate) fn lowered(program: &Program, manner: Manner, work: &Work) -> Result<Lowered> {
+pub(crate) fn lowered(program: &Program, mode: Mode, work: &Work) -> Result<Lowered> {
     let _timing = work.budget.time(Phase::Compile);
     let evaluate = |routine, routines: &[Routine]| only_value(routine, routines, program, work);
-    let split = lower(program, manner, &[], work.settings, &work.budget, &evaluate)?;
-    if split.switched.is_empty() {
-        return Ok(split);
-    }
-    match &idle_splits(
-        &split.main,
-        &mut Inference::new(&split.routines, program.has_reals, work.budget.tuning()),
-        &split.switched,
-    )[..]
-    {
-        [] => Ok(split),
-        idle => lower(program, manner, idle, work.settings, &work.budget, &evaluate),
-    }
+    lower(program, mode, work.settings, &work.budget, &evaluate)
 }
 
 /// Where no run is left, points at the program's one `observe`, if no `given` could be to blame instead.
@@ -123,13 +109,13 @@ pub(crate) fn describe(program: &Program, strategy: Option<&Strategy>, wanted: b
                 .hint("a choice is written `choose([\"hold\", \"roll\"])`")
         }));
     };
-    answer.notes.extend(strategy.sights(&program.texts));
+    answer.notes.extend(strategy.observations(&program.texts));
     if wanted {
         answer.tables.extend(strategy.tables(&program.texts));
         answer.charts.extend(strategy.cards(&program.texts));
     }
-    if let Some(doubt) = strategy.doubt {
-        let note = match doubt.best {
+    if let Some(tie_error) = strategy.tie_error {
+        let note = match tie_error.best {
             Some(_) => "the bound on the objective's mean covers the best play; other figures have no bound",
             None => "another strategy may be far better, so there is no bound on any figure",
         };
@@ -187,7 +173,7 @@ fn distributions(main: &Routine, world: &mut World) -> Result<Vec<Distribution>>
     }
     let sections = Sections::new(main);
     let mut found = Vec::new();
-    let mut hold = world.work.budget.hold("the results");
+    let mut reservation = world.work.budget.reserve("the results");
     while found.len() < count {
         let first = found.len();
         // Outputs that are solved together all weigh on each state, so a batch is the root of their number.
@@ -195,7 +181,7 @@ fn distributions(main: &Routine, world: &mut World) -> Result<Vec<Distribution>>
         let batch = if size > MOST_COPIED.0 && size * count > MOST_COPIED.1 { count.isqrt() } else { 1 };
         let compiled = world.compile(sections.only(first..count.min(first + batch)))?;
         let solved = world.solve(compiled)?;
-        hold.grow(solved.iter().map(Distribution::bytes).sum())?;
+        reservation.grow(solved.iter().map(Distribution::bytes).sum())?;
         found.extend(solved);
     }
     Ok(found)

@@ -3,16 +3,16 @@
 //! The search is depth first, so it keeps a value and a choice for each state, and only the transitions of the path in
 //! hand. Of the states within a region it keeps only the choices.
 
-use oddsmith_core::{Ball, Count, Hold, Result};
+use oddsmith_core::{Ball, Count, Reservation, Result};
 
+use super::backups::{Backups, StateValue};
 use super::growth::{Forecast, with_growth};
-use super::model::{Goal, Mdp, Place};
+use super::model::{Goal, Location, Mdp};
 use super::policy::Policy;
 use super::pump::endless_variable;
-use super::regions::{Role, Visit};
+use super::region::{Role, Visit};
 use super::states::{FIRST, Node, Word, bytes, make_room};
 use super::transitions::{Edge, Transitions};
-use super::worth::{Backups, Worth};
 use crate::Work;
 
 /// The most steps that a run of a game may take.
@@ -35,7 +35,7 @@ pub(super) fn induce(
     work: &Work,
 ) -> Result<Option<Induced>> {
     let mut sweep = Sweep {
-        places: model.places().to_vec(),
+        locations: model.locations().to_vec(),
         policy: Policy::new(model, work),
         model,
         work,
@@ -49,14 +49,14 @@ pub(super) fn induce(
         inner_values: Vec::new(),
         states: 0,
         transitions: 0,
-        hold: work.budget.hold("the situations of this game"),
+        reservation: work.budget.reserve("the situations of this game"),
     };
     let outcome = sweep.run();
     work.budget.count(Count::States, sweep.states);
     work.budget.count(Count::Transitions, sweep.transitions);
     let Sweep { policy, model, transitions, .. } = sweep;
     let best = outcome.map_err(|refusal| with_growth(refusal, &policy.states, model))?;
-    let mean = best.and_then(Worth::to_ball).map(|best| if goal.maximize { best } else { -best });
+    let mean = best.and_then(StateValue::to_ball).map(|best| if goal.maximize { best } else { -best });
     Ok(mean.map(|mean| Induced { policy, mean, transitions }))
 }
 
@@ -80,11 +80,11 @@ struct Frame {
 struct Sweep<'a> {
     model: &'a mut dyn Mdp,
     work: &'a Work,
-    places: Vec<Place>,
+    locations: Vec<Location>,
     /// It also holds the states and the regions.
     policy: Policy,
     backups: Backups,
-    values: Vec<Worth>,
+    values: Vec<StateValue>,
     marks: Vec<Mark>,
     path: Vec<Frame>,
     edges: Vec<Edge>,
@@ -92,29 +92,30 @@ struct Sweep<'a> {
     visits: Vec<(Visit, Vec<usize>)>,
     row: Transitions,
     /// By template.
-    inner_values: Vec<Worth>,
+    inner_values: Vec<StateValue>,
     states: usize,
     transitions: usize,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl Sweep<'_> {
-    /// The worth of the start.
-    fn run(&mut self) -> Result<Option<Worth>> {
+    /// The value of the start.
+    fn run(&mut self) -> Result<Option<StateValue>> {
         const STEPS_PER_CHECK: usize = 1 << 14;
         /// Few games that end are this deep.
         const SUSPECT_DEPTH: usize = 1 << 11;
-        let stops = Vec::from_iter(self.places.iter().map(|place| matches!(place, Place::Output(_))));
+        let stops =
+            Vec::from_iter(self.locations.iter().map(|location| matches!(location, Location::Output(_))));
         let (mut forecast, mut checked, mut is_probed) = (Forecast::default(), 0, false);
         self.enter(FIRST)?;
         while let Some(frame) = self.path.last_mut() {
-            let is_open = |edge: &Edge| self.marks[edge.to as usize] != Mark::Valued;
+            let is_open = |edge: &Edge| self.marks[edge.to] != Mark::Valued;
             match self.edges[frame.next..].iter().position(is_open) {
                 None => self.leave(),
                 Some(offset) => {
                     let to = self.edges[frame.next + offset].to;
                     frame.next += offset + 1;
-                    if to < FIRST || self.marks[to as usize] == Mark::OnPath || self.path.len() > DEEPEST {
+                    if to < FIRST || self.marks[to] == Mark::OnPath || self.path.len() > DEEPEST {
                         return Ok(None);
                     }
                     self.enter(to)?;
@@ -128,32 +129,25 @@ impl Sweep<'_> {
             }
             checked = self.transitions;
             let taken = self.account()?;
-            forecast.check(
-                &self.policy.states,
-                FIRST..FIRST + 1,
-                taken / 2,
-                self.model,
-                &stops,
-                self.work,
-            )?;
+            forecast.check(&self.policy.states, 1, taken / 2, self.model, &stops, self.work)?;
             self.work.budget.progress("situations weighed", self.states as u64)?;
             if self.path.len() > SUSPECT_DEPTH && !is_probed {
                 is_probed = true;
-                if endless_variable(self.model, &|place| matches!(place, Place::Output(_)), DEEPEST)?
+                if endless_variable(self.model, &|location| matches!(location, Location::Output(_)), DEEPEST)?
                     .is_some()
                 {
                     return Ok(None);
                 }
             }
         }
-        Ok(Some(self.values[FIRST as usize]))
+        Ok(Some(self.values[FIRST]))
     }
 
     /// Charges the budget, and gives the bytes that are taken.
     fn account(&mut self) -> Result<usize> {
         make_room(&mut self.values);
         let own = bytes(&self.values) + bytes(&self.marks) + bytes(&self.edges) + bytes(&self.path);
-        self.hold.set(own)?;
+        self.reservation.set(own)?;
         Ok(own + self.policy.account()?)
     }
 
@@ -162,7 +156,7 @@ impl Sweep<'_> {
         let (Policy { states, regions, .. }, first) = (&mut self.policy, self.edges.len());
         let (state, mut visit) = (states.get(node), None);
         self.row.clear();
-        if !matches!(self.places[state[0] as usize], Place::Output(_)) {
+        if !matches!(self.locations[state[0] as usize], Location::Output(_)) {
             self.model.step(state, &mut self.row)?;
             // The tables of a strategy need the values of all the options.
             if !self.work.settings.strategy {
@@ -176,9 +170,9 @@ impl Sweep<'_> {
             Some(visit) => self.enter_region(visit)?,
             None => self.policy.states.look_up(&self.row, &mut self.edges),
         }
-        self.values.resize(self.policy.states.len(), Worth::ZERO);
+        self.values.resize(self.policy.states.len(), StateValue::ZERO);
         self.marks.resize(self.policy.states.len(), Mark::New);
-        self.marks[node as usize] = Mark::OnPath;
+        self.marks[node] = Mark::OnPath;
         Ok(())
     }
 
@@ -226,24 +220,24 @@ impl Sweep<'_> {
             Some((visit, _)) => (&visit.entries[..], &self.inner_values),
             None => (&self.edges[first..], &self.values),
         };
-        let place = self.places[self.policy.states.get(node)[0] as usize];
-        self.values[node as usize] = if place.is_choice() {
-            let best = self.backups.best(edges, values, place == Place::Opposed);
+        let location = self.locations[self.policy.states.get(node)[0] as usize];
+        self.values[node] = if location.is_choice() {
+            let best = self.backups.best(edges, values, location == Location::Opposed);
             let is_shown = self.work.settings.strategy;
             let runner_up = if is_shown { self.backups.runner_up(edges, best.option, values) } else { None };
             self.policy.choose(node, best.option, runner_up);
-            best.worth
+            best.value
         } else {
             self.backups.mean(edges, values)
         };
-        self.marks[node as usize] = Mark::Valued;
+        self.marks[node] = Mark::Valued;
         self.edges.truncate(first);
     }
 
     /// Values the templates for one frame. The edges that lead out start at `first`.
     fn leave_region(&mut self, visit: &Visit, counts: &[usize], first: usize) {
         let (region, mut page) = self.policy.page(visit);
-        self.inner_values.resize(self.inner_values.len().max(region.len()), Worth::ZERO);
+        self.inner_values.resize(self.inner_values.len().max(region.len()), StateValue::ZERO);
         let (mut outward, mut counts) = (&self.edges[first..], counts.iter());
         let mut next_row = || counts.next().and_then(|&count| outward.split_off(..count)).unwrap_or_default();
         for &template in &visit.plan.order {
@@ -251,15 +245,15 @@ impl Sweep<'_> {
                 Role::Shared(row) => (region.edges(row), &self.inner_values),
                 Role::Open => (next_row(), &self.values),
                 Role::Exit | Role::Unexplored => {
-                    self.inner_values[template as usize] = self.values[next_row()[0].to as usize];
+                    self.inner_values[template] = self.values[next_row()[0].to];
                     continue;
                 }
             };
-            let place = self.places[region.place(template) as usize];
-            self.inner_values[template as usize] = if place.is_choice() {
-                let best = self.backups.best(edges, values, place == Place::Opposed);
+            let location = self.locations[region.location(template) as usize];
+            self.inner_values[template] = if location.is_choice() {
+                let best = self.backups.best(edges, values, location == Location::Opposed);
                 page.choose(template, best.option);
-                best.worth
+                best.value
             } else {
                 self.backups.mean(edges, values)
             };

@@ -30,7 +30,7 @@ impl Component<'_> {
     /// Where `node` is in this component, if it is.
     #[inline]
     pub fn find(&self, node: Node) -> Option<usize> {
-        let offset = self.positions[node as usize].wrapping_sub(self.start) as usize;
+        let offset = self.positions[node].wrapping_sub(self.start) as usize;
         (offset < self.nodes.len()).then_some(offset)
     }
 }
@@ -50,32 +50,32 @@ impl Components {
     ) -> Result<Self> {
         const DONE: u32 = u32::MAX;
         let mut low = vec![UNSEEN; size];
-        let (mut nodes, mut starts) = (vec![0; size], vec![size as u32]);
+        let (mut nodes, mut starts) = (vec![Node::default(); size], vec![size as u32]);
         let (mut path, mut open, mut visited, mut placed) = (Vec::new(), Vec::<Node>::new(), 0, size);
         // Most edges lead to later nodes, so from the last one back the search stays shallow, and the components
         // come out nearly in the order of memory.
-        for root in (0..size as Node).rev() {
-            if low[root as usize] != UNSEEN {
+        for root in Node::all(0..size).rev() {
+            if low[root] != UNSEEN {
                 continue;
             }
             visited += 1;
-            low[root as usize] = visited;
+            low[root] = visited;
             path.push((root, visited, edges(root)));
             while let Some((node, number, rest)) = path.last_mut() {
                 let (node, number) = (*node, *number);
-                let mut lowest = low[node as usize];
+                let mut lowest = low[node];
                 let unseen = rest.iter().position(|edge| {
-                    let theirs = if follow(edge) { low[edge.to as usize] } else { DONE };
+                    let theirs = if follow(edge) { low[edge.to] } else { DONE };
                     lowest = if theirs == UNSEEN { lowest } else { lowest.min(theirs) };
                     theirs == UNSEEN
                 });
-                low[node as usize] = lowest;
+                low[node] = lowest;
                 if let Some(at) = unseen {
                     // The edge stays in `rest`, to be read again once its end is done.
                     *rest = &rest[at..];
                     let next = rest[0].to;
                     visited += 1;
-                    low[next as usize] = visited;
+                    low[next] = visited;
                     path.push((next, visited, edges(next)));
                     if visited % (1 << 16) == 0 {
                         work.budget.check()?;
@@ -86,8 +86,8 @@ impl Components {
                 open.push(node);
                 if lowest == number {
                     let end = placed;
-                    while let Some(member) = open.pop_if(|member| low[*member as usize] >= number) {
-                        low[member as usize] = DONE;
+                    while let Some(member) = open.pop_if(|member| low[*member] >= number) {
+                        low[member] = DONE;
                         placed -= 1;
                         nodes[placed] = member;
                     }
@@ -99,7 +99,7 @@ impl Components {
         }
         starts.reverse();
         for (position, &node) in nodes.iter().enumerate() {
-            low[node as usize] = position as u32;
+            low[node] = position as u32;
         }
         Ok(Self { nodes, positions: low, starts })
     }

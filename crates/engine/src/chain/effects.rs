@@ -1,4 +1,4 @@
-//! What each transition of a stage adds to one counter.
+//! What each transition of a layer adds to one counter.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use crate::Work;
 use crate::dice::series::Series;
 use oddsmith_core::Result;
 
-/// One counter in one explored stage.
+/// One counter in one explored layer.
 pub(super) struct Lister<'a> {
     pub graph: &'a Graph,
     pub components: &'a Components,
@@ -30,16 +30,16 @@ impl<'a> Lister<'a> {
     ) -> Result<Self> {
         let mut effects = FxHashMap::default();
         for edge in graph.all_edges() {
-            let Some(gain) =
-                labels.gain_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label))
+            let Some(reward) =
+                labels.reward_of(edge.label, counter).filter(|_| !effects.contains_key(&edge.label))
             else {
                 continue;
             };
             let mut effect = Listing {
-                listed: Series::single(gain.amount.clone(), labels.chance(edge.label).clone()),
+                listed: Series::single(reward.amount.clone(), labels.chance(edge.label).clone()),
                 ..Listing::default()
             };
-            for (addend, factor) in &gain.rolls {
+            for (addend, factor) in &reward.rolls {
                 let roll = labels.roll(*addend);
                 let mut rolled = Listing { listed: roll.series().stretched(factor), ..Listing::default() };
                 roll.tail.iter().for_each(|tail| rolled.lose(&tail.chance, &tail.range.scaled(factor)));
@@ -52,7 +52,7 @@ impl<'a> Lister<'a> {
 
     #[inline]
     pub fn effect(&self, edge: &Edge) -> Option<&Listing> {
-        if self.labels.gains_number(edge.label) == 0 { None } else { self.effects.get(&edge.label) }
+        if self.labels.rewards_number(edge.label) == 0 { None } else { self.effects.get(&edge.label) }
     }
 }
 

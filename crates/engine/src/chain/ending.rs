@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use oddsmith_core::{Diagnostic, Result};
 
 use super::graph::{Edge, Graph};
+use super::states::FIRST;
 use super::states::Node;
 
 /// For each node, the nodes with an edge to it.
@@ -17,11 +18,11 @@ impl Sources {
     pub fn of(graph: &Graph) -> Self {
         let mut starts = vec![0u32; graph.len() + 2];
         let edges = || {
-            graph.nodes().flat_map(|from| graph.edges(from).iter().map(move |edge| (from, edge.to as usize)))
+            graph.nodes().flat_map(|from| graph.edges(from).iter().map(move |edge| (from, edge.to.index())))
         };
         edges().for_each(|(_, to)| starts[to + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut nodes = vec![0; starts[graph.len() + 1] as usize];
+        let mut nodes = vec![Node::default(); starts[graph.len() + 1] as usize];
         for (from, to) in edges() {
             nodes[starts[to + 1] as usize] = from;
             starts[to + 1] += 1;
@@ -30,17 +31,16 @@ impl Sources {
     }
 
     fn to(&self, node: Node) -> &[Node] {
-        &self.nodes[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        &self.nodes[self.starts[node] as usize..self.starts[node.index() + 1] as usize]
     }
 
     /// Adds to `reached`, nearest first, each node that `joins` once it has an edge to one that is reached.
     pub fn spread(&self, reached: &mut [bool], mut joins: impl FnMut(Node, &[bool]) -> bool) {
-        let mut queue: VecDeque<Node> =
-            (0..reached.len() as Node).filter(|&node| reached[node as usize]).collect();
+        let mut queue: VecDeque<Node> = Node::all(0..reached.len()).filter(|&node| reached[node]).collect();
         while let Some(node) = queue.pop_front() {
             for &source in self.to(node) {
-                if !reached[source as usize] && joins(source, reached) {
-                    reached[source as usize] = true;
+                if !reached[source] && joins(source, reached) {
+                    reached[source] = true;
                     queue.push_back(source);
                 }
             }
@@ -80,34 +80,27 @@ pub(super) fn keep_to_endings(
     loop {
         let mut ends = is_end.to_vec();
         sources.spread(&mut ends, |node, ends| {
-            let (edges, leads_on) = (graph.edges(node), |edge: &&Edge| ends[edge.to as usize]);
-            let is_stalled =
-                movers[node as usize] == Mover::Opponent && !edges.iter().all(|edge| leads_on(&edge));
-            let way = edges.iter().find(leads_on).filter(|_| !doomed[node as usize] && !is_stalled);
-            way.map(|&way| policy[node as usize] = way).is_some()
+            let (edges, leads_on) = (graph.edges(node), |edge: &&Edge| ends[edge.to]);
+            let is_stalled = movers[node] == Mover::Opponent && !edges.iter().all(|edge| leads_on(&edge));
+            let way = edges.iter().find(leads_on).filter(|_| !doomed[node] && !is_stalled);
+            way.map(|&way| policy[node] = way).is_some()
         });
         let known = std::mem::replace(&mut doomed, ends.iter().map(|ends| !ends).collect());
         sources.spread(&mut doomed, |node, doomed| {
-            movers[node as usize] != Mover::Player
-                || graph.edges(node).iter().all(|edge| doomed[edge.to as usize])
+            movers[node] != Mover::Player || graph.edges(node).iter().all(|edge| doomed[edge.to])
         });
         if movers.iter().zip(&doomed).any(|(&mover, &doomed)| doomed && mover == Mover::Opponent) {
             return Err(endless_opponent());
         }
-        if doomed[graph.starts.start as usize] {
+        if doomed[FIRST] {
             return Err(Diagnostic::error("no strategy is sure to end")
                 .hint("give each loop a way out that some choice can always reach"));
         }
-        if graph
-            .nodes()
-            .all(|node| known[node as usize] == doomed[node as usize] || graph.edges(node).is_empty())
-        {
+        if graph.nodes().all(|node| known[node] == doomed[node] || graph.edges(node).is_empty()) {
             break;
         }
     }
-    graph
-        .nodes()
-        .for_each(|node| graph.retain(node, |edge| !doomed[node as usize] && !doomed[edge.to as usize]));
+    graph.nodes().for_each(|node| graph.retain(node, |edge| !doomed[node] && !doomed[edge.to]));
     Ok(policy)
 }
 
@@ -119,12 +112,12 @@ pub(super) fn reachable(
 ) -> Vec<bool> {
     let (mut reached, mut stack) = (vec![false; graph.len()], Vec::from_iter(starts));
     while let Some(node) = stack.pop() {
-        if !std::mem::replace(&mut reached[node as usize], true) {
+        if !std::mem::replace(&mut reached[node], true) {
             stack.extend(
                 graph
                     .edges(node)
                     .iter()
-                    .filter(|edge| !reached[edge.to as usize] && follow(node, edge))
+                    .filter(|edge| !reached[edge.to] && follow(node, edge))
                     .map(|edge| edge.to),
             );
         }

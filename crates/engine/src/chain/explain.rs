@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use super::components::Components;
 use super::ending::Sources;
 use super::graph::Graph;
+use super::states::FIRST;
 use super::states::Node;
 use super::states::{CUT_OFF, ENDLESS, REJECTED};
 use super::textbook::{Chain, State};
-use super::{Label, Model, Place, explore};
+use super::{Label, Location, Model, explore};
 use crate::Work;
 use crate::dice::series::merged;
 use oddsmith_core::working::{Shape, Step, Working};
@@ -22,14 +23,15 @@ const MOST_EXPLORED: usize = 300_000;
 pub fn explain(model: &mut dyn Model, title: &str, names: &[String], work: &Work) -> Result<Option<Working>> {
     let start = model.start();
     let (graph, is_complete) = explore::up_to(model, &start, MOST_EXPLORED, work)?;
-    let places = model.places();
-    let pauses = |node: Node| graph.place(node, places).is_none_or(Place::pauses);
+    let locations = model.locations();
+    let is_barrier = |node: Node| graph.location(node, locations).is_none_or(Location::is_barrier);
     // Where the condition of a loop fails, no pass is played.
-    let leaves =
-        |node: Node| matches!(graph.edges(node), [only] if only.label == Label::CERTAIN && pauses(only.to));
-    let is_head: Vec<bool> =
-        graph.nodes().map(|node| graph.place(node, places) == Some(Place::Loop) && !leaves(node)).collect();
-    let mut heads: Vec<Node> = graph.nodes().filter(|&node| is_head[node as usize]).collect();
+    let leaves = |node: Node| matches!(graph.edges(node), [only] if only.label == Label::CERTAIN && is_barrier(only.to));
+    let is_head: Vec<bool> = graph
+        .nodes()
+        .map(|node| graph.location(node, locations) == Some(Location::Loop) && !leaves(node))
+        .collect();
+    let mut heads: Vec<Node> = graph.nodes().filter(|&node| is_head[node]).collect();
     if heads.is_empty() {
         return Ok(None);
     }
@@ -40,32 +42,24 @@ pub fn explain(model: &mut dyn Model, title: &str, names: &[String], work: &Work
     heads.sort_by_cached_key(|&node| (graph.states.get(node)[0], model.variables(graph.states.get(node))));
     let mut loops_again = is_head.clone();
     Sources::of(&graph).spread(&mut loops_again, |_, _| true);
-    let is_stop: Vec<bool> = graph
-        .nodes()
-        .map(|node| is_head[node as usize] || (!loops_again[node as usize] && pauses(node)))
-        .collect();
+    let is_stop: Vec<bool> =
+        graph.nodes().map(|node| is_head[node] || (!loops_again[node] && is_barrier(node))).collect();
 
     // Every cycle passes a head, so the nodes between stops can be worked through from the back.
     let mut onward: Vec<Vec<(Node, Number)>> = vec![Vec::new(); graph.len()];
-    for component in Components::of(&graph, |edge| !is_stop[edge.to as usize], work)?.iter().rev() {
+    for component in Components::of(&graph, |edge| !is_stop[edge.to], work)?.iter().rev() {
         let (node, mut steps) = (component.nodes[0], Vec::new());
-        for edge in graph.edges(node).iter().filter(|_| is_head[node as usize] || !is_stop[node as usize]) {
+        for edge in graph.edges(node).iter().filter(|_| is_head[node] || !is_stop[node]) {
             let chance = model.labels().chance(edge.label);
-            match is_stop[edge.to as usize] {
+            match is_stop[edge.to] {
                 true => steps.push((edge.to, chance.clone())),
-                false => {
-                    steps.extend(onward[edge.to as usize].iter().map(|(to, rest)| (*to, rest.times(chance))))
-                }
+                false => steps.extend(onward[edge.to].iter().map(|(to, rest)| (*to, rest.times(chance)))),
             }
         }
-        onward[node as usize] = merged(steps);
+        onward[node] = merged(steps);
         work.budget.check()?;
     }
-    let ends = heads
-        .iter()
-        .flat_map(|&head| &onward[head as usize])
-        .map(|(to, _)| *to)
-        .filter(|&to| !is_head[to as usize]);
+    let ends = heads.iter().flat_map(|&head| &onward[head]).map(|(to, _)| *to).filter(|&to| !is_head[to]);
     let mut end_names: BTreeMap<Node, String> =
         ends.map(|end| (end, end_name(&graph, end, model, names))).collect();
     let mut ends: Vec<String> = end_names.values().cloned().collect();
@@ -79,15 +73,12 @@ pub fn explain(model: &mut dyn Model, title: &str, names: &[String], work: &Work
         Some(name) => ends.iter().position(|end| end == name),
         None => heads.iter().position(|&head| head == node).map(|at| ends.len() + at),
     };
-    let first = &onward[graph.starts.start as usize];
+    let first = &onward[FIRST];
     let state = |&head: &Node| State {
         variables: model.variables(graph.states.get(head)),
         start: first.iter().find(|(to, _)| *to == head).map_or(Number::ZERO, |(_, chance)| chance.clone()),
         steps: merged(
-            onward[head as usize]
-                .iter()
-                .filter_map(|(to, chance)| Some((position(*to)?, chance.clone())))
-                .collect(),
+            onward[head].iter().filter_map(|(to, chance)| Some((position(*to)?, chance.clone()))).collect(),
         ),
     };
     let states = heads.iter().map(state).collect();
@@ -99,7 +90,7 @@ fn end_name(graph: &Graph, end: Node, model: &dyn Model, names: &[String]) -> St
     let mut facts = Vec::new();
     let mut node = end;
     loop {
-        if let Some(Place::Output(output)) = graph.place(node, model.places())
+        if let Some(Location::Output(output)) = graph.location(node, model.locations())
             && model.outputs()[output].counter.is_none()
         {
             facts.extend(model.outcome(graph.states.get(node)).map(|value| match value {

@@ -11,7 +11,7 @@ use super::pump::endless_variable;
 use super::states::Node;
 use super::states::{CUT_OFF, FIRST};
 use super::weights::Weights;
-use super::{Model, Place, Word};
+use super::{Location, Model, Word};
 use crate::Work;
 use oddsmith_core::{Arithmetic, Ball, Diagnostic, Phase, Result, Severity};
 
@@ -29,7 +29,7 @@ pub(super) fn completely(
 ) -> Result<Graph> {
     let deepest = if work.settings.arithmetic == Arithmetic::Exact { 8 * deepest } else { deepest };
     let (mut graph, has_loops) =
-        (Graph::new([&model.start()[..]], work), model.places().contains(&Place::Loop));
+        (Graph::new([&model.start()[..]], work), model.locations().contains(&Location::Loop));
     let mut probe = None;
     let done = breadth_first(&mut graph, model, stops, work, |graph, model, _| {
         if has_loops && probe.is_none() && graph.edge_count() > work.budget.tuning().long_search {
@@ -64,7 +64,7 @@ pub(super) fn up_to(
     let go_on = |graph: &Graph, _: &mut dyn Model, _| {
         graph.len() < most && work.budget.taken().saturating_sub(before) < 1000 * most
     };
-    match breadth_first(&mut graph, model, &|place| place == Place::End, work, go_on) {
+    match breadth_first(&mut graph, model, &|location| location == Location::End, work, go_on) {
         // A number that grows past its limit says that the model is large. A lack of memory does not.
         Err(refusal) if refusal.severity == Severity::Limit && !work.budget.was_refused() => {
             Ok((graph, false))
@@ -73,15 +73,15 @@ pub(super) fn up_to(
     }
 }
 
-/// Explores up to the next pauses. If the states seem endless, only the likeliest are explored.
-pub(super) fn to_pauses(model: &mut dyn Model, starts: &[Start], work: &Work) -> Result<Graph> {
+/// Explores up to the next barriers. If the states seem endless, only the likeliest are explored.
+pub(super) fn to_barriers(model: &mut dyn Model, starts: &[Start], work: &Work) -> Result<Graph> {
     // States are taken to be endless once this many have been found, most of them too unlikely to matter.
     let patience = if work.settings.arithmetic == Arithmetic::Exact { 1 << 20 } else { 1 << 17 };
     const HEAVY_BYTES: usize = 1 << 26;
-    let has_loops = model.places().contains(&Place::Loop);
+    let has_loops = model.locations().contains(&Location::Loop);
     let (before, mut unlikely_since, mut checkpoint) = (work.budget.taken(), None, 1 << 12);
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
-    let done = breadth_first(&mut graph, model, &Place::pauses, work, |graph, model, explored| {
+    let done = breadth_first(&mut graph, model, &Location::is_barrier, work, |graph, model, explored| {
         let heavy = work.budget.taken().saturating_sub(before)
             > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
         if has_loops && explored >= checkpoint {
@@ -113,19 +113,19 @@ fn breadth_first(
 ) -> Result<bool> {
     const STEPS_PER_CHECK: usize = 1 << 12;
     let _timing = work.budget.time(Phase::Explore);
-    let stopping: Vec<bool> = model.places().iter().map(|&place| stops(place)).collect();
+    let stopping: Vec<bool> = model.locations().iter().map(|&location| stops(location)).collect();
     let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
     let (mut next_level, mut forecast) = (graph.len(), Forecast::default());
-    while (node as usize) < graph.len() {
-        if node as usize >= next_level {
+    while node.index() < graph.len() {
+        if node.index() >= next_level {
             (graph.depth, next_level) = (graph.depth + 1, graph.len());
         }
-        let next = (node + 32).min(graph.len() as Node);
+        let next = Node::new(graph.len().min(node.index() + 32));
         batch.clear();
-        batch.extend(
-            (node..next)
-                .filter(|&node| node < graph.starts.end || !stopping[graph.states.get(node)[0] as usize]),
-        );
+        batch.extend(Node::all(node.index()..next.index()).filter(|&node| {
+            node.index() < FIRST.index() + graph.starts().len()
+                || !stopping[graph.states.get(node)[0] as usize]
+        }));
         graph.expand(&batch, model)?;
         node = next;
         if graph.edge_count() >= checked + STEPS_PER_CHECK {
@@ -133,14 +133,14 @@ fn breadth_first(
             graph.account()?;
             forecast.check(
                 &graph.states,
-                graph.starts.clone(),
+                graph.starts().len(),
                 graph.least_bytes(),
                 model,
                 &stopping,
                 work,
             )?;
-            work.budget.progress("states explored", node.into())?;
-            if !go_on(graph, model, node as usize) {
+            work.budget.progress("states explored", node.index() as u64)?;
+            if !go_on(graph, model, node.index()) {
                 return Ok(false);
             }
         }
@@ -150,8 +150,9 @@ fn breadth_first(
     Ok(true)
 }
 
-fn is_unexplored(graph: &Graph, node: Node, places: &[Place]) -> bool {
-    graph.edges(node).is_empty() && graph.place(node, places).is_some_and(|place| !place.pauses())
+fn is_unexplored(graph: &Graph, node: Node, locations: &[Location]) -> bool {
+    graph.edges(node).is_empty()
+        && graph.location(node, locations).is_some_and(|location| !location.is_barrier())
 }
 
 /// Whether one of a few seeded runs gets to an unexplored state, or is still going after many steps.
@@ -164,7 +165,7 @@ fn frontier_is_likely(graph: &Graph, model: &mut dyn Model) -> bool {
     };
     let mut steps_left = graph.len() / 8 + 20_000;
     for _ in 0..RUNS {
-        let mut node = graph.starts.start + (uniform() * graph.starts.len() as f64) as Node;
+        let mut node = Node::new(FIRST.index() + (uniform() * graph.starts().len() as f64) as usize);
         while let [.., last] = graph.edges(node) {
             let mut left = uniform();
             let taken = graph.edges(node).iter().find(|edge| {
@@ -177,7 +178,7 @@ fn frontier_is_likely(graph: &Graph, model: &mut dyn Model) -> bool {
                 return true;
             }
         }
-        if is_unexplored(graph, node, model.places()) {
+        if is_unexplored(graph, node, model.locations()) {
             return true;
         }
     }
@@ -197,7 +198,7 @@ fn likeliest_first(
     // The queue wants whole numbers, and chances may lie below the range of a double.
     let rank = |chance: Ball| (chance.log10() * 1e6) as i64;
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
-    let mut queue: BinaryHeap<(i64, Node)> = graph.starts.clone().map(|node| (0, node)).collect();
+    let mut queue: BinaryHeap<(i64, Node)> = graph.starts().map(|node| (0, node)).collect();
     let total = starts.iter().fold(Ball::ZERO, |mut total, start| {
         total.add(&start.1.to_ball());
         total
@@ -214,7 +215,7 @@ fn likeliest_first(
             graph.account()?;
             *explored += 1;
             for edge in graph.edges(node) {
-                if is_unexplored(graph, edge.to, model.places()) {
+                if is_unexplored(graph, edge.to, model.locations()) {
                     queue.push((likelihood + rank(model.labels().rounded(edge.label)), edge.to));
                 }
             }
@@ -224,11 +225,11 @@ fn likeliest_first(
         let mut weights = Weights::<Ball>::default();
         weights.extend(model.labels(), false);
         let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
-        graph.starts.clone().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1.to_ball());
+        graph.starts().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1.to_ball());
         flow.push(&Components::of(graph, |_| true, work)?, None)?;
         let mut waiting = Ball::ZERO;
         queue.clear();
-        for node in graph.nodes().filter(|&node| is_unexplored(graph, node, model.places())) {
+        for node in graph.nodes().filter(|&node| is_unexplored(graph, node, model.locations())) {
             let share = flow.at(node)[0] * total.inverse();
             waiting.add(&share);
             queue.push((rank(share), node));

@@ -87,9 +87,9 @@ impl<W: Scalar> Factorizer<W> {
             }));
         }
         if self.patterns.len() < MOST_PATTERNS {
-            Some(self.patterns.intern(&self.pattern) as usize)
+            Some(self.patterns.intern(&self.pattern).index())
         } else {
-            self.patterns.find(&self.pattern).map(|number| number as usize)
+            self.patterns.find(&self.pattern).map(|number| number.index())
         }
     }
 

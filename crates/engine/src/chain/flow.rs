@@ -14,7 +14,7 @@ use super::weights::Weights;
 use crate::Work;
 use crate::linear::{Coupled, Lifter, Scalar, Solver, System};
 use crate::work::{Allowance, product_cost};
-use oddsmith_core::{Amount, Fraction, Hold, Number, Rational, Result};
+use oddsmith_core::{Amount, Fraction, Number, Rational, Reservation, Result};
 
 /// The lanes of every node.
 pub(super) struct Flow<'a, W> {
@@ -34,7 +34,7 @@ pub(super) struct Flow<'a, W> {
     words: usize,
     cost: f64,
     work: &'a Work,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl<'a, W: Scalar> Flow<'a, W> {
@@ -46,8 +46,8 @@ impl<'a, W: Scalar> Flow<'a, W> {
         work: &'a Work,
     ) -> Result<Self> {
         let width = 1 + degree * counters.len();
-        let mut hold = work.budget.hold("the chances of the states");
-        hold.set(graph.len() * width * size_of::<W>())?;
+        let mut reservation = work.budget.reserve("the chances of the states");
+        reservation.set(graph.len() * width * size_of::<W>())?;
         Ok(Self {
             graph,
             weights,
@@ -61,13 +61,13 @@ impl<'a, W: Scalar> Flow<'a, W> {
             words: 0,
             cost: 0.0,
             work,
-            hold,
+            reservation,
         })
     }
 
     #[inline]
     pub fn at(&mut self, node: Node) -> &mut [W] {
-        &mut self.lanes[node as usize * self.width..][..self.width]
+        &mut self.lanes[node.index() * self.width..][..self.width]
     }
 
     /// Moves everything into the sinks. Gives up, with `false`, when `allowance` is spent.
@@ -75,7 +75,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
         const WORK_PER_CHECK: f64 = 1e5;
         for component in components.iter() {
             let reached =
-                component.nodes.iter().any(|&node| !self.lanes[node as usize * self.width].is_zero());
+                component.nodes.iter().any(|&node| !self.lanes[node.index() * self.width].is_zero());
             if !reached || self.graph.edges(component.nodes[0]).is_empty() {
                 continue;
             }
@@ -87,7 +87,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                     return Ok(false);
                 }
                 self.cost = 0.0;
-                self.hold.set(self.lanes.len() * size_of::<W>() + 10 * self.words)?;
+                self.reservation.set(self.lanes.len() * size_of::<W>() + 10 * self.words)?;
                 self.work.budget.progress("states solved", component.start.into())?;
             }
         }
@@ -99,7 +99,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
         let (graph, width) = (self.graph, self.width);
         self.held.clear();
         for &node in component.nodes {
-            self.held.extend(self.lanes[node as usize * width..][..width].iter_mut().map(W::take));
+            self.held.extend(self.lanes[node.index() * width..][..width].iter_mut().map(W::take));
         }
         self.words = self.words.saturating_sub(self.held.iter().map(W::words).sum());
         let first = component.nodes[0];
@@ -110,7 +110,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                 return Ok(false);
             };
             let Factored { system, solver: Some(solver) } = &*factored else {
-                let stuck = &mut self.lanes[ENDLESS as usize * width];
+                let stuck = &mut self.lanes[ENDLESS.index() * width];
                 self.held.iter().step_by(width).for_each(|mass| stuck.add(mass));
                 return Ok(true);
             };
@@ -146,19 +146,19 @@ impl<'a, W: Scalar> Flow<'a, W> {
             };
             let leaving = graph.edges(node).iter().filter(|edge| component.find(edge.to).is_none());
             if let [mass] = from {
-                leaving.for_each(|edge| add(&mut lanes[edge.to as usize], mass, weights.chance(edge.label)));
+                leaving.for_each(|edge| add(&mut lanes[edge.to], mass, weights.chance(edge.label)));
                 continue;
             }
             for edge in leaving {
-                let to = &mut lanes[edge.to as usize * width..][..width];
+                let to = &mut lanes[edge.to.index() * width..][..width];
                 for (to, from) in to.iter_mut().zip(from).filter(|(_, from)| !from.is_zero()) {
                     add(to, from, weights.chance(edge.label));
                 }
-                for (counter, gain) in weights.gains(edge.label) {
+                for (counter, reward) in weights.rewards(edge.label) {
                     let Some(slot) = counters.iter().position(|own| own == counter) else { continue };
                     for power in 1..=degree {
                         let lane = slot * degree + power;
-                        add_gain(&mut to[lane], from, lane, power, gain);
+                        add_reward(&mut to[lane], from, lane, power, reward);
                     }
                 }
             }
@@ -182,10 +182,10 @@ impl<'a, W: Scalar> Flow<'a, W> {
             if let Some((counter, power)) = self.meaning(lane) {
                 for (&node, from) in component.nodes.iter().zip(self.held.chunks(width)) {
                     for edge in self.graph.edges(node) {
-                        if let Some(gain) = self.weights.gain(edge.label, counter)
+                        if let Some(reward) = self.weights.reward(edge.label, counter)
                             && let Some(to) = component.find(edge.to)
                         {
-                            add_gain(&mut lane_values[to], from, lane, power, gain);
+                            add_reward(&mut lane_values[to], from, lane, power, reward);
                         }
                     }
                 }
@@ -270,13 +270,13 @@ impl<'a, W: Scalar> Flow<'a, W> {
                         terms.push((lane, exact(self.weights.chance(edge.label))?));
                     }
                     if let Some((counter, power)) = self.meaning(lane)
-                        && let Some(gain) = self.weights.gain(edge.label, counter)
+                        && let Some(reward) = self.weights.reward(edge.label, counter)
                     {
-                        terms.push((0, exact(&gain[power - 1])?));
+                        terms.push((0, exact(&reward[power - 1])?));
                         if power == 2 {
                             terms.push((
                                 lane - 1,
-                                exact(&gain[0])?.times(&Fraction::from(&Rational::from(2))),
+                                exact(&reward[0])?.times(&Fraction::from(&Rational::from(2))),
                             ));
                         }
                     }
@@ -284,7 +284,7 @@ impl<'a, W: Scalar> Flow<'a, W> {
                         match inside {
                             Some(to) => problem.couple((source, from), (lane, to), factor),
                             None => {
-                                let target = edge.to as usize * width + lane;
+                                let target = edge.to.index() * width + lane;
                                 let question = *asked.entry(target).or_insert_with(|| {
                                     targets.push(target);
                                     targets.len() - 1
@@ -307,12 +307,12 @@ impl<'a, W: Scalar> Flow<'a, W> {
     }
 }
 
-/// Adds what a gain g brings to the lane of a total t's first or second power: g, or g^2 + 2 g t.
+/// Adds what a reward g brings to the lane of a total t's first or second power: g, or g^2 + 2 g t.
 #[inline]
-fn add_gain<W: Amount>(to: &mut W, from: &[W], lane: usize, power: usize, gain: &[W; 2]) {
-    to.add_product(&from[0], &gain[power - 1]);
+fn add_reward<W: Amount>(to: &mut W, from: &[W], lane: usize, power: usize, reward: &[W; 2]) {
+    to.add_product(&from[0], &reward[power - 1]);
     if power == 2 {
-        let cross = from[lane - 1].times(&gain[0]);
+        let cross = from[lane - 1].times(&reward[0]);
         to.add(&cross);
         to.add(&cross);
     }

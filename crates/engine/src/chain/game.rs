@@ -8,11 +8,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    Addend, Doubt, Goal, Label, Labels, Mdp, Model, Output, Place, Policy, Transitions, Word, best_play,
+    Addend, Goal, Label, Labels, Location, Mdp, Model, Output, Policy, TieError, Transitions, Word, best_play,
 };
 use crate::Work;
 use crate::dice::Odds;
-use oddsmith_core::{Hold, Interval, Number, Rational, Result, Value};
+use oddsmith_core::{Interval, Number, Rational, Reservation, Result, Value};
 
 /// A game, as typed states and the moves between them.
 pub trait Rules {
@@ -80,7 +80,7 @@ pub enum Reading {
     End(usize),
 }
 
-const INNER_PLACES: [Place; 4] = [Place::Pause, Place::Inner, Place::Loop, Place::Choice];
+const INNER_LOCATIONS: [Location; 4] = [Location::Barrier, Location::Inner, Location::Loop, Location::Choice];
 
 /// Rules with the outputs that are wanted of them.
 pub struct Game<'r, R: Rules> {
@@ -88,7 +88,7 @@ pub struct Game<'r, R: Rules> {
     readings: Vec<Reading>,
     /// The counters whose gains are kept.
     counters: Vec<usize>,
-    places: Vec<Place>,
+    locations: Vec<Location>,
     outputs: Vec<Output>,
     labels: Labels,
     addends: FxHashMap<*const Odds, Addend>,
@@ -97,7 +97,7 @@ pub struct Game<'r, R: Rules> {
     policy: Option<Policy>,
     /// The choices that play has come to since then, with their options.
     met: IndexMap<Word, usize, FxBuildHasher>,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl<'r, R: Rules> Game<'r, R> {
@@ -114,10 +114,10 @@ impl<'r, R: Rules> Game<'r, R> {
             rules,
             readings: readings.to_vec(),
             counters: readings.iter().filter_map(counter).collect(),
-            places: INNER_PLACES
+            locations: INNER_LOCATIONS
                 .into_iter()
-                .chain((0..readings.len()).map(Place::Output))
-                .chain([Place::End])
+                .chain((0..readings.len()).map(Location::Output))
+                .chain([Location::End])
                 .collect(),
             outputs: readings.iter().map(output).collect(),
             labels: Labels::default(),
@@ -125,16 +125,16 @@ impl<'r, R: Rules> Game<'r, R> {
             states: IndexSet::default(),
             policy: None,
             met: IndexMap::default(),
-            hold: work.budget.hold("the states of this game"),
+            reservation: work.budget.reserve("the states of this game"),
         }
     }
 
     /// From now on, every choice is the best one for `goal`, but for the doubt that this gives.
-    pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<Option<Doubt>> {
+    pub fn play_best(&mut self, goal: Goal, work: &Work) -> Result<Option<TieError>> {
         self.counters.push(goal.counter);
         let strategy = best_play(self, Goal { is_all: false, ..goal }, work)?;
         self.policy = strategy.policy;
-        Ok(strategy.doubt)
+        Ok(strategy.tie_error)
     }
 
     /// Each choice that best play came to while it was solved, with the position of its move.
@@ -143,13 +143,13 @@ impl<'r, R: Rules> Game<'r, R> {
     }
 
     fn words(&mut self, state: R::State) -> [Word; 2] {
-        let place = match self.rules.role(&state) {
+        let location = match self.rules.role(&state) {
             Role::Roll => 1,
             Role::Pass => 2,
             Role::Choice => 3,
-            Role::End => INNER_PLACES.len() as Word,
+            Role::End => INNER_LOCATIONS.len() as Word,
         };
-        [place, self.states.insert_full(state).0 as Word]
+        [location, self.states.insert_full(state).0 as Word]
     }
 
     /// Reports the moves at these positions.
@@ -164,7 +164,7 @@ impl<'r, R: Rules> Game<'r, R> {
         for step in possible.take(positions.end).skip(positions.start) {
             transitions.go(self.label(&step.chance, step.gains), self.words(step.next));
         }
-        self.hold.set(self.labels.bytes() + self.states.len() * (100 + 2 * size_of::<R::State>()))
+        self.reservation.set(self.labels.bytes() + self.states.len() * (100 + 2 * size_of::<R::State>()))
     }
 
     fn label(&mut self, chance: &Number, gains: Vec<(usize, Reward)>) -> Label {
@@ -173,12 +173,12 @@ impl<'r, R: Rules> Game<'r, R> {
         for (counter, gain) in gains.into_iter().filter(|(counter, _)| self.counters.contains(counter)) {
             label = match gain {
                 Reward::Fixed(amount) if amount.is_zero() => label,
-                Reward::Fixed(amount) => self.labels.gain(label, counter, &amount),
+                Reward::Fixed(amount) => self.labels.reward(label, counter, &amount),
                 Reward::Roll(odds, factor) => {
                     // The labels keep the roll alive, so its address stays its own.
                     let addend =
                         *self.addends.entry(Rc::as_ptr(&odds)).or_insert_with(|| self.labels.addend(odds));
-                    self.labels.gain_roll(label, counter, addend, &factor.into())
+                    self.labels.reward_roll(label, counter, addend, &factor.into())
                 }
             };
         }
@@ -187,8 +187,8 @@ impl<'r, R: Rules> Game<'r, R> {
 }
 
 impl<R: Rules> Model for Game<'_, R> {
-    fn places(&self) -> &[Place] {
-        &self.places
+    fn locations(&self) -> &[Location] {
+        &self.locations
     }
 
     fn outputs(&self) -> &[Output] {
@@ -204,12 +204,12 @@ impl<R: Rules> Model for Game<'_, R> {
     }
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        match (self.places[state[0] as usize], &self.policy) {
-            (Place::Pause, _) => {
+        match (self.locations[state[0] as usize], &self.policy) {
+            (Location::Barrier, _) => {
                 transitions.go(Label::CERTAIN, self.words(self.states[state[1] as usize].clone()))
             }
-            (Place::Output(_), _) => transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]),
-            (Place::Choice, Some(policy)) => {
+            (Location::Output(_), _) => transitions.go(Label::CERTAIN, [state[0] + 1, state[1]]),
+            (Location::Choice, Some(policy)) => {
                 let option = policy.option(state, &mut Vec::new())?;
                 self.met.insert(state[1], option);
                 self.take(state, option, transitions)?;
@@ -220,7 +220,7 @@ impl<R: Rules> Model for Game<'_, R> {
     }
 
     fn outcome(&self, state: &[Word]) -> Option<Value> {
-        Some(match self.readings[state[0] as usize - INNER_PLACES.len()] {
+        Some(match self.readings[state[0] as usize - INNER_LOCATIONS.len()] {
             Reading::End(reading) => self.rules.value(&self.states[state[1] as usize], reading),
             Reading::Counter(_) => true.into(),
         })

@@ -1,14 +1,12 @@
 //! The explored part of a model.
 
-use std::ops::Range;
-
 use super::labels::{Label, Labels};
 use super::space::StateSpace;
 use super::states::{FIRST, Node, bytes, make_room};
 pub(crate) use super::transitions::Edge;
-use super::{Model, Place, Transitions, Word};
+use super::{Location, Model, Transitions, Word};
 use crate::Work;
-use oddsmith_core::{Count, Diagnostic, Hold, Result};
+use oddsmith_core::{Count, Diagnostic, Reservation, Result};
 
 /// The bytes that solving takes for each node.
 const FOR_SOLVING: usize = 48;
@@ -18,29 +16,29 @@ pub(crate) struct Graph {
     pub(super) states: StateSpace,
     rows: Vec<[u32; 2]>,
     edges: Vec<Edge>,
-    pub(super) starts: Range<Node>,
+    /// How many starts it has. They are the first nodes that are states.
+    start_count: usize,
     /// Whether exploration left states unexplored.
     pub(super) is_cut: bool,
     /// About how many steps from the start a search by distance has come.
     pub(super) depth: usize,
     batch: Batch,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl Graph {
-    /// A graph of just the starting states. They are not indexed: a run that comes back to one has paused there.
+    /// A graph of just the starting states. They are not indexed: a run that comes back to one has stopped there.
     pub fn new<'a>(starts: impl IntoIterator<Item = &'a [Word]>, work: &Work) -> Self {
         let states = StateSpace::new(starts, &work.budget);
-        let (starts, rows) = (FIRST..states.len() as Node, vec![[0; 2]; states.len()]);
         Self {
+            start_count: states.len() - FIRST.index(),
+            rows: vec![[0; 2]; states.len()],
             states,
-            rows,
             edges: Vec::new(),
-            starts,
             is_cut: false,
             depth: 0,
             batch: Batch::default(),
-            hold: work.budget.hold("the states of this rule"),
+            reservation: work.budget.reserve("the states of this rule"),
         }
     }
 
@@ -49,8 +47,12 @@ impl Graph {
         self.rows.len()
     }
 
-    pub fn nodes(&self) -> Range<Node> {
-        0..self.len() as Node
+    pub fn starts(&self) -> impl ExactSizeIterator<Item = Node> + use<> {
+        Node::all(FIRST.index()..FIRST.index() + self.start_count)
+    }
+
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node> + Clone + use<> {
+        Node::all(0..self.len())
     }
 
     pub fn edge_count(&self) -> usize {
@@ -59,7 +61,7 @@ impl Graph {
 
     #[inline]
     pub fn edges(&self, node: Node) -> &[Edge] {
-        let [start, end] = self.rows[node as usize];
+        let [start, end] = self.rows[node];
         &self.edges[start as usize..end as usize]
     }
 
@@ -67,10 +69,10 @@ impl Graph {
         &self.edges
     }
 
-    /// The place of a node that is a state.
+    /// The location of a node that is a state.
     #[inline]
-    pub fn place(&self, node: Node, places: &[Place]) -> Option<Place> {
-        self.states.get(node).first().map(|&place| places[place as usize])
+    pub fn location(&self, node: Node, locations: &[Location]) -> Option<Location> {
+        self.states.get(node).first().map(|&location| locations[location as usize])
     }
 
     /// Finds the transitions from `nodes`, and adds the states that they lead to.
@@ -92,7 +94,7 @@ impl Graph {
 
     /// Makes rows of a batch's edges, which start at `first`.
     fn file(&mut self, batch: &Batch, first: usize, model: &mut dyn Model) -> Result<()> {
-        let budget = self.hold.budget();
+        let budget = self.reservation.budget();
         budget.count(Count::States, batch.rows.len());
         budget.count(Count::Transitions, batch.transitions.len());
         let few = budget.tuning().few_transitions;
@@ -104,10 +106,10 @@ impl Graph {
             if kept < row.start {
                 self.edges.copy_within(row, kept);
             }
-            if count > few && !self.place(node, model.places()).is_some_and(Place::is_choice) {
+            if count > few && !self.location(node, model.locations()).is_some_and(Location::is_choice) {
                 count = merge(&mut self.edges[kept..kept + count], model.labels());
             }
-            self.rows[node as usize] = [kept as u32, (kept + count) as u32];
+            self.rows[node] = [kept as u32, (kept + count) as u32];
             kept += count;
         }
         self.edges.truncate(kept);
@@ -116,7 +118,7 @@ impl Graph {
 
     /// Labels each option of a choice with its position, since options have no chances.
     pub fn number_options(&mut self, node: Node) {
-        let [start, end] = self.rows[node as usize];
+        let [start, end] = self.rows[node];
         (0..)
             .zip(&mut self.edges[start as usize..end as usize])
             .for_each(|(position, edge)| edge.label = Label(position));
@@ -135,7 +137,7 @@ impl Graph {
 
     /// Keeps only the edges of `node` that pass `keep`.
     pub fn retain(&mut self, node: Node, mut keep: impl FnMut(&Edge) -> bool) {
-        let [start, end] = self.rows[node as usize];
+        let [start, end] = self.rows[node];
         let mut kept = start;
         for at in start..end {
             let edge = self.edges[at as usize];
@@ -144,7 +146,7 @@ impl Graph {
                 kept += 1;
             }
         }
-        self.rows[node as usize][1] = kept;
+        self.rows[node][1] = kept;
     }
 
     /// Charges the budget for the graph, and for the little that solving it needs for each node.
@@ -155,7 +157,8 @@ impl Graph {
         if self.states.is_full() || self.edges.len() > (u32::MAX / 2) as usize {
             return Err(Diagnostic::limit("this rule has more than two billion steps between its states"));
         }
-        self.hold.set(self.states.bytes() + bytes(&self.rows) + bytes(&self.edges) + FOR_SOLVING * self.len())
+        self.reservation
+            .set(self.states.bytes() + bytes(&self.rows) + bytes(&self.edges) + FOR_SOLVING * self.len())
     }
 
     /// The memory that is in use, without any room to grow.
@@ -200,21 +203,21 @@ impl Batch {
     }
 }
 
-/// Joins the edges that have the same end and gains, and tells how many are left at the front.
+/// Joins the edges that have the same end and rewards, and tells how many are left at the front.
 fn merge(edges: &mut [Edge], labels: &mut Labels) -> usize {
     let mut seen = [0u64; 16];
     let may_repeat = |edge: &Edge| {
-        let (word, bit) = (&mut seen[edge.to as usize / 64 % 16], 1 << (edge.to % 64));
+        let (word, bit) = (&mut seen[edge.to.index() / 64 % 16], 1 << (edge.to.index() % 64));
         std::mem::replace(word, *word | bit) & bit != 0
     };
     if !edges.iter().any(may_repeat) {
         return edges.len();
     }
-    edges.sort_unstable_by_key(|edge| (edge.to, labels.gains_number(edge.label), edge.label));
+    edges.sort_unstable_by_key(|edge| (edge.to, labels.rewards_number(edge.label), edge.label));
     let (mut kept, mut at, mut run) = (0, 0, Vec::new());
     while let Some(&first) = edges.get(at) {
         let alike = |edge: &&Edge| {
-            edge.to == first.to && labels.gains_number(edge.label) == labels.gains_number(first.label)
+            edge.to == first.to && labels.rewards_number(edge.label) == labels.rewards_number(first.label)
         };
         let count = edges[at..].iter().take_while(alike).count();
         edges[kept] = first;

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use std::ops::Range;
-
 use oddsmith_core::{Diagnostic, Result, Severity, Value};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::states::{FIRST, Node, States};
-use super::{Model, Transitions};
+use super::{Model, Transitions, Word};
 use crate::Work;
 
 /// Adds to a refusal which variables take the most values.
@@ -27,7 +25,7 @@ pub(super) fn with_growth(refusal: Diagnostic, states: &States, model: &dyn Mode
         Some(Value::List(_)) => {
             format!("keep in `{name}` only what matters later, or count its items by kind")
         }
-        _ => format!("keep `{name}` within a limit"),
+        _ => format!("keep `{name}` within a limit, as in `{name} = min({name}, 100)`"),
     };
     others.into_iter().fold(refusal, Diagnostic::note).hint(hint).offer_set(
         "to estimate the answer",
@@ -40,7 +38,7 @@ pub(super) fn with_growth(refusal: Diagnostic, states: &States, model: &dyn Mode
 pub(super) fn most_varied(states: &States, model: &dyn Model) -> Vec<(String, BTreeSet<Value>)> {
     const SAMPLE: usize = 2000;
     let mut values: BTreeMap<String, BTreeSet<_>> = BTreeMap::new();
-    for node in (FIRST..states.len() as Node).step_by(states.len() / SAMPLE + 1) {
+    for node in Node::all(FIRST.index()..states.len()).step_by(states.len() / SAMPLE + 1) {
         for (name, value) in model.variables(states.get(node)) {
             values.entry(name).or_default().insert(value);
         }
@@ -50,32 +48,32 @@ pub(super) fn most_varied(states: &States, model: &dyn Model) -> Vec<(String, BT
     varied
 }
 
-/// Once a search has taken a share of the memory, finds out whether it could end within all of it.
+/// Once a search is large, finds out whether it could end within the memory.
 #[derive(Default)]
 pub(super) struct Forecast {
     is_made: bool,
 }
 
 impl Forecast {
-    /// `bytes` is what the `states` so far take. The first of them are the `starts`.
+    /// `bytes` is what the `states` so far take. So many of the first are `starts`.
     pub fn check(
         &mut self,
         states: &States,
-        starts: Range<Node>,
+        starts: usize,
         bytes: usize,
         model: &mut dyn Model,
         stops: &[bool],
         work: &Work,
     ) -> Result<()> {
-        if bytes < (work.budget.max_memory() / 10).max(100_000_000)
-            || std::mem::replace(&mut self.is_made, true)
-        {
+        const LARGE: usize = 100_000_000;
+        if bytes < LARGE || std::mem::replace(&mut self.is_made, true) {
             return Ok(());
         }
         // Half of it, since the estimate is itself a matter of chance.
         let per_state = bytes as f64 / states.len() as f64 / 2.0;
         let too_many = work.budget.max_memory() as f64 / per_state;
-        let foreseen = fewest_states(states, starts, too_many, model, stops)? * per_state;
+        let mut sample = Sample { known: states, starts, too_many, model, stops };
+        let foreseen = sample.fewest_states(None)?.max(sample.fewest_states(Some(work.tolerance))?) * per_state;
         let refused = |refusal: Diagnostic| {
             refusal.note("this is foreseen from a sample of its runs, which seldom met the same state twice")
         };
@@ -87,55 +85,85 @@ impl Forecast {
     }
 }
 
-/// The steps of a random walk.
+/// The steps of a random walk that takes every way alike.
 const LONGEST: usize = 200;
 
-/// Chao's lower bound on the number of states, f1^2 / 2 f2, where random walks met f1 of them once and f2 twice. The
-/// walks end early if it stays far below `too_many`.
-fn fewest_states(
-    known: &States,
-    starts: Range<Node>,
+/// Random walks from the starts.
+struct Sample<'a> {
+    known: &'a States,
+    starts: usize,
+    /// The walks end early if the states seem far fewer than this.
     too_many: f64,
-    model: &mut dyn Model,
-    stops: &[bool],
-) -> Result<f64> {
-    const MOST_MET: usize = 1_000_000;
-    const MOST_WORK: usize = 20_000_000;
-    let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
-    // For each state that was met: by how many walks, by which last, and at which step first.
-    let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32, usize)>::new(), 0);
-    let (mut steps, mut checkpoint) = (0, 1 << 15);
-    for walk in 1.. {
-        let mut state = known.get(starts.start + bits.next_u32() % starts.len() as Node).to_vec();
-        for step in 0..LONGEST {
-            transitions.clear();
-            model.step(&state, &mut transitions)?;
-            work += 1 + transitions.len();
-            state = transitions.next_state(bits.next_u32() as usize % transitions.len().max(1)).to_vec();
-            if state.first().is_none_or(|&place| stops[place as usize]) {
+    model: &'a mut dyn Model,
+    stops: &'a [bool],
+}
+
+impl Sample<'_> {
+    /// Chao's lower bound on the number of states, f1^2 / 2 f2, where the walks met f1 of them once and f2 twice. With a
+    /// `tolerance`, they follow the runs that go on, for as long as those are likelier than that.
+    fn fewest_states(&mut self, tolerance: Option<f64>) -> Result<f64> {
+        const MOST_MET: usize = 1_000_000;
+        const MOST_WORK: usize = 20_000_000;
+        let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
+        // For each state that was met: by how many walks, by which last, and at which step first.
+        let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32, usize)>::new(), 0);
+        let (mut steps, mut checkpoint) = (0, 1 << 15);
+        for walk in 1.. {
+            let mut state = self.known.get(Node::new(FIRST.index() + bits.next_u32() as usize % self.starts)).to_vec();
+            let mut going = 1.0;
+            for step in 0..if tolerance.is_some() { 100 * LONGEST } else { LONGEST } {
+                transitions.clear();
+                self.model.step(&state, &mut transitions)?;
+                work += 1 + transitions.len();
+                let way = match tolerance {
+                    None => Some(bits.next_u32() as usize % transitions.len().max(1)),
+                    Some(least) => self.likely_way(&transitions, bits.next_u32(), &mut going).filter(|_| going > least),
+                };
+                let Some(next) = way.map(|way| transitions.next_state(way)).filter(|next| self.goes_on(next)) else {
+                    break;
+                };
+                state.clear();
+                state.extend_from_slice(next);
+                steps += usize::from(step >= LONGEST / 8);
+                let node = met.intern(&state);
+                visits.resize(met.len(), (0, 0, step));
+                let (count, last, _) = &mut visits[node];
+                *count += u32::from(std::mem::replace(last, walk) != walk);
+            }
+            // Once the walks mostly meet known states, more of them would not raise the estimate by much.
+            let is_saturated = walk > 500 && 8 * met.len() < steps.max(walk as usize);
+            if met.len() > MOST_MET || work > MOST_WORK || is_saturated {
                 break;
             }
-            steps += usize::from(step >= LONGEST / 8);
-            let node = met.intern(&state) as usize;
-            visits.resize(met.len(), (0, 0, step));
-            let (count, last, _) = &mut visits[node];
-            *count += u32::from(std::mem::replace(last, walk) != walk);
-        }
-        // Once the walks mostly meet known states, more of them would not raise the estimate by much.
-        let is_saturated = walk > 500 && 8 * met.len() < steps;
-        if met.len() > MOST_MET || work > MOST_WORK || is_saturated {
-            break;
-        }
-        if met.len() > checkpoint {
-            checkpoint *= 2;
-            // While the walks seldom meet, the bound grows with the square of their number.
-            let unmet = (met.len() * met.len()) as f64 / (6.0 * LONGEST as f64);
-            if chao(&visits) < (too_many / 8.0).min(unmet / 8.0) {
-                break;
+            if met.len() > checkpoint && walk > 16 {
+                checkpoint = 2 * met.len();
+                // While the walks seldom meet, the bound grows with the square of their number.
+                let unmet = (met.len() as f64).powi(2) / (6.0 * LONGEST as f64);
+                if chao(&visits) < self.too_many.min(unmet) / 8.0 {
+                    break;
+                }
             }
         }
+        Ok(chao(&visits))
     }
-    Ok(chao(&visits))
+
+    fn goes_on(&self, state: &[Word]) -> bool {
+        state.first().is_some_and(|&location| !self.stops[location as usize])
+    }
+
+    /// One of the transitions after which a run goes on, by its chance. `going` is multiplied by the chance of them all.
+    fn likely_way(&mut self, transitions: &Transitions, bits: u32, going: &mut f64) -> Option<usize> {
+        let mut sums = Vec::with_capacity(transitions.len());
+        let mut all = 0.0;
+        for (transition, next) in transitions.with_states() {
+            if self.goes_on(next) {
+                all += self.model.labels().rounded(transition.label).to_f64();
+            }
+            sums.push(all);
+        }
+        *going *= all.min(1.0);
+        sums.iter().position(|&sum| sum > all * f64::from(bits) / 2f64.powi(32))
+    }
 }
 
 /// The bound, from how many walks met each state, and at which step the first did.
@@ -147,5 +175,5 @@ fn chao(visits: &[(u32, u32, usize)]) -> f64 {
         // Two walks that meet may share all their states, so a few such meetings are allowed for.
         once * once / (2.0 * (twice + 3.0 * LONGEST as f64))
     };
-    [0, 4, 8, 16, 32, 64, 128].map(beyond).into_iter().fold(0.0, f64::max)
+    [0, 4, 8, 16, 32, 64, 128, 512, 2048].map(beyond).into_iter().fold(0.0, f64::max)
 }

@@ -8,12 +8,12 @@ use crate::dice::Odds;
 use oddsmith_core::numbers::Denominator;
 use oddsmith_core::{Ball, Fraction, Number, Rational, Real, Value};
 
-/// A chance with counter gains, by its number in [`Labels`].
+/// A chance with counter rewards, by its number in [`Labels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Label(pub(super) u32);
 
 impl Label {
-    /// Chance 1 and no gains.
+    /// Chance 1 and no rewards.
     pub const CERTAIN: Label = Label(0);
 
     /// A number that tells labels apart, for a model's own tables.
@@ -43,22 +43,22 @@ pub(super) struct Reward {
 struct Entry {
     chance: Number,
     rounded: Ball,
-    /// A position in `Labels::gains`.
-    gains: u32,
+    /// A position in `Labels::rewards`.
+    rewards: u32,
 }
 
 /// Every label that a model has used.
 pub struct Labels {
     entries: Vec<Entry>,
-    gains: Vec<Rc<[Reward]>>,
-    gain_numbers: FxHashMap<Rc<[Reward]>, u32>,
+    rewards: Vec<Rc<[Reward]>>,
+    reward_numbers: FxHashMap<Rc<[Reward]>, u32>,
     addends: Vec<(Rc<Odds>, [Number; 2])>,
     reals: FxHashMap<Real, Addend>,
     sums: FxHashMap<Box<[Label]>, Label>,
-    /// By the rounded chance and the gains. Equal labels are one, so that what is worked out for one is found again.
+    /// By the rounded chance and the rewards. Equal labels are one, so that what is worked out for one is found again.
     known: FxHashMap<(u64, u32), Label>,
     shares: FxHashMap<(Label, u128, u128), Label>,
-    /// By a label and the number of the gains that are added to it.
+    /// By a label and the number of the rewards that are added to it.
     joined: FxHashMap<(Label, u32), Label>,
     bytes: usize,
 }
@@ -66,9 +66,9 @@ pub struct Labels {
 impl Default for Labels {
     fn default() -> Self {
         Self {
-            entries: vec![Entry { chance: Number::ONE, rounded: Ball::ONE, gains: 0 }],
-            gains: vec![Rc::new([])],
-            gain_numbers: FxHashMap::default(),
+            entries: vec![Entry { chance: Number::ONE, rounded: Ball::ONE, rewards: 0 }],
+            rewards: vec![Rc::new([])],
+            reward_numbers: FxHashMap::default(),
             addends: Vec::new(),
             reals: FxHashMap::default(),
             sums: FxHashMap::default(),
@@ -81,9 +81,9 @@ impl Default for Labels {
 }
 
 impl Labels {
-    fn push(&mut self, chance: Number, gains: u32) -> Label {
+    fn push(&mut self, chance: Number, rewards: u32) -> Label {
         let (rounded, new) = (chance.to_ball(), Label(self.entries.len() as u32));
-        let known = *self.known.entry((rounded.to_f64().to_bits(), gains)).or_insert(new);
+        let known = *self.known.entry((rounded.to_f64().to_bits(), rewards)).or_insert(new);
         let is_same = |entry: &Entry| match (entry.chance.fraction(), chance.fraction()) {
             (Some(a), Some(b)) => a.top == b.top && a.bottom == b.bottom,
             (a, b) => a.is_none() && b.is_none() && entry.rounded == rounded,
@@ -93,13 +93,13 @@ impl Labels {
         }
         // The solvers keep their own copies.
         self.bytes += 32 + 4 * chance.bytes();
-        self.entries.push(Entry { rounded, chance, gains });
+        self.entries.push(Entry { rounded, chance, rewards });
         new
     }
 
     /// `label`, followed by a step with this chance.
     pub fn times(&mut self, label: Label, chance: &Number) -> Label {
-        self.push(self.chance(label).times(chance), self.gains_number(label))
+        self.push(self.chance(label).times(chance), self.rewards_number(label))
     }
 
     /// `label`, followed by a step that so many `ways` of `all` take.
@@ -113,14 +113,14 @@ impl Labels {
         *self.shares.entry((label, ways, all)).or_insert(share)
     }
 
-    /// One label for so many copies of each of several with the same gains.
+    /// One label for so many copies of each of several with the same rewards.
     pub(super) fn total(&mut self, copies: &[(Label, i64)]) -> Label {
         let mut chance = Number::ZERO;
         copies.iter().for_each(|&(label, count)| chance.add_product(self.chance(label), &count.into()));
-        self.push(chance, self.gains_number(copies[0].0))
+        self.push(chance, self.rewards_number(copies[0].0))
     }
 
-    /// Registers a roll of numbers for [`Self::gain_roll`].
+    /// Registers a roll of numbers for [`Self::reward_roll`].
     pub fn addend(&mut self, roll: Rc<Odds>) -> Addend {
         let moments = roll.moments();
         self.addends.push((roll, moments));
@@ -128,12 +128,12 @@ impl Labels {
     }
 
     /// `label`, also adding `amount` to a counter.
-    pub fn gain(&mut self, label: Label, counter: usize, amount: &Rational) -> Label {
-        self.changed(label, counter, |gain| gain.amount = &gain.amount + amount)
+    pub fn reward(&mut self, label: Label, counter: usize, amount: &Rational) -> Label {
+        self.changed(label, counter, |reward| reward.amount = &reward.amount + amount)
     }
 
     /// `label`, also adding a real to a counter. Such a counter has a mean, but its totals cannot be listed.
-    pub fn gain_real(&mut self, label: Label, counter: usize, amount: &Real) -> Label {
+    pub fn reward_real(&mut self, label: Label, counter: usize, amount: &Real) -> Label {
         let roll = *self.reals.entry(amount.clone()).or_insert_with(|| {
             let number = Number::Approximate(amount.to_ball());
             let moments = [number.clone(), number.times(&number)];
@@ -141,28 +141,28 @@ impl Labels {
             self.bytes += 600;
             Addend(self.addends.len() as u32 - 1)
         });
-        self.gain_roll(label, counter, roll, &Rational::ONE)
+        self.reward_roll(label, counter, roll, &Rational::ONE)
     }
 
     /// `label`, also adding `factor` times a fresh roll to a counter.
-    pub fn gain_roll(&mut self, label: Label, counter: usize, roll: Addend, factor: &Rational) -> Label {
-        self.changed(label, counter, |gain| gain.rolls.push((roll, factor.clone())))
+    pub fn reward_roll(&mut self, label: Label, counter: usize, roll: Addend, factor: &Rational) -> Label {
+        self.changed(label, counter, |reward| reward.rolls.push((roll, factor.clone())))
     }
 
     /// `label`, also adding what `other` does.
     #[inline]
-    pub(super) fn with_gains_of(&mut self, label: Label, other: Label) -> Label {
-        let number = self.gains_number(other);
+    pub(super) fn with_rewards_of(&mut self, label: Label, other: Label) -> Label {
+        let number = self.rewards_number(other);
         if number == 0 {
             return label;
         }
         if let Some(&known) = self.joined.get(&(label, number)) {
             return known;
         }
-        let joined = self.gains[number as usize].clone().iter().fold(label, |label, added| {
-            self.changed(label, added.counter, |gain| {
-                gain.amount = &gain.amount + &added.amount;
-                gain.rolls.extend_from_slice(&added.rolls);
+        let joined = self.rewards[number as usize].clone().iter().fold(label, |label, added| {
+            self.changed(label, added.counter, |reward| {
+                reward.amount = &reward.amount + &added.amount;
+                reward.rolls.extend_from_slice(&added.rolls);
             })
         });
         self.bytes += 32;
@@ -170,34 +170,34 @@ impl Labels {
     }
 
     fn changed(&mut self, label: Label, counter: usize, change: impl FnOnce(&mut Reward)) -> Label {
-        let mut gains = self.gains(label).to_vec();
-        let at = gains.binary_search_by_key(&counter, |gain| gain.counter).unwrap_or_else(|at| {
-            gains.insert(at, Reward { counter, amount: Rational::ZERO, rolls: Vec::new() });
+        let mut rewards = self.rewards(label).to_vec();
+        let at = rewards.binary_search_by_key(&counter, |reward| reward.counter).unwrap_or_else(|at| {
+            rewards.insert(at, Reward { counter, amount: Rational::ZERO, rolls: Vec::new() });
             at
         });
-        change(&mut gains[at]);
-        gains.retain(|gain| !gain.amount.is_zero() || !gain.rolls.is_empty());
-        let number = match self.gain_numbers.get(&gains[..]) {
-            _ if gains.is_empty() => 0,
+        change(&mut rewards[at]);
+        rewards.retain(|reward| !reward.amount.is_zero() || !reward.rolls.is_empty());
+        let number = match self.reward_numbers.get(&rewards[..]) {
+            _ if rewards.is_empty() => 0,
             Some(&number) => number,
             None => {
-                let (gains, number): (Rc<[Reward]>, _) = (gains.into(), self.gains.len() as u32);
-                self.bytes += 64 + gains.iter().map(|gain| 256 + 32 * gain.rolls.len()).sum::<usize>();
-                self.gains.push(gains.clone());
-                self.gain_numbers.insert(gains, number);
+                let (rewards, number): (Rc<[Reward]>, _) = (rewards.into(), self.rewards.len() as u32);
+                self.bytes += 64 + rewards.iter().map(|reward| 256 + 32 * reward.rolls.len()).sum::<usize>();
+                self.rewards.push(rewards.clone());
+                self.reward_numbers.insert(rewards, number);
                 number
             }
         };
         self.push(self.chance(label).clone(), number)
     }
 
-    /// One label for several with the same gains.
+    /// One label for several with the same rewards.
     pub fn sum(&mut self, labels: &[Label]) -> Label {
         if let Some(&sum) = self.sums.get(labels) {
             return sum;
         }
         let chance: Number = labels.iter().map(|&label| self.chance(label)).sum();
-        let sum = self.push(chance.tidied(), self.gains_number(labels[0]));
+        let sum = self.push(chance.tidied(), self.rewards_number(labels[0]));
         self.bytes += 48 + 4 * labels.len();
         self.sums.insert(labels.into(), sum);
         sum
@@ -217,31 +217,31 @@ impl Labels {
         self.entries[label.index()].rounded
     }
 
-    /// Equal for labels with equal gains, and 0 for none.
+    /// Equal for labels with equal rewards, and 0 for none.
     #[inline]
-    pub fn gains_number(&self, label: Label) -> u32 {
-        self.entries[label.index()].gains
+    pub fn rewards_number(&self, label: Label) -> u32 {
+        self.entries[label.index()].rewards
     }
 
     #[inline]
-    pub(super) fn gains(&self, label: Label) -> &[Reward] {
-        &self.gains[self.gains_number(label) as usize]
+    pub(super) fn rewards(&self, label: Label) -> &[Reward] {
+        &self.rewards[self.rewards_number(label) as usize]
     }
 
     #[inline]
-    pub(super) fn gain_of(&self, label: Label, counter: usize) -> Option<&Reward> {
-        self.gains(label).iter().find(|gain| gain.counter == counter)
+    pub(super) fn reward_of(&self, label: Label, counter: usize) -> Option<&Reward> {
+        self.rewards(label).iter().find(|reward| reward.counter == counter)
     }
 
     pub(super) fn roll(&self, addend: Addend) -> &Odds {
         &self.addends[addend.0 as usize].0
     }
 
-    /// The mean and the mean square of a gain.
-    pub(super) fn moments(&self, gain: &Reward) -> [Number; 2] {
-        let mut mean = Number::from(&gain.amount);
+    /// The mean and the mean square of a reward.
+    pub(super) fn moments(&self, reward: &Reward) -> [Number; 2] {
+        let mut mean = Number::from(&reward.amount);
         let mut square = mean.times(&mean);
-        for (addend, factor) in &gain.rolls {
+        for (addend, factor) in &reward.rolls {
             let ([roll, roll_square], factor) = (&self.addends[addend.0 as usize].1, Number::from(factor));
             let added = roll.times(&factor);
             square.add_product(&mean.plus(&mean), &added);

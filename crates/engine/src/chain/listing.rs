@@ -1,4 +1,4 @@
-//! The totals that a counter reaches in one stage.
+//! The totals that a counter reaches in one layer.
 
 use rustc_hash::FxHashMap;
 
@@ -71,8 +71,8 @@ impl Lister<'_> {
 
     /// With no cycles, each state's whole listing moves on at once, and sums of big rolls are convolutions.
     fn in_order(&self, entering: Vec<Listing>, exact: bool) -> Result<FxHashMap<Node, Listing>> {
-        let mut waiting: FxHashMap<Node, Listing> = self.graph.starts.clone().zip(entering).collect();
-        let mut hold = self.work.budget.hold("the outcomes of this result");
+        let mut waiting: FxHashMap<Node, Listing> = self.graph.starts().zip(entering).collect();
+        let mut reservation = self.work.budget.reserve("the outcomes of this result");
         let mut bytes: usize = waiting.values().map(|listing| listing.listed.bytes()).sum();
         let size = |listing: &Listing| listing.listed.0.len() * (100 + 10 * listing.listed.words());
         let (mut edges, mut exact) = (Vec::new(), exact);
@@ -118,7 +118,7 @@ impl Lister<'_> {
                 bytes += size(there);
             }
             bytes = bytes.saturating_sub(size(&here));
-            hold.set(bytes)?;
+            reservation.set(bytes)?;
         }
         Ok(waiting)
     }
@@ -154,7 +154,7 @@ impl Lister<'_> {
                 Series::collect(terms.into_iter().map(|(total, chance)| (total, chance.into_number())));
         }
         let mut lost = outcome.lost;
-        for (node, listing) in self.graph.starts.clone().zip(entering) {
+        for (node, listing) in self.graph.starts().zip(entering) {
             let chance = W::from_number(&listing.lost);
             lost.extend(listing.lost_range.iter().map(|range| (node, chance.clone(), range.clone())));
         }
@@ -163,13 +163,13 @@ impl Lister<'_> {
             let mut ranges = vec![None; self.graph.len()];
             for (node, chance, range) in lost {
                 flow.at(node)[0].add(&chance);
-                Interval::include(&mut ranges[node as usize], &range);
+                Interval::include(&mut ranges[node], &range);
             }
             self.spread(&mut ranges);
             let mut reached = self
                 .graph
                 .nodes()
-                .filter(|&node| self.graph.edges(node).is_empty() && ranges[node as usize].is_some());
+                .filter(|&node| self.graph.edges(node).is_empty() && ranges[node].is_some());
             // With one way out and no trap, all that is lost ends there, and nothing need be solved.
             if let (Some(only), None, false) = (reached.next(), reached.next(), outcome.has_traps) {
                 for node in self.graph.nodes().filter(|&node| node != only) {
@@ -198,7 +198,7 @@ impl Lister<'_> {
             component
                 .nodes
                 .iter()
-                .filter_map(|&node| ranges[node as usize].as_ref())
+                .filter_map(|&node| ranges[node].as_ref())
                 .for_each(|own| Interval::include(&mut range, own));
             let Some(mut range) = range else { continue };
             let edges = || component.nodes.iter().flat_map(|&node| self.graph.edges(node));
@@ -207,7 +207,7 @@ impl Lister<'_> {
             }
             for edge in edges().filter(|edge| component.find(edge.to).is_none()) {
                 Interval::include(
-                    &mut ranges[edge.to as usize],
+                    &mut ranges[edge.to],
                     &gain(edge).map_or_else(|| range.clone(), |added| range.plus(&added)),
                 );
             }

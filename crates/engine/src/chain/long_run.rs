@@ -4,6 +4,7 @@
 use super::components::{Component, Components};
 use super::flow::Flow;
 use super::graph::Graph;
+use super::states::FIRST;
 use super::states::Node;
 use super::weights::Weights;
 use super::{Model, Word, explore};
@@ -18,7 +19,7 @@ pub struct LongRun {
     pub stuck: Number,
 }
 
-/// The long run of a model with no pauses, as seen at the place `head`.
+/// The long run of a model with no barriers, as seen at the location `head`.
 pub fn long_run(model: &mut dyn Model, head: Word, work: &Work) -> Result<LongRun> {
     let mut graph = explore::completely(model, &|_| false, ("the long run", 1 << 20), work)?;
     let components = Components::of(&graph, |_| true, work)?;
@@ -105,7 +106,7 @@ fn entering<W: Scalar>(
     let mut weights = Weights::<W>::default();
     weights.extend(model.labels(), false);
     let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
-    flow.at(graph.starts.start)[0] = W::ONE;
+    flow.at(FIRST)[0] = W::ONE;
     if !flow.push(&Components::of(graph, |_| true, work)?, W::allowance(&work.fractions))? {
         return Ok(None);
     }

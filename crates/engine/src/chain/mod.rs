@@ -1,5 +1,6 @@
 //! Rules as Markov chains: explore a model's states, then push chance through them.
 
+mod backups;
 mod backward;
 mod components;
 mod decide;
@@ -14,6 +15,7 @@ mod game;
 mod graph;
 mod growth;
 mod labels;
+mod layer;
 mod levels;
 mod listing;
 mod long_run;
@@ -25,12 +27,12 @@ mod policy_iteration;
 mod powers;
 mod pump;
 mod reading;
+mod region;
 mod regions;
 mod regret;
 mod sample;
 mod solve;
 mod space;
-mod stage;
 mod states;
 mod steps;
 mod strategy;
@@ -39,18 +41,17 @@ mod textbook;
 mod transitions;
 mod value_iteration;
 mod weights;
-mod worth;
 
-pub use decide::Doubt;
+pub use decide::TieError;
 pub use explain::explain;
 pub use game::{Game, Move, Reading, Reward, Role, Rules};
 pub use labels::{Addend, Label, Labels};
 pub use long_run::{LongRun, long_run};
-pub use model::{Carried, Goal, Mdp, Model, Output, Place, Twin};
+pub use model::{Carried, Cloner, Goal, Location, Mdp, Model, Output};
 pub use played::Played;
 pub use policy::{Decision, Policy};
 pub use sample::solve_or_sample;
-pub use states::{States, Word};
+pub use states::{Node, States, Word};
 pub use strategy::{Strategy, best_play};
 pub use transitions::{Row, Transitions};
 

@@ -6,9 +6,9 @@ use super::transitions::Transitions;
 use crate::Work;
 use oddsmith_core::{Interval, Result, Span, Value};
 
-/// What a point of a model is for. Places are numbered in the order in which a run passes them.
+/// What a point of a model is for. Locations are numbered in the order in which a run passes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Location {
     /// A point between two rolls.
     Inner,
     /// The start of a pass of a loop with no bound.
@@ -18,25 +18,25 @@ pub enum Place {
     /// The same, where an opponent chooses.
     Opposed,
     /// No cycle passes here, so all runs can gather and what lies behind can be freed.
-    Pause,
-    /// A pause at which an output is read.
+    Barrier,
+    /// A barrier at which an output is read.
     Output(usize),
-    /// A pause after which nothing happens.
+    /// A barrier after which nothing happens.
     End,
 }
 
-impl Place {
+impl Location {
     pub fn is_choice(self) -> bool {
-        matches!(self, Place::Choice | Place::Opposed)
+        matches!(self, Location::Choice | Location::Opposed)
     }
 
-    pub fn pauses(self) -> bool {
-        matches!(self, Place::Pause | Place::Output(_) | Place::End)
+    pub fn is_barrier(self) -> bool {
+        matches!(self, Location::Barrier | Location::Output(_) | Location::End)
     }
 }
 
-/// Which places exploration stops at.
-pub(super) type Stops<'a> = &'a dyn Fn(Place) -> bool;
+/// Which locations exploration stops at.
+pub(super) type Stops<'a> = &'a dyn Fn(Location) -> bool;
 
 /// How an output is read.
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ pub struct Output {
 
 /// A rule, as states and the steps between them.
 pub trait Model {
-    fn places(&self) -> &[Place];
+    fn locations(&self) -> &[Location];
     fn outputs(&self) -> &[Output];
     /// The labels that the steps have used so far.
     fn labels(&mut self) -> &mut Labels;
@@ -67,13 +67,13 @@ pub trait Model {
     /// The state's variables by name, for people to read.
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)>;
 
-    /// Runs from states of a pause that differ in this cannot meet in the loop that follows.
+    /// Runs from states of a barrier that differ in this cannot meet in the loop that follows.
     fn part(&self, _state: &[Word]) -> u64 {
         0
     }
 
     /// For a state between two passes of a loop whose passes are all alike: the position of the word that counts them,
-    /// and how many such stages follow. They differ only in that word, which each raises by a fixed amount.
+    /// and how many such layers follow. They differ only in that word, which each raises by a fixed amount.
     fn pass_counter(&self, _state: &[Word]) -> Option<(usize, u64)> {
         None
     }
@@ -85,11 +85,11 @@ pub trait Model {
     }
 
     /// What makes copies of this model for other threads. A model that has parts has one.
-    fn twin(&self) -> Option<Box<dyn Twin + '_>> {
+    fn cloner(&self) -> Option<Box<dyn Cloner + '_>> {
         None
     }
 
-    /// A state in terms that hold for a twin too.
+    /// A state in terms that hold for a clone too.
     fn export(&self, state: &[Word]) -> Vec<Value> {
         state.iter().map(|&word| i64::from(word).into()).collect()
     }
@@ -99,7 +99,7 @@ pub trait Model {
     }
 }
 
-pub trait Twin: Sync {
+pub trait Cloner: Sync {
     /// Does a job on a copy of the model that remembers nothing, so that no job's numbers depend on another's.
     fn lend(&self, work: &Work, job: &mut dyn FnMut(&mut dyn Model) -> Result<()>) -> Result<()>;
 }
@@ -116,7 +116,7 @@ pub trait Mdp: Model {
     }
 
     /// Steps from `state`, and tells what became of its words at the positions `frame`. A step that `is_short` stops at
-    /// the first place where it may. `None` if the model cannot tell.
+    /// the first location where it may. `None` if the model cannot tell.
     fn follow_frame(
         &mut self,
         _state: &[Word],

@@ -1,11 +1,12 @@
 //! The Markov chain that a policy makes of an MDP. No choice is a state of it, and a region is passed in one step.
 
-use oddsmith_core::{Amount, Ball, Hold, Number, Result, Value};
+use oddsmith_core::{Amount, Ball, Number, Reservation, Result, Value};
 
 use super::labels::{Label, Labels};
-use super::model::{Mdp, Model, Output, Place};
+use super::model::{Location, Mdp, Model, Output};
 use super::policy::Policy;
-use super::regions::{Region, Regions, Role, Visit};
+use super::region::{Region, Role, Visit};
+use super::regions::Regions;
 use super::states::{FIRST, Node, States, Word};
 use super::transitions::Transitions;
 use crate::Work;
@@ -14,10 +15,10 @@ pub struct Played<'a> {
     player: Player<'a>,
     work: &'a Work,
     /// Those of the model, but for its choices.
-    places: Vec<Place>,
+    locations: Vec<Location>,
     regions: Regions,
     row: Transitions,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 /// Takes the options that a policy gives.
@@ -34,7 +35,7 @@ struct Player<'a> {
 impl Player<'_> {
     #[inline]
     fn is_choice(&self, state: &[Word]) -> bool {
-        state.first().is_some_and(|&place| self.model.places()[place as usize].is_choice())
+        state.first().is_some_and(|&location| self.model.locations()[location as usize].is_choice())
     }
 
     /// The option to take in `self.state`.
@@ -54,7 +55,7 @@ impl Player<'_> {
             self.model.take(&self.state, option, &mut self.taken)?;
             self.state.clear();
             for (transition, next) in self.taken.with_states() {
-                label = self.model.labels().with_gains_of(label, transition.label);
+                label = self.model.labels().with_rewards_of(label, transition.label);
                 self.state.extend_from_slice(next);
             }
         }
@@ -64,9 +65,12 @@ impl Player<'_> {
 
 impl<'a> Played<'a> {
     pub fn new(model: &'a mut dyn Mdp, policy: &'a Policy, work: &'a Work) -> Self {
-        let places = model.places().iter().map(|&place| if place.is_choice() { Place::Inner } else { place });
+        let locations = model
+            .locations()
+            .iter()
+            .map(|&location| if location.is_choice() { Location::Inner } else { location });
         Self {
-            places: places.collect(),
+            locations: locations.collect(),
             regions: Regions::new(true, model),
             player: Player {
                 model,
@@ -78,7 +82,7 @@ impl<'a> Played<'a> {
             },
             work,
             row: Transitions::new(true),
-            hold: work.budget.hold("the states of this rule"),
+            reservation: work.budget.reserve("the states of this rule"),
         }
     }
 
@@ -99,26 +103,27 @@ impl<'a> Played<'a> {
             key: Vec::new(),
             products: 0,
         };
-        // No transition within a region has a gain, but those into it may.
+        // No transition within a region has a reward, but those into it may.
         let labels = passage.player.model.labels();
-        let gains =
-            Vec::from_iter(visit.entries.iter().map(|edge| labels.with_gains_of(Label::CERTAIN, edge.label)));
-        let mut different = gains.clone();
+        let rewards = Vec::from_iter(
+            visit.entries.iter().map(|edge| labels.with_rewards_of(Label::CERTAIN, edge.label)),
+        );
+        let mut different = rewards.clone();
         different.sort_unstable();
         different.dedup();
         for gained in different {
             let mut masses = vec![W::ZERO; passage.region.len()];
-            for (edge, _) in visit.entries.iter().zip(&gains).filter(|(_, own)| **own == gained) {
-                masses[edge.to as usize].add(&(passage.chance)(passage.player.model.labels(), edge.label));
+            for (edge, _) in visit.entries.iter().zip(&rewards).filter(|(_, own)| **own == gained) {
+                masses[edge.to].add(&(passage.chance)(passage.player.model.labels(), edge.label));
             }
             passage.push(visit, gained, masses)?;
         }
         let Passage { exits, leaving, products, .. } = passage;
-        for (exit, (gained, mass)) in (0..).zip(leaving) {
+        for (exit, (gained, mass)) in Node::all(0..exits.len()).zip(leaving) {
             let [_, sink, state @ ..] = exits.get(exit) else { continue };
             transitions.lead(
                 self.player.model.labels().times(gained, &mass.into_number().tidied()),
-                *sink,
+                Node::new(*sink as usize),
                 state,
             );
         }
@@ -132,7 +137,7 @@ struct Passage<'p, 'a, W, F> {
     player: &'p mut Player<'a>,
     row: &'p mut Transitions,
     chance: F,
-    /// The ways out: the label of their gains, their sink, and their state.
+    /// The ways out: the label of their rewards, their sink, and their state.
     exits: States,
     /// For each of those, that label and its chance.
     leaving: Vec<(Label, W)>,
@@ -145,7 +150,7 @@ impl<W: Amount, F: Fn(&Labels, Label) -> W> Passage<'_, '_, W, F> {
     fn push(&mut self, visit: &Visit, gained: Label, mut masses: Vec<W>) -> Result<()> {
         let (region, mut state) = (self.region, Vec::new());
         for &template in visit.plan.order.iter().rev() {
-            let mass = masses[template as usize].take();
+            let mass = masses[template].take();
             if mass.is_zero() {
                 continue;
             }
@@ -162,10 +167,10 @@ impl<W: Amount, F: Fn(&Labels, Label) -> W> Passage<'_, '_, W, F> {
                     for edge in edges {
                         let labels = self.player.model.labels();
                         let chance = (self.chance)(labels, edge.label);
-                        if labels.gains_number(edge.label) == 0 {
-                            masses[edge.to as usize].add_product(&mass, &chance);
+                        if labels.rewards_number(edge.label) == 0 {
+                            masses[edge.to].add_product(&mass, &chance);
                         } else {
-                            let gained = labels.with_gains_of(gained, edge.label);
+                            let gained = labels.with_rewards_of(gained, edge.label);
                             region.fill(edge.to, &visit.frame, &mut state);
                             self.leave(gained, edge.to, &state, &mass.times(&chance))?;
                         }
@@ -178,7 +183,7 @@ impl<W: Amount, F: Fn(&Labels, Label) -> W> Passage<'_, '_, W, F> {
                     for (transition, next) in row.with_states() {
                         let labels = self.player.model.labels();
                         let mass = mass.times(&(self.chance)(labels, transition.label));
-                        let gained = labels.with_gains_of(gained, transition.label);
+                        let gained = labels.with_rewards_of(gained, transition.label);
                         self.leave(gained, transition.sink, next, &mass)?;
                     }
                     *self.row = row;
@@ -192,9 +197,9 @@ impl<W: Amount, F: Fn(&Labels, Label) -> W> Passage<'_, '_, W, F> {
     fn leave(&mut self, gained: Label, sink: Node, state: &[Word], mass: &W) -> Result<()> {
         let gained = self.player.play_on(gained, state)?;
         self.key.clear();
-        self.key.extend([gained.number(), if state.is_empty() { sink } else { FIRST }]);
+        self.key.extend([gained.number(), if state.is_empty() { sink } else { FIRST }.index() as Word]);
         self.key.extend_from_slice(&self.player.state);
-        let exit = self.exits.intern(&self.key) as usize;
+        let exit = self.exits.intern(&self.key).index();
         self.leaving.resize(self.exits.len(), (gained, W::ZERO));
         self.leaving[exit].1.add(mass);
         self.products += 1;
@@ -203,8 +208,8 @@ impl<W: Amount, F: Fn(&Labels, Label) -> W> Passage<'_, '_, W, F> {
 }
 
 impl Model for Played<'_> {
-    fn places(&self) -> &[Place] {
-        &self.places
+    fn locations(&self) -> &[Location] {
+        &self.locations
     }
 
     fn outputs(&self) -> &[Output] {
@@ -228,7 +233,7 @@ impl Model for Played<'_> {
             && !work.settings.explain
             && let Some(visit) = self.regions.enter(state, &self.row, self.player.model, work)?
         {
-            self.hold.set(self.regions.bytes())?;
+            self.reservation.set(self.regions.bytes())?;
             let cost = |products: usize| products as f64 * crate::work::product_cost(1, 1);
             if !work.wants_floats() && work.fractions.covers(cost(visit.plan.order.len())) {
                 let products =

@@ -1,10 +1,11 @@
 //! A policy: the option to take in each state of a choice.
 
-use oddsmith_core::{Diagnostic, Hold, Number, Result};
+use oddsmith_core::{Diagnostic, Number, Reservation, Result};
 use rustc_hash::FxHashMap;
 
-use super::model::{Mdp, Place};
-use super::regions::{Region, Regions, Visit};
+use super::model::{Location, Mdp};
+use super::region::{Region, Visit};
+use super::regions::Regions;
 use super::space::StateSpace;
 use super::states::{FIRST, Node, Word, bytes};
 use super::transitions::Transitions;
@@ -23,7 +24,7 @@ pub struct Policy {
     pub(super) regions: Regions,
     /// By region.
     pages: Vec<Pages>,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 /// The choices within one region.
@@ -65,14 +66,14 @@ impl Policy {
             runners_up: FxHashMap::default(),
             regions: Regions::new(false, model),
             pages: Vec::new(),
-            hold: work.budget.hold("the situations of this game"),
+            reservation: work.budget.reserve("the situations of this game"),
         }
     }
 
     #[inline]
     pub(super) fn choose(&mut self, node: Node, option: usize, runner_up: Option<(usize, Number)>) {
         self.options.resize(self.states.len(), NONE);
-        self.options[node as usize] = option as u32;
+        self.options[node] = option as u32;
         if let Some(runner_up) = runner_up {
             self.runners_up.insert(node, runner_up);
         }
@@ -96,7 +97,7 @@ impl Policy {
             + 128 * self.runners_up.len()
             + self.regions.bytes()
             + pages.sum::<usize>();
-        self.hold.set(if self.states.is_full() { usize::MAX } else { taken })?;
+        self.reservation.set(if self.states.is_full() { usize::MAX } else { taken })?;
         Ok(taken)
     }
 
@@ -112,7 +113,7 @@ impl Policy {
     }
 
     fn option_at(&self, node: Node) -> Option<usize> {
-        self.options.get(node as usize).filter(|&&option| option != NONE).map(|&option| option as usize)
+        self.options.get(node.index()).filter(|&&option| option != NONE).map(|&option| option as usize)
     }
 
     /// The choices that best play comes to within `most` transitions, and whether those are all. Where the strategy is
@@ -120,18 +121,18 @@ impl Policy {
     pub fn decisions(&self, model: &mut dyn Mdp, most: usize, work: &Work) -> Result<(Vec<Decision>, bool)> {
         let mut played = StateSpace::new([self.states.get(FIRST)], &work.budget);
         let (mut row, mut edges, mut scratch) = (Transitions::new(true), Vec::new(), Vec::new());
-        let (mut decisions, mut hold) = (Vec::new(), work.budget.hold("the strategy"));
+        let (mut decisions, mut reservation) = (Vec::new(), work.budget.reserve("the strategy"));
         let decision = |state: &[Word], option, is_played| {
             let next_best = self.states.find(state).and_then(|node| self.runners_up.get(&node)).cloned();
             Decision { state: state.to_vec(), option, next_best, is_played }
         };
         let (mut node, mut followed) = (FIRST, 0);
-        while (node as usize) < played.len() && followed <= most {
+        while node.index() < played.len() && followed <= most {
             let state = played.get(node);
             row.clear();
-            match model.places()[state[0] as usize] {
-                Place::Output(_) => {}
-                Place::Choice | Place::Opposed => {
+            match model.locations()[state[0] as usize] {
+                Location::Output(_) => {}
+                Location::Choice | Location::Opposed => {
                     let option = self.option(state, &mut scratch)?;
                     decisions.push(decision(state, option, true));
                     model.take(state, option, &mut row)?;
@@ -140,22 +141,22 @@ impl Policy {
             }
             edges.clear();
             played.look_up(&row, &mut edges);
-            hold.set(played.bytes() + decisions.len() * 200)?;
+            reservation.set(played.bytes() + decisions.len() * 200)?;
             followed += row.len();
-            node += 1;
+            node = node.next();
         }
-        for other in (FIRST..self.states.len() as Node).filter(|_| work.settings.strategy) {
+        for other in Node::all(FIRST.index()..self.states.len()).filter(|_| work.settings.strategy) {
             let state = self.states.get(other);
             let option = self.option_at(other).filter(|_| played.find(state).is_none());
             decisions.extend(option.map(|option| decision(state, option, false)));
         }
-        Ok((decisions, node as usize == played.len()))
+        Ok((decisions, node.index() == played.len()))
     }
 }
 
 impl Pages {
     fn option(&self, page: usize, template: Node) -> Option<usize> {
-        match *self.pages.get(page)?.get(*self.slots.get(template as usize)? as usize)? {
+        match *self.pages.get(page)?.get(*self.slots.get(template.index())? as usize)? {
             LARGE => self.large.get(&(page, template)).copied(),
             stored => usize::from(stored).checked_sub(1),
         }
@@ -166,7 +167,7 @@ impl Page<'_> {
     #[inline]
     pub fn choose(&mut self, template: Node, option: usize) {
         let Pages { slots, width, pages, large } = &mut *self.all;
-        let (slot, page) = (&mut slots[template as usize], &mut pages[self.number]);
+        let (slot, page) = (&mut slots[template], &mut pages[self.number]);
         if *slot == NONE {
             *slot = *width as u32;
             *width += 1;

@@ -93,17 +93,17 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     /// How much better `option` is than the policy's choice at `node`, for whoever chooses there.
     #[inline]
     pub fn lead(&self, node: Node, option: &Edge) -> W {
-        let chosen = self.policy[node as usize].to;
+        let chosen = self.policy[node].to;
         if option.to == chosen {
             return W::ZERO;
         }
-        let wants_more = self.goal.maximize != (self.movers[node as usize] == Mover::Opponent);
+        let wants_more = self.goal.maximize != (self.movers[node] == Mover::Opponent);
         let (better, worse) = if wants_more { (option.to, chosen) } else { (chosen, option.to) };
-        let mut lead = self.values[worse as usize].negated();
-        lead.add(&self.values[better as usize]);
+        let mut lead = self.values[worse].negated();
+        lead.add(&self.values[better]);
         if self.is_counted.is_some() {
             lead.add(&self.toll(node, option));
-            lead.add(&self.toll(node, &self.policy[node as usize]).negated());
+            lead.add(&self.toll(node, &self.policy[node]).negated());
         }
         lead
     }
@@ -112,7 +112,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     pub fn run(&mut self) -> Result<bool> {
         let components = Components::of(self.graph, |_| true, self.work)?;
         self.work.budget.count(Count::Components, components.len());
-        let mut hold = self.work.budget.hold("the values of the situations");
+        let mut reservation = self.work.budget.reserve("the values of the situations");
         let (mut words, mut cost) = (0, 0.0);
         for component in components.iter().rev() {
             let node = component.nodes[0];
@@ -122,19 +122,19 @@ impl<'a, W: Scalar> Iteration<'a, W> {
                 }
             } else {
                 self.improve(node);
-                self.values[node as usize] = self.gathered(node, |_| true);
+                self.values[node] = self.gathered(node, |_| true);
             }
             for &node in component.nodes {
-                words += self.values[node as usize].words();
-                cost += (self.graph.edges(node).len() * 3) as f64
-                    * product_cost(self.values[node as usize].words(), 1);
+                words += self.values[node].words();
+                cost +=
+                    (self.graph.edges(node).len() * 3) as f64 * product_cost(self.values[node].words(), 1);
             }
             if cost > 1e6 {
                 if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
                     return Ok(false);
                 }
                 cost = 0.0;
-                hold.set(self.values.len() * size_of::<W>() + 10 * words)?;
+                reservation.set(self.values.len() * size_of::<W>() + 10 * words)?;
                 self.work
                     .budget
                     .progress("situations weighed", (self.graph.len() - component.start as usize) as u64)?;
@@ -163,7 +163,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     }
 
     fn iterate(&mut self, component: Component) -> Result<bool> {
-        let is_opposed = component.nodes.iter().any(|&node| self.movers[node as usize] == Mover::Opponent);
+        let is_opposed = component.nodes.iter().any(|&node| self.movers[node] == Mover::Opponent);
         let (forwards, mut rounds) = (component.nodes.iter(), 0);
         let is_rounded = W::allowance(&self.work.fractions).is_none();
         let mut may_estimate =
@@ -184,9 +184,8 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             } else if !is_opposed || !self.sweep(forwards.clone(), Mover::Player, false) {
                 return Ok(true);
             }
-            let cost = component.nodes.len() as f64
-                * 8.0
-                * product_cost(self.values[component.nodes[0] as usize].words(), 1);
+            let cost =
+                component.nodes.len() as f64 * 8.0 * product_cost(self.values[component.nodes[0]].words(), 1);
             if W::allowance(&self.work.fractions).is_some_and(|allowance| !allowance.affords(cost)) {
                 return Ok(false);
             }
@@ -196,24 +195,23 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     /// Changes to the policy that value iteration finds from the present values, if that is another and surely ends.
     fn adopt_estimate(&mut self, component: Component) -> Result<bool> {
         let edge_count: usize = component.nodes.iter().map(|&node| self.graph.edges(node).len()).sum();
-        let mut hold = self.work.budget.hold("the values of the situations");
-        hold.set(48 * component.nodes.len() + 32 * edge_count)?;
+        let mut reservation = self.work.budget.reserve("the values of the situations");
+        reservation.set(48 * component.nodes.len() + 32 * edge_count)?;
         let double = |number: &W| number.to_ball().to_f64();
-        let mut values =
-            Vec::from_iter(component.nodes.iter().map(|&node| double(&self.values[node as usize])));
+        let mut values = Vec::from_iter(component.nodes.iter().map(|&node| double(&self.values[node])));
         let mut number = |node: Node| {
             component.find(node).unwrap_or_else(|| {
-                values.push(double(&self.values[node as usize]));
+                values.push(double(&self.values[node]));
                 values.len() - 1
             }) as u32
         };
         let mut estimate = Estimate::default();
         for &node in component.nodes {
-            let (mover, edges) = (self.movers[node as usize], self.graph.edges(node));
+            let (mover, edges) = (self.movers[node], self.graph.edges(node));
             if mover.chooses() {
                 let is_opponent = mover == Mover::Opponent;
                 let sign = if self.goal.maximize == is_opponent { -1.0 } else { 1.0 };
-                let chosen = edges.iter().position(|edge| *edge == self.policy[node as usize]).unwrap_or(0);
+                let chosen = edges.iter().position(|edge| *edge == self.policy[node]).unwrap_or(0);
                 let options = edges.iter().map(|edge| (number(edge.to), double(&self.toll(node, edge))));
                 estimate.add_node(Backup::Best { sign, is_opponent }, chosen, options);
             } else {
@@ -229,9 +227,9 @@ impl<'a, W: Scalar> Iteration<'a, W> {
         }
         let mut has_changed = false;
         for (&node, &option) in component.nodes.iter().zip(&estimate.policy) {
-            if self.movers[node as usize].chooses() {
+            if self.movers[node].chooses() {
                 let option = self.graph.edges(node)[option as usize];
-                has_changed |= std::mem::replace(&mut self.policy[node as usize], option) != option;
+                has_changed |= std::mem::replace(&mut self.policy[node], option) != option;
             }
         }
         self.work.budget.count(Count::Estimates, usize::from(has_changed));
@@ -243,9 +241,9 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     fn sweep<'n>(&mut self, nodes: impl Iterator<Item = &'n Node>, mover: Mover, carries: bool) -> bool {
         let mut improved = false;
         for &node in nodes {
-            improved |= self.movers[node as usize] == mover && self.improve(node);
+            improved |= self.movers[node] == mover && self.improve(node);
             if improved && carries {
-                self.values[node as usize] = self.gathered(node, |_| true);
+                self.values[node] = self.gathered(node, |_| true);
             }
         }
         improved
@@ -254,9 +252,9 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     /// Switches to the best option if that is certainly better, and says whether it was.
     fn improve(&mut self, node: Node) -> bool {
         let mut improved = false;
-        for option in self.graph.edges(node).iter().filter(|_| self.movers[node as usize].chooses()) {
+        for option in self.graph.edges(node).iter().filter(|_| self.movers[node].chooses()) {
             if self.lead(node, option).order() == Some(Ordering::Greater) {
-                (self.policy[node as usize], improved, self.changed) = (*option, true, true);
+                (self.policy[node], improved, self.changed) = (*option, true, true);
             }
         }
         improved
@@ -266,9 +264,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     #[inline]
     pub fn steps(&self, node: Node) -> &[Edge] {
         match self.graph.edges(node) {
-            [_, ..] if self.movers[node as usize].chooses() => {
-                std::slice::from_ref(&self.policy[node as usize])
-            }
+            [_, ..] if self.movers[node].chooses() => std::slice::from_ref(&self.policy[node]),
             edges => edges,
         }
     }
@@ -276,7 +272,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     /// An option's label is its position, and it is certain once it is chosen.
     #[inline]
     fn label(&self, node: Node, edge: &Edge) -> Label {
-        if self.movers[node as usize].chooses() { Label::CERTAIN } else { edge.label }
+        if self.movers[node].chooses() { Label::CERTAIN } else { edge.label }
     }
 
     /// The gains of one step from `node`, and the values of those next nodes that pass `is_known`.
@@ -284,20 +280,20 @@ impl<'a, W: Scalar> Iteration<'a, W> {
     fn gathered(&self, node: Node, is_known: impl Fn(Node) -> bool) -> W {
         let mut sum = W::ZERO;
         for edge in self.steps(node) {
-            if self.movers[node as usize].chooses() {
+            if self.movers[node].chooses() {
                 sum = self.toll(node, edge);
                 if is_known(edge.to) {
-                    sum.add(&self.values[edge.to as usize]);
+                    sum.add(&self.values[edge.to]);
                 }
                 return sum;
             }
             if let (Some([gain, _]), None) =
-                (self.weights.gain(edge.label, self.goal.counter), self.is_counted)
+                (self.weights.reward(edge.label, self.goal.counter), self.is_counted)
             {
                 sum.add(gain);
             }
             if is_known(edge.to) {
-                sum.add_product(&self.values[edge.to as usize], self.weights.chance(edge.label));
+                sum.add_product(&self.values[edge.to], self.weights.chance(edge.label));
             }
         }
         sum
@@ -310,24 +306,24 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             inner.extend(
                 self.steps(node)
                     .iter()
-                    .filter_map(|edge| Some(Edge { to: component.find(edge.to)? as Node, ..*edge })),
+                    .filter_map(|edge| Some(Edge { to: Node::new(component.find(edge.to)?), ..*edge })),
             );
             starts.push(inner.len());
         }
-        let row = |at: Node| &inner[starts[at as usize]..starts[at as usize + 1]];
+        let row = |at: Node| &inner[starts[at]..starts[at.index() + 1]];
         let parts = Components::find(component.nodes.len(), row, |_| true, self.work)?;
         let (allowance, weights) = (W::allowance(&self.work.fractions), self.weights);
         let mut system = std::mem::take(&mut self.system);
         for part in parts.iter().rev() {
-            let nodes = || part.nodes.iter().map(|&at| component.nodes[at as usize]);
+            let nodes = || part.nodes.iter().map(|&at| component.nodes[at]);
             if let [at] = *part.nodes
                 && row(at).iter().all(|edge| edge.to != at)
             {
-                let node = component.nodes[at as usize];
-                self.values[node as usize] = self.gathered(node, |_| true);
+                let node = component.nodes[at];
+                self.values[node] = self.gathered(node, |_| true);
                 continue;
             }
-            let find = |node: Node| part.find(component.find(node)? as Node);
+            let find = |node: Node| part.find(Node::new(component.find(node)?));
             let this = &*self;
             let row = |node| {
                 this.steps(node)
@@ -336,7 +332,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
             };
             system.rebuild(nodes().map(row));
             if system.is_closed() {
-                let is_opposed = nodes().any(|node| self.movers[node as usize] == Mover::Opponent);
+                let is_opposed = nodes().any(|node| self.movers[node] == Mover::Opponent);
                 return Err(if is_opposed { endless_opponent() } else { unbounded_objective() });
             }
             let mut values: Vec<W> =
@@ -347,7 +343,7 @@ impl<'a, W: Scalar> Iteration<'a, W> {
                 }
                 _ => return Ok(false),
             }
-            nodes().zip(values).for_each(|(node, value)| self.values[node as usize] = value);
+            nodes().zip(values).for_each(|(node, value)| self.values[node] = value);
         }
         self.system = system;
         self.work.budget.check()?;

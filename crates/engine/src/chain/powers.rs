@@ -3,7 +3,7 @@
 //! The matrix is in plain doubles. Nothing is subtracted, so one relative bound covers every entry.
 
 use oddsmith_core::numbers::ROUNDING;
-use oddsmith_core::{Ball, Hold, Result, threads};
+use oddsmith_core::{Ball, Reservation, Result, threads};
 
 use super::floor::FLOOR;
 use crate::Work;
@@ -15,7 +15,7 @@ pub(super) struct Passes {
     width: usize,
     cells: Vec<f64>,
     error: f64,
-    _hold: Hold,
+    _reservation: Reservation,
 }
 
 impl Passes {
@@ -38,8 +38,8 @@ impl Passes {
         mut row: impl FnMut(usize) -> Result<Vec<Ball>>,
         work: &Work,
     ) -> Result<Option<Self>> {
-        let mut hold = work.budget.hold("the passes of this loop");
-        hold.set(Self::bytes(starts, width))?;
+        let mut reservation = work.budget.reserve("the passes of this loop");
+        reservation.set(Self::bytes(starts, width))?;
         let (mut cells, mut error) = (Vec::with_capacity(starts * width), 0f64);
         for start in 0..starts {
             for chance in row(start)? {
@@ -50,7 +50,7 @@ impl Passes {
                 error = error.max(chance.relative_error());
             }
         }
-        Ok(Some(Self { starts, width, cells, error, _hold: hold }))
+        Ok(Some(Self { starts, width, cells, error, _reservation: reservation }))
     }
 
     pub fn bytes(starts: usize, width: usize) -> usize {

@@ -70,9 +70,9 @@ impl Walker<'_> {
     }
 
     fn leads_on(&self, way: usize) -> bool {
-        let place =
+        let location =
             (way < self.transitions.len()).then(|| self.transitions.next_state(way).first()).flatten();
-        place.is_some_and(|&place| !(self.stops)(self.model.places()[place as usize]))
+        location.is_some_and(|&location| !(self.stops)(self.model.locations()[location as usize]))
     }
 
     /// What was added to each part of a state. `None` if nothing was, or if more than numbers changed.

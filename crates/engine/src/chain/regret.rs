@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 use super::components::Components;
 use super::ending::{Mover, Sources};
 use super::graph::{Edge, Graph};
+use super::states::FIRST;
 
 use super::policy_iteration::{Iteration, unbounded_objective};
 use super::states::Node;
@@ -34,8 +35,7 @@ pub(super) fn regret(found: &Iteration<Ball>, sources: &Sources) -> Result<Regre
     let mut most = Ball::ZERO;
     for side in [Mover::Player, Mover::Opponent] {
         let is_open = |node: Node, edge: &Edge| {
-            [side, Mover::Chance].contains(&found.movers[node as usize])
-                || *edge == found.policy[node as usize]
+            [side, Mover::Chance].contains(&found.movers[node]) || *edge == found.policy[node]
         };
         let graph = found.graph.part(is_open, found.work);
         let Regret::AtMost(regret) = regret_alone(&found.one_sided(side, &graph, &movers), sources)? else {
@@ -52,24 +52,24 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
     let reward = |edge: &Edge| {
         let sign = found
             .weights
-            .gain(edge.label, found.goal.counter)
+            .reward(edge.label, found.goal.counter)
             .map_or(Some(Ordering::Equal), |gain| gain[0].sign());
         sign.map(|sign| if found.goal.maximize { sign } else { sign.reverse() })
     };
     let loses_nothing = Vec::from_iter(graph.nodes().map(|node| {
-        movers[node as usize].chooses()
+        movers[node].chooses()
             || graph.edges(node).iter().all(|edge| reward(edge).is_some_and(Ordering::is_ge))
     }));
-    let lossless = end_components(found, sources, graph, |node, _| loses_nothing[node as usize])?;
+    let lossless = end_components(found, sources, graph, |node, _| loses_nothing[node])?;
     let gains = |node: Node| {
-        !movers[node as usize].chooses()
+        !movers[node].chooses()
             && lossless.edges(node).iter().any(|edge| reward(edge).is_some_and(Ordering::is_gt))
     };
     if lossless.nodes().any(gains) {
         return Err(unbounded_objective());
     }
     let advantage = |node: Node, option: &Edge| upper(found.lead(node, option));
-    let start = graph.starts.start as usize;
+    let start = FIRST.index();
     let largest = found.values.iter().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
     // Where fractions would take long, a few digits less are the better bargain.
     let share =
@@ -78,8 +78,7 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
     // An option that loses more than `margin` cannot win that back, and is left out of the count.
     let mut margin = 0.0;
     for _ in 0..4 {
-        let is_near =
-            |node: Node, edge: &Edge| !movers[node as usize].chooses() || advantage(node, edge) >= -margin;
+        let is_near = |node: Node, edge: &Edge| !movers[node].chooses() || advantage(node, edge) >= -margin;
         let near = graph.part(is_near, found.work);
         // No step of `lossless` gains either, so it holds every end component without rewards.
         let idle = end_components(found, sources, &lossless, is_near)?;
@@ -91,7 +90,7 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
         };
         let options = || {
             near.nodes()
-                .filter(|&node| movers[node as usize].chooses())
+                .filter(|&node| movers[node].chooses())
                 .flat_map(|node| near.edges(node).iter().map(move |option| (node, option)))
         };
         let step = options().map(|(node, option)| advantage(node, option)).fold(1e-300, f64::max)
@@ -108,7 +107,7 @@ fn regret_alone(found: &Iteration<Ball>, sources: &Sources) -> Result<Regret> {
         let is_covered = |node: Node| {
             graph.edges(node).iter().all(|option| !(-needed..-margin).contains(&advantage(node, option)))
         };
-        if graph.nodes().filter(|&node| movers[node as usize].chooses()).all(is_covered) {
+        if graph.nodes().filter(|&node| movers[node].chooses()).all(is_covered) {
             return Ok(Regret::AtMost(Ball::exactly(regret)));
         }
         margin = 4.0 * needed;
@@ -131,10 +130,9 @@ fn end_components(
     while graph.edge_count() > 0 {
         let mut leaves: Vec<bool> = graph.nodes().map(|node| graph.edges(node).is_empty()).collect();
         sources.spread(&mut leaves, |node, leaves| {
-            !found.movers[node as usize].chooses()
-                || graph.edges(node).iter().all(|edge| leaves[edge.to as usize])
+            !found.movers[node].chooses() || graph.edges(node).iter().all(|edge| leaves[edge.to])
         });
-        graph = graph.part(|node, _| !leaves[node as usize], found.work);
+        graph = graph.part(|node, _| !leaves[node], found.work);
         if graph.edge_count() == 0 {
             break;
         }
@@ -144,7 +142,7 @@ fn end_components(
             for &node in component.nodes {
                 if !graph.edges(node).iter().all(stays) {
                     changed = true;
-                    graph.retain(node, |edge| found.movers[node as usize].chooses() && stays(edge));
+                    graph.retain(node, |edge| found.movers[node].chooses() && stays(edge));
                 }
             }
         }
@@ -163,7 +161,7 @@ fn spread(iteration: &Iteration<Ball>, idle: &Graph) -> Result<f64> {
     let components = Components::of(idle, |_| true, iteration.work)?;
     let width = |nodes: &[Node]| {
         let highest = |sign: fn(&Ball) -> Ball| {
-            nodes.iter().map(|&node| upper(sign(&iteration.values[node as usize]))).fold(f64::MIN, f64::max)
+            nodes.iter().map(|&node| upper(sign(&iteration.values[node]))).fold(f64::MIN, f64::max)
         };
         (highest(Ball::clone) + highest(Ball::negated)) * 2.0
     };

@@ -8,7 +8,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::graph::Graph;
 use super::states::FIRST;
-use super::{Model, Place, solve};
+use super::{Location, Model, solve};
 use crate::Work;
 
 /// The distribution of each output: from a sample if the settings ask for one.
@@ -28,11 +28,12 @@ pub fn solve_or_sample(model: &mut dyn Model, work: &Work) -> Result<Vec<Distrib
             work.budget.progress("runs sampled", run)?;
         }
         totals.fill(Rational::ZERO);
-        let (mut node, mut steps) = (graph.starts.start, 0);
-        while let Some(place) =
-            graph.place(node, model.places()).filter(|place| node >= FIRST && *place != Place::End)
+        let (mut node, mut steps) = (FIRST, 0);
+        while let Some(location) = graph
+            .location(node, model.locations())
+            .filter(|location| node >= FIRST && *location != Location::End)
         {
-            if let Place::Output(output) = place
+            if let Location::Output(output) = location
                 && let Some(value) = model.outcome(graph.states.get(node))
             {
                 let value = outputs[output].counter.map_or(value, |counter| totals[counter].clone().into());
@@ -47,7 +48,7 @@ pub fn solve_or_sample(model: &mut dyn Model, work: &Work) -> Result<Vec<Distrib
             }
             let labels = model.labels();
             let edge = pick(graph.edges(node), uniform(), |edge| labels.rounded(edge.label).to_f64());
-            for gain in labels.gains(edge.label) {
+            for gain in labels.rewards(edge.label) {
                 let Some(total) = totals.get_mut(gain.counter) else { continue };
                 *total = &*total + &gain.amount;
                 for (addend, factor) in &gain.rolls {

@@ -1,4 +1,4 @@
-//! Running a model from pause to pause, freeing each stage as it is done.
+//! Running a model from barrier to barrier, freeing each layer as it is done.
 
 use std::collections::BTreeMap;
 
@@ -10,13 +10,13 @@ use super::components::Components;
 use super::effects::Lister;
 use super::flow::Flow;
 use super::graph::Graph;
+use super::layer::{Frontier, Layer};
 use super::reading::{self, Left};
-use super::stage::{Frontier, Stage};
 use super::states::Node;
 use super::states::{CUT_OFF, ENDLESS, FIRST, REJECTED};
 use super::tally::{Listing, Runs, Tally};
 use super::weights::Weights;
-use super::{Model, Place, Word, explore};
+use super::{Location, Model, Word, explore};
 use crate::Work;
 use crate::dice::Odds;
 use crate::linear::Scalar;
@@ -32,11 +32,11 @@ pub fn solve(model: &mut dyn Model, work: &Work) -> Result<Vec<Distribution>> {
 }
 
 fn results(model: &mut dyn Model, work: &Work, lists: bool) -> Result<Vec<Distribution>> {
-    let (mut found, mut hold) = (Vec::new(), work.budget.hold("the results"));
-    Stages::new(model, work, lists).run(|model, output, frontier, left| {
+    let (mut found, mut reservation) = (Vec::new(), work.budget.reserve("the results"));
+    Layers::new(model, work, lists).run(|model, output, frontier, left| {
         let states = frontier.iter().map(|(state, runs)| (model.outcome(state), runs));
         let result = reading::distribution(&model.outputs()[output], lists, states, left, work)?;
-        hold.grow(result.bytes())?;
+        reservation.grow(result.bytes())?;
         found.push(result);
         Ok(())
     })?;
@@ -46,7 +46,7 @@ fn results(model: &mut dyn Model, work: &Work, lists: bool) -> Result<Vec<Distri
 /// The one output of a model that always ends and drops no run, as a roll for another model to use.
 pub fn roll(model: &mut dyn Model, work: &Work) -> Result<Odds> {
     let mut odds = Odds::new(Vec::new());
-    Stages::new(model, work, true).run(|model, output, frontier, left| {
+    Layers::new(model, work, true).run(|model, output, frontier, left| {
         let output = &model.outputs()[output];
         let states = frontier.iter().filter_map(|(state, runs)| Some((model.outcome(state)?, runs)));
         odds = match output.counter {
@@ -76,7 +76,7 @@ pub fn finite_roll(model: &mut dyn Model, most: usize, work: &Work) -> Result<Op
         let is_trap = edges().next().is_some() && edges().all(|edge| is_inside(&edge));
         if is_trap
             || edges().any(|edge| edge.to < FIRST)
-            || edges().filter(is_inside).any(|edge| labels.gains_number(edge.label) != 0)
+            || edges().filter(is_inside).any(|edge| labels.rewards_number(edge.label) != 0)
         {
             return Ok(None);
         }
@@ -90,7 +90,7 @@ pub fn finite_roll(model: &mut dyn Model, most: usize, work: &Work) -> Result<Op
     Ok((odds.unlisted().is_none() && !is_rounded).then_some((odds, graph.len())))
 }
 
-struct Stages<'a> {
+struct Layers<'a> {
     model: &'a mut dyn Model,
     work: &'a Work,
     lists: bool,
@@ -101,10 +101,10 @@ struct Stages<'a> {
     next_output: usize,
     /// The size at which fractions are next tidied.
     tidy_at: usize,
-    last: Option<Stage>,
+    last: Option<Layer>,
 }
 
-impl<'a> Stages<'a> {
+impl<'a> Layers<'a> {
     fn new(model: &'a mut dyn Model, work: &'a Work, lists: bool) -> Self {
         let (waiting, left, weights) = Default::default();
         Self { model, work, lists, waiting, left, weights, next_output: 0, tidy_at: 2, last: None }
@@ -113,21 +113,21 @@ impl<'a> Stages<'a> {
     /// Calls `read` for each output in turn, with the states that reach it.
     fn run(mut self, mut read: impl FnMut(&dyn Model, usize, &Frontier, &Left) -> Result<()>) -> Result<()> {
         let _timing = self.work.budget.time(Phase::Solve);
-        let mut hold = self.work.budget.hold("the states of this rule");
+        let mut reservation = self.work.budget.reserve("the states of this rule");
         let mut frontier = Frontier::from_iter([(self.model.start().into(), Runs::new(Number::ONE))]);
-        for stage in 1.. {
+        for layer in 1.. {
             self.advance_in_parts(frontier)?;
             let states = self.waiting.values().flatten();
-            hold.set(states.map(|(state, runs)| 100 + 4 * state.len() + runs.bytes()).sum())?;
-            if stage % 256 == 0 {
-                self.work.budget.progress("steps taken", stage)?;
+            reservation.set(states.map(|(state, runs)| 100 + 4 * state.len() + runs.bytes()).sum())?;
+            if layer % 256 == 0 {
+                self.work.budget.progress("steps taken", layer)?;
             }
-            // Places are in the order of the run, so nothing more can arrive at the first one.
-            let Some((place, arrived)) = self.waiting.pop_first() else { break };
+            // Locations are in the order of the run, so nothing more can arrive at the first one.
+            let Some((location, arrived)) = self.waiting.pop_first() else { break };
             frontier = arrived;
-            match self.model.places()[place as usize] {
-                Place::End => break,
-                Place::Output(output) => {
+            match self.model.locations()[location as usize] {
+                Location::End => break,
+                Location::Output(output) => {
                     (self.next_output..output)
                         .try_for_each(|missed| read(self.model, missed, &Frontier::default(), &self.left))?;
                     read(self.model, output, &frontier, &self.left)?;
@@ -159,29 +159,29 @@ impl<'a> Stages<'a> {
         };
         let parts = Vec::from_iter(parts.map(|part| export(self.model, part)));
         self.work.budget.count(Count::Parts, 1 + parts.len());
-        let (twin, work_for) =
-            (self.model.twin().expect("a model with parts has a twin"), self.work.parts(parts.len()));
+        let (cloner, work_for) =
+            (self.model.cloner().expect("a model with parts has a twin"), self.work.parts(parts.len()));
         let (lists, next_output) = (self.lists, self.next_output);
         let solved = threads::in_order(parts.len(), &self.work.budget, |part, budget| {
             let (work, mut found) = (work_for(budget), (Vec::new(), Left::default()));
-            twin.lend(&work, &mut |model| {
+            cloner.lend(&work, &mut |model| {
                 let frontier = parts[part]
                     .iter()
                     .map(|(state, runs)| Ok((model.import(state)?.into(), runs.clone())))
                     .collect::<Result<_>>()?;
-                let mut stages = Stages { next_output, ..Stages::new(model, &work, lists) };
-                stages.advance(frontier)?;
+                let mut layers = Layers { next_output, ..Layers::new(model, &work, lists) };
+                layers.advance(frontier)?;
                 found = (
-                    stages.waiting.into_values().flat_map(|arrived| export(stages.model, arrived)).collect(),
-                    stages.left,
+                    layers.waiting.into_values().flat_map(|arrived| export(layers.model, arrived)).collect(),
+                    layers.left,
                 );
                 Ok(())
             })?;
-            let mut hold = budget.hold("the states of this rule");
-            hold.set(found.0.iter().map(|(state, runs)| 24 * state.len() + runs.bytes()).sum())?;
-            Ok((found, hold))
+            let mut reservation = budget.reserve("the states of this rule");
+            reservation.set(found.0.iter().map(|(state, runs)| 24 * state.len() + runs.bytes()).sum())?;
+            Ok((found, reservation))
         })?;
-        drop(twin);
+        drop(cloner);
         for ((arrived, left), _) in solved {
             self.left.add(left);
             for (state, runs) in arrived {
@@ -199,7 +199,7 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// Takes the runs of one pause to the next ones, and gives the number of states on the way.
+    /// Takes the runs of one barrier to the next ones, and gives the number of states on the way.
     fn advance(&mut self, mut frontier: Frontier) -> Result<usize> {
         let counter = frontier.first().and_then(|(first, _)| {
             let (at, _) = self.model.pass_counter(first)?;
@@ -208,13 +208,13 @@ impl<'a> Stages<'a> {
                 .all(|state| state[at] == first[at] && self.model.pass_counter(state).is_some())
                 .then(|| (at, first[at]))
         });
-        let known = self.last.take().and_then(|stage| stage.again(&frontier, counter?));
-        self.work.budget.count(Count::RepeatedStages, usize::from(known.is_some()));
+        let known = self.last.take().and_then(|layer| layer.again(&frontier, counter?));
+        self.work.budget.count(Count::RepeatedLayers, usize::from(known.is_some()));
         let passes_left = |state: &[Word]| self.model.pass_counter(state).map_or(0, |(_, left)| left);
         let passes = known.as_ref().and_then(|_| frontier.keys().map(|state| passes_left(state)).min());
-        let (mut stage, entering): (_, Vec<Runs>) = match known {
-            Some((stage, order)) => (
-                stage,
+        let (mut layer, entering): (_, Vec<Runs>) = match known {
+            Some((layer, order)) => (
+                layer,
                 order
                     .into_iter()
                     .map(|at| std::mem::replace(&mut frontier[at], Runs::new(Number::ZERO)))
@@ -222,42 +222,42 @@ impl<'a> Stages<'a> {
             ),
             None => {
                 let starts = Vec::from_iter(frontier.iter().map(|(state, runs)| (&state[..], &runs.mass)));
-                let graph = explore::to_pauses(self.model, &starts, self.work)?;
+                let graph = explore::to_barriers(self.model, &starts, self.work)?;
                 (
-                    Stage::new(graph, counter, self.work)?,
+                    Layer::new(graph, counter, self.work)?,
                     std::mem::take(&mut frontier).into_values().collect(),
                 )
             }
         };
-        match self.leap(&mut stage, &entering, passes.unwrap_or(0))? {
-            Some(arrived) => self.settle(&stage, arrived),
-            None => self.pass(&stage, entering)?,
+        match self.leap(&mut layer, &entering, passes.unwrap_or(0))? {
+            Some(arrived) => self.settle(&layer, arrived),
+            None => self.pass(&layer, entering)?,
         }
-        let size = stage.graph.len();
-        self.last = Some(stage).filter(Stage::may_repeat);
+        let size = layer.graph.len();
+        self.last = Some(layer).filter(Layer::may_repeat);
         Ok(size)
     }
 
-    /// What arrives after all these passes of a stage, if they carry nothing but rounded chances, and are many.
-    fn leap(&mut self, stage: &mut Stage, entering: &[Runs], passes: u64) -> Result<Option<Vec<Runs>>> {
+    /// What arrives after all these passes of a layer, if they carry nothing but rounded chances, and are many.
+    fn leap(&mut self, layer: &mut Layer, entering: &[Runs], passes: u64) -> Result<Option<Vec<Runs>>> {
         if passes < 2
             || entering.iter().all(|runs| runs.mass.is_exact()) && !self.work.wants_floats()
-            || !stage.leap_pays(passes, self.work)
-            || !self.counters_in_use(&stage.graph, entering).is_empty()
+            || !layer.leap_pays(passes, self.work)
+            || !self.counters_in_use(&layer.graph, entering).is_empty()
         {
             return Ok(None);
         }
         self.weights.1.extend(self.model.labels(), true);
         let chances = entering.iter().map(|runs| runs.mass.to_ball()).collect();
-        let arrived = stage.leap(chances, passes, &self.weights.1, self.work)?;
+        let arrived = layer.leap(chances, passes, &self.weights.1, self.work)?;
         let runs = |chance: Ball| {
             Runs::new(if chance.is_zero() { Number::ZERO } else { Number::Approximate(chance) })
         };
         Ok(arrived.map(|arrived| arrived.into_iter().map(runs).collect()))
     }
 
-    fn pass(&mut self, stage: &Stage, mut entering: Vec<Runs>) -> Result<()> {
-        let (Stage { graph, components, sinks, .. }, work) = (stage, self.work);
+    fn pass(&mut self, layer: &Layer, mut entering: Vec<Runs>) -> Result<()> {
+        let (Layer { graph, components, sinks, .. }, work) = (layer, self.work);
         let counters = self.counters_in_use(graph, &entering);
         for runs in &mut entering {
             counters.iter().for_each(|&counter| _ = runs.tally_mut(counter));
@@ -269,7 +269,7 @@ impl<'a> Stages<'a> {
         if exact && work.fractions.covers(least_cost) {
             self.weights.0.extend(self.model.labels(), true);
             if let Some(arrived) = self.by_listing_alone(graph, components, &counters, &entering, sinks)? {
-                self.settle(stage, arrived);
+                self.settle(layer, arrived);
                 return Ok(());
             }
             arrived = self.push(graph, components, &self.weights.0, &counters, &entering, sinks)?;
@@ -295,7 +295,7 @@ impl<'a> Stages<'a> {
                 runs.tally_mut(counter).listing = listed.sinks.remove(node).unwrap_or_default();
             }
         }
-        self.settle(stage, arrived);
+        self.settle(layer, arrived);
         Ok(())
     }
 
@@ -343,16 +343,17 @@ impl<'a> Stages<'a> {
         wanted.sort_unstable();
         wanted.dedup();
         let Some(&last) = wanted.last() else { return wanted };
-        let (mut gains, labels) = (vec![false; last + 1], self.model.labels());
-        for gain in graph
+        let (mut rewards, labels) = (vec![false; last + 1], self.model.labels());
+        for reward in graph
             .all_edges()
             .iter()
-            .flat_map(|edge| labels.gains(edge.label))
-            .filter(|gain| gain.counter <= last)
+            .flat_map(|edge| labels.rewards(edge.label))
+            .filter(|reward| reward.counter <= last)
         {
-            gains[gain.counter] = true;
+            rewards[reward.counter] = true;
         }
-        wanted.retain(|&counter| gains[counter] || entering.iter().any(|runs| runs.tally(counter).is_some()));
+        wanted
+            .retain(|&counter| rewards[counter] || entering.iter().any(|runs| runs.tally(counter).is_some()));
         wanted
     }
 
@@ -368,7 +369,7 @@ impl<'a> Stages<'a> {
     ) -> Result<Option<Vec<Runs>>> {
         let degree = if self.lists { 2 } else { 1 };
         let mut flow = Flow::new(graph, weights, counters, degree, self.work)?;
-        for (node, runs) in graph.starts.clone().zip(entering) {
+        for (node, runs) in graph.starts().zip(entering) {
             let moments = counters
                 .iter()
                 .filter_map(|&counter| runs.tally(counter))
@@ -397,20 +398,22 @@ impl<'a> Stages<'a> {
         Ok(Some(sinks.iter().map(arrive).collect()))
     }
 
-    /// Files what arrived at the sinks under its pause, or as left behind.
-    fn settle(&mut self, stage: &Stage, mut arrived: Vec<Runs>) {
+    /// Files what arrived at the sinks under its barrier, or as left behind.
+    fn settle(&mut self, layer: &Layer, mut arrived: Vec<Runs>) {
         if arrived.iter().any(|runs| runs.mass.words() >= self.tidy_at) {
             arrived.iter_mut().for_each(Runs::tidy);
             self.tidy_at = 2 + 2 * arrived.iter().map(|runs| runs.mass.words()).max().unwrap_or(0);
         }
         let mut state = Vec::new();
-        for (&node, runs) in stage.sinks.iter().zip(arrived).filter(|(_, runs)| !runs.mass.is_zero()) {
-            stage.read(node, &mut state);
+        for (&node, runs) in layer.sinks.iter().zip(arrived).filter(|(_, runs)| !runs.mass.is_zero()) {
+            layer.read(node, &mut state);
             match node {
                 REJECTED => self.left.any_rejected = true,
                 ENDLESS => self.left.never_ends.add(&runs.mass),
-                FIRST.. if self.model.places()[state[0] as usize].pauses() => self.wait(&state, runs),
-                CUT_OFF | FIRST.. => self.left.cut_off.add(&runs.mass),
+                _ if node != CUT_OFF && self.model.locations()[state[0] as usize].is_barrier() => {
+                    self.wait(&state, runs)
+                }
+                _ => self.left.cut_off.add(&runs.mass),
             }
         }
     }

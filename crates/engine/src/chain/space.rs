@@ -1,6 +1,6 @@
 //! The states that a search has found, and the index that finds them again.
 //!
-//! Where the states of a place fill much of the box that their variables span, a table with a cell for each point of
+//! Where the states of a location fill much of the box that their variables span, a table with a cell for each point of
 //! that box finds one without hashing or comparing. The others are hashed.
 
 use std::ops::Deref;
@@ -19,9 +19,9 @@ pub(super) struct StateSpace {
     states: States,
     /// The nodes before this one are the sinks and the starts, which are not to be found.
     first_indexed: Node,
-    /// By place.
+    /// By location.
     grids: Vec<Option<Grid>>,
-    /// The number of states at which hashed places are next tried as grids.
+    /// The number of states at which hashed locations are next tried as grids.
     next_review: usize,
     /// The positions of edges that wait for the hash table, with their states' hashes.
     waiting: Vec<(usize, u64)>,
@@ -40,14 +40,14 @@ impl Deref for StateSpace {
 impl StateSpace {
     pub fn new<'a>(starts: impl IntoIterator<Item = &'a [Word]>, budget: &Budget) -> Self {
         let mut states = States::default();
-        for _ in 0..FIRST {
+        for _ in 0..FIRST.index() {
             states.add(&[]);
         }
         for start in starts {
             states.add(start);
         }
         Self {
-            first_indexed: states.len() as Node,
+            first_indexed: Node::new(states.len()),
             next_review: states.len() + budget.tuning().large_space,
             states,
             grids: Vec::new(),
@@ -85,12 +85,12 @@ impl StateSpace {
         for (at, (transition, state)) in transitions.with_states().enumerate() {
             let to = match state.split_first() {
                 None => transition.sink,
-                Some((&place, variables)) if let Some(Some(grid)) = self.grids.get(place as usize) => {
+                Some((&location, variables)) if let Some(Some(grid)) = self.grids.get(location as usize) => {
                     grid.find(variables).unwrap_or_else(|| self.add_to_grid(state))
                 }
                 Some(_) => {
                     self.waiting.push((at, hash(state)));
-                    0
+                    EMPTY
                 }
             };
             edges.push(Edge { to, label: transition.label });
@@ -106,44 +106,47 @@ impl StateSpace {
 
     #[inline(never)]
     fn add_to_grid(&mut self, state: &[Word]) -> Node {
-        let (place, node) = (state[0] as usize, self.states.add(state));
-        if let Some(grid) = &mut self.grids[place]
+        let (location, node) = (state[0] as usize, self.states.add(state));
+        if let Some(grid) = &mut self.grids[location]
             && !grid.insert(&state[1..], node, DENSITY.1 * grid.count + ALLOWANCE)
         {
-            for other in grid.first_unhashed..=node {
+            for other in Node::all(grid.first_unhashed.index()..self.states.len()) {
                 if self.states.get(other)[0] == state[0] {
                     self.states.index(other);
                 }
             }
-            self.grids[place] = None;
+            self.grids[location] = None;
         }
         node
     }
 
-    /// Gives a grid to each hashed place that is dense enough.
+    /// Gives a grid to each hashed location that is dense enough.
     #[cold]
     fn review(&mut self) {
-        let nodes = self.first_indexed..self.states.len() as Node;
+        let nodes = Node::all(self.first_indexed.index()..self.states.len());
         self.next_review = 2 * self.states.len();
         let mut counts = vec![0; self.grids.len()];
-        for place in nodes.clone().map(|node| self.states.get(node)[0] as usize) {
-            counts.resize(counts.len().max(place + 1), 0);
-            counts[place] += 1;
+        for location in nodes.clone().map(|node| self.states.get(node)[0] as usize) {
+            counts.resize(counts.len().max(location + 1), 0);
+            counts[location] += 1;
         }
         self.grids.resize_with(counts.len(), || None);
-        // A place with few of the states would not repay the search for them that giving up its grid takes.
-        let is_candidate = |place: usize| self.grids[place].is_none() && 32 * counts[place] > nodes.len();
-        let mut trials =
-            Vec::from_iter((0..counts.len()).map(|place| is_candidate(place).then(|| Grid::new(nodes.end))));
+        // A location with few of the states would not repay the search for them that giving up its grid takes.
+        let is_candidate =
+            |location: usize| self.grids[location].is_none() && 32 * counts[location] > nodes.len();
+        let mut trials = Vec::from_iter(
+            (0..counts.len())
+                .map(|location| is_candidate(location).then(|| Grid::new(Node::new(self.states.len())))),
+        );
         let mut open = trials.iter().flatten().count();
         for node in nodes {
             if open == 0 {
                 return;
             }
-            let (place, variables) = (self.states.get(node)[0] as usize, &self.states.get(node)[1..]);
-            let most = DENSITY.0 * counts[place] + ALLOWANCE;
-            if trials[place].as_mut().is_some_and(|grid| !grid.insert(variables, node, most)) {
-                trials[place] = None;
+            let (location, variables) = (self.states.get(node)[0] as usize, &self.states.get(node)[1..]);
+            let most = DENSITY.0 * counts[location] + ALLOWANCE;
+            if trials[location].as_mut().is_some_and(|grid| !grid.insert(variables, node, most)) {
+                trials[location] = None;
                 open -= 1;
             }
         }
@@ -168,11 +171,10 @@ impl StateSpace {
     }
 }
 
-/// The states of one place. The values of each variable are numbered as they turn up, and a cell's position has the
+/// The states of one location. The values of each variable are numbered as they turn up, and a cell's position has the
 /// bits of all those numbers. A variable that needs another bit takes the next free one, so no cell ever moves.
 struct Grid {
     axes: Vec<Axis>,
-    /// 0 where there is no state.
     cells: Vec<Node>,
     count: usize,
     /// The states from before the grid was started are in the hash table too.
@@ -188,6 +190,9 @@ struct Axis {
     bits: Vec<u32>,
 }
 
+/// In a cell that has no state. It is the number of a sink.
+const EMPTY: Node = Node::new(0);
+
 /// An offset that takes any position beyond the cells.
 const UNSEEN: u32 = u32::MAX;
 
@@ -199,7 +204,7 @@ fn slot(word: Word) -> usize {
 
 impl Grid {
     fn new(first_unhashed: Node) -> Self {
-        Self { axes: Vec::new(), cells: vec![0], count: 0, first_unhashed }
+        Self { axes: Vec::new(), cells: vec![EMPTY], count: 0, first_unhashed }
     }
 
     fn entries(&self) -> usize {
@@ -214,7 +219,7 @@ impl Grid {
 
     #[inline]
     fn find(&self, variables: &[Word]) -> Option<Node> {
-        self.cells.get(self.position(variables)).copied().filter(|&node| node != 0)
+        self.cells.get(self.position(variables)).copied().filter(|&node| node != EMPTY)
     }
 
     /// `false` if that would take more than `most` entries.
@@ -250,7 +255,7 @@ impl Grid {
                     return false;
                 }
                 axis.bits.push(self.cells.len() as u32);
-                self.cells.resize(2 * self.cells.len(), 0);
+                self.cells.resize(2 * self.cells.len(), EMPTY);
             }
             let set = axis.bits.iter().enumerate().filter(|(at, _)| axis.values >> at & 1 == 1);
             axis.offsets[slot] = set.map(|(_, bit)| bit).sum();
@@ -282,9 +287,9 @@ mod tests {
             for _ in 0..steps {
                 let (mut transitions, mut edges) = (Transitions::default(), Vec::new());
                 for _ in 0..8 {
-                    let place = bits.next_u32() % 4;
-                    let variables = (0..place).map(|_| (bits.next_u32() % width).wrapping_sub(2));
-                    transitions.go_to(Label::CERTAIN, place, variables);
+                    let location = bits.next_u32() % 4;
+                    let variables = (0..location).map(|_| (bits.next_u32() % width).wrapping_sub(2));
+                    transitions.go_to(Label::CERTAIN, location, variables);
                 }
                 space.look_up(&transitions, &mut edges);
                 for (at, edge) in edges.iter().enumerate() {
@@ -294,7 +299,7 @@ mod tests {
                 }
             }
         }
-        assert_eq!(space.len(), FIRST as usize + known.len());
+        assert_eq!(space.len(), FIRST.index() + known.len());
         assert!(budget.stats().unwrap().count(Count::Grids) >= 4);
     }
 }

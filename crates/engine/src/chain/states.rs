@@ -1,17 +1,19 @@
 //! States packed into one arena, with an index to find them again.
 
-/// One variable of a state, in whatever code the model likes. A state's first word is its place.
+/// One variable of a state, in whatever code the model likes. A state's first word is its location.
 pub type Word = u32;
 
 /// Where the runs go that an observation drops, that are not followed, and that are known never to end.
-pub(super) const REJECTED: Node = 0;
-pub(super) const CUT_OFF: Node = 1;
-pub(super) const ENDLESS: Node = 2;
+pub(super) const REJECTED: Node = Node::new(0);
+pub(super) const CUT_OFF: Node = Node::new(1);
+pub(super) const ENDLESS: Node = Node::new(2);
 /// The first node that is a state.
-pub(super) const FIRST: Node = 3;
+pub(super) const FIRST: Node = Node::new(3);
 
-/// A state's number.
-pub type Node = u32;
+oddsmith_core::id! {
+    /// A state's number.
+    Node
+}
 
 #[derive(Default)]
 pub struct States {
@@ -64,8 +66,8 @@ impl States {
 
     #[inline]
     pub fn get(&self, node: Node) -> &[Word] {
-        let start = if node == 0 { 0 } else { self.ends[node as usize - 1] };
-        &self.words[start as usize..self.ends[node as usize] as usize]
+        let start = if node.index() == 0 { 0 } else { self.ends[node.index() - 1] };
+        &self.words[start as usize..self.ends[node] as usize]
     }
 
     /// Adds a state that [`Self::find_or_add`] will not find.
@@ -73,7 +75,7 @@ impl States {
     pub fn add(&mut self, state: &[Word]) -> Node {
         self.words.extend_from_slice(state);
         self.ends.push(self.words.len() as u32);
-        self.ends.len() as Node - 1
+        Node::new(self.ends.len() - 1)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -127,7 +129,7 @@ impl States {
 
     #[inline]
     fn fill(&mut self, slot: usize, hash: u64, node: Node) {
-        self.slots[slot] = hash << 32 | u64::from(node + 1);
+        self.slots[slot] = hash << 32 | node.next().index() as u64;
         self.indexed += 1;
     }
 
@@ -140,8 +142,8 @@ impl States {
             if slot == 0 {
                 return Err(at);
             }
-            if slot >> 32 == hash && is_same(self.get(slot as Node - 1), state) {
-                return Ok(slot as Node - 1);
+            if slot >> 32 == hash && is_same(self.get(Node::new(slot as u32 as usize - 1)), state) {
+                return Ok(Node::new(slot as u32 as usize - 1));
             }
             at = (at + 1) & (self.slots.len() - 1);
         }

@@ -5,9 +5,9 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Label, Labels, Model, Output, Place, Transitions, Word, long_run};
+use super::{Label, Labels, Location, Model, Output, Transitions, Word, long_run};
 use crate::Work;
-use oddsmith_core::{Amount, Hold, Number, Result, Value};
+use oddsmith_core::{Amount, Number, Reservation, Result, Value};
 
 /// States and the chances between them, in one kind of number.
 pub struct Steps<S, W> {
@@ -16,7 +16,7 @@ pub struct Steps<S, W> {
     /// Where each state's row ends in `edges`.
     ends: Vec<usize>,
     edges: Vec<(u32, W)>,
-    _hold: Hold,
+    _reservation: Reservation,
 }
 
 impl<S: Clone + Eq + Hash, W: Amount> Steps<S, W> {
@@ -28,17 +28,17 @@ impl<S: Clone + Eq + Hash, W: Amount> Steps<S, W> {
     ) -> Result<Self> {
         let (mut states, mut ends, mut edges): (IndexSet<S, FxBuildHasher>, _, _) =
             (starts.into_iter().collect(), Vec::new(), Vec::new());
-        let mut hold = work.budget.hold("the states of this chain");
+        let mut reservation = work.budget.reserve("the states of this chain");
         while let Some(state) = states.get_index(ends.len()) {
             let transitions = step(state).into_iter().filter(|(_, chance)| !chance.is_zero());
             edges.extend(transitions.map(|(next, chance)| (states.insert_full(next).0 as u32, chance)));
             ends.push(edges.len());
-            hold.set(
+            reservation.set(
                 2 * edges.len() * size_of::<(u32, W)>()
                     + states.len() * (2 * size_of::<S>() + 4 * size_of::<W>()),
             )?;
         }
-        Ok(Self { states, ends, edges, _hold: hold })
+        Ok(Self { states, ends, edges, _reservation: reservation })
     }
 
     pub fn edge_count(&self) -> usize {
@@ -107,8 +107,8 @@ struct Stepping<'a, S, W> {
 }
 
 impl<S: Clone + Eq + Hash, W: Amount> Model for Stepping<'_, S, W> {
-    fn places(&self) -> &[Place] {
-        &[Place::Pause, Place::Loop]
+    fn locations(&self) -> &[Location] {
+        &[Location::Barrier, Location::Loop]
     }
 
     fn outputs(&self) -> &[Output] {

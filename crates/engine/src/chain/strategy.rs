@@ -3,7 +3,7 @@
 use oddsmith_core::{Number, Phase, Result};
 
 use super::backward::{Induced, induce};
-use super::decide::{Decided, Doubt, decide};
+use super::decide::{Decided, TieError, decide};
 use super::model::{Goal, Mdp};
 use super::played::Played;
 use super::policy::Policy;
@@ -16,7 +16,7 @@ pub struct Strategy {
     /// It may know no state, if only the mean is wanted.
     pub policy: Option<Policy>,
     /// Set if some option is so near the chosen one that it is not known which is better.
-    pub doubt: Option<Doubt>,
+    pub tie_error: Option<TieError>,
     /// The best mean, where that is all that is wanted.
     pub mean: Option<Number>,
 }
@@ -27,7 +27,7 @@ pub fn best_play(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Strateg
     let timing = work.budget.time(Phase::Decide);
     let patient = work.in_fractions(PATIENCE);
     let is_rounded = goal.is_all && work.wants_floats();
-    let (policy, doubt, mean) = match induce(model, goal, !is_rounded, work)? {
+    let (policy, tie_error, mean) = match induce(model, goal, !is_rounded, work)? {
         Some(Induced { policy, mean, transitions }) => {
             let is_costly = !patient.fractions.covers(transitions as f64 * product_cost(0, 1));
             let will_do = is_rounded || (goal.is_all && is_costly);
@@ -35,7 +35,7 @@ pub fn best_play(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Strateg
         }
         None => match decide(model, goal, work)? {
             Decided::Mean(mean) => (None, None, Some(mean)),
-            Decided::Policy(policy, doubt) => (Some(*policy), doubt, None),
+            Decided::Policy(policy, tie_error) => (Some(*policy), tie_error, None),
         },
     };
     drop(timing);
@@ -46,5 +46,5 @@ pub fn best_play(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Strateg
         }
         (mean, _) => mean,
     };
-    Ok(Strategy { policy, doubt, mean })
+    Ok(Strategy { policy, tie_error, mean })
 }

@@ -16,8 +16,8 @@ pub struct Transitions {
     /// The first transition of the step in hand, and how many it had when they were last merged.
     first: usize,
     merged: usize,
-    /// Whether an option of a choice may carry gains, which saves it a state of its own.
-    pub options_gain: bool,
+    /// Whether an option of a choice may carry rewards, which saves it a state of its own.
+    pub options_have_rewards: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -33,8 +33,8 @@ pub(super) struct Transition {
 pub struct Row(Box<[Transition]>);
 
 impl Transitions {
-    pub fn new(options_gain: bool) -> Self {
-        Self { options_gain, ..Self::default() }
+    pub fn new(options_have_rewards: bool) -> Self {
+        Self { options_have_rewards, ..Self::default() }
     }
 
     /// The state that the transition of this number leads to. It is empty for a sink.
@@ -95,7 +95,7 @@ impl Transitions {
         }
     }
 
-    /// Joins those transitions of the step in hand that have the same end and gains.
+    /// Joins those transitions of the step in hand that have the same end and rewards.
     pub fn merge(&mut self, labels: &mut Labels) {
         let base = self.first.checked_sub(1).map_or(0, |before| self.found[before].end);
         let (found, words) = (self.found.split_off(self.first), self.words.split_off(base));
@@ -103,7 +103,7 @@ impl Transitions {
         let mut start = 0;
         for Transition { label, sink, end } in found {
             let state = &words[std::mem::replace(&mut start, end - base)..end - base];
-            let copies = alike.entry((sink, state, labels.gains_number(label))).or_default();
+            let copies = alike.entry((sink, state, labels.rewards_number(label))).or_default();
             match copies.iter_mut().rev().take(8).find(|(own, _)| *own == label) {
                 Some((_, count)) => *count += 1,
                 None => copies.push((label, 1)),
@@ -129,10 +129,10 @@ impl Transitions {
         self.found.push(Transition { label, sink: FIRST, end: self.words.len() });
     }
 
-    /// [`Self::go`], with the place apart.
+    /// [`Self::go`], with the location apart.
     #[inline(always)]
-    pub fn go_to(&mut self, label: Label, place: Word, variables: impl Iterator<Item = Word>) {
-        self.words.push(place);
+    pub fn go_to(&mut self, label: Label, location: Word, variables: impl Iterator<Item = Word>) {
+        self.words.push(location);
         variables.for_each(|word| self.words.push(word));
         self.go(label, []);
     }

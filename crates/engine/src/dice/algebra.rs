@@ -34,14 +34,14 @@ impl Odds {
         let exact = work.fractions.affords(count * product_cost(words(self), words(other)));
         let chance_of = |chance: &Number| if exact { chance.clone() } else { chance.rounded() };
         let theirs: Vec<Number> = other.outcomes.iter().map(|(_, chance)| chance_of(chance)).collect();
-        let mut hold = work.budget.hold("the outcomes of this roll");
+        let mut reservation = work.budget.reserve("the outcomes of this roll");
         let mut sums: FxHashMap<Value, Number> = FxHashMap::default();
         for (a, mine) in &self.outcomes {
             let mine = chance_of(mine);
             for ((b, _), theirs) in other.outcomes.iter().zip(&theirs) {
                 let value = apply(a, b)?;
                 if !sums.contains_key(&value) {
-                    hold.grow(2 * (value.bytes() + mine.bytes() + theirs.bytes()))?;
+                    reservation.grow(2 * (value.bytes() + mine.bytes() + theirs.bytes()))?;
                 }
                 sums.entry(value).or_insert(Number::ZERO).add_product(&mine, theirs);
             }

@@ -127,9 +127,9 @@ impl Exploding {
         }
         let (orders, more) = self.orders(n, least, depth.tolerance, work)?;
         let (mut exploded, mut power) = (Series::default(), Series::single(Rational::ZERO, Number::ONE));
-        let mut hold = work.budget.hold("these explosions");
+        let mut reservation = work.budget.reserve("these explosions");
         for ways in &orders {
-            hold.set(exploded.0.len() * (200 + 30 * power.words()))?;
+            reservation.set(exploded.0.len() * (200 + 30 * power.words()))?;
             exploded.add_shifted(&power, &Rational::ZERO, ways);
             power = power.convolve(&self.again, &work.fractions, &work.budget)?;
         }

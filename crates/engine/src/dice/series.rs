@@ -140,10 +140,10 @@ impl Series {
             factors.for_each(|(shift, factor)| sum.add_shifted(self, shift, &factor));
             return Ok(sum);
         }
-        let mut hold = budget.hold("the outcomes of this sum");
+        let mut reservation = budget.reserve("the outcomes of this sum");
         let mut sums: BTreeMap<Rational, Number> = BTreeMap::new();
         for (shift, factor) in factors {
-            hold.set(sums.len() * (200 + 10 * (self.words() + short.words())))?;
+            reservation.set(sums.len() * (200 + 10 * (self.words() + short.words())))?;
             for (value, weight) in &self.0 {
                 sums.entry(value + shift).or_insert(Number::ZERO).add_product(weight, &factor);
             }

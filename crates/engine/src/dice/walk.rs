@@ -15,7 +15,7 @@ use super::series::{Series, merged};
 use super::stage::Stage;
 use super::stream::{Query, Ranked, Step, Stream, Summary};
 use crate::Work;
-use crate::chain::States;
+use crate::chain::{Node, States};
 use crate::work::product_cost;
 
 impl Pool {
@@ -34,13 +34,13 @@ impl Pool {
             });
         }
         let summed = queries.iter().position(|query| query.summary == Summary::Sum);
-        let (mut outcomes, mut hold) = (Vec::new(), work.budget.hold("the hands of this pool"));
+        let (mut outcomes, mut reservation) = (Vec::new(), work.budget.reserve("the hands of this pool"));
         for (mut answers, totals) in self.walk(queries, summed, work).map_err(with_hints)? {
             for (total, chance) in totals.0 {
                 summed.into_iter().for_each(|at| answers[at] = total.clone().into());
                 let value =
                     if let [only] = &answers[..] { only.clone() } else { Value::list(answers.clone())? };
-                hold.grow(value.bytes() + chance.bytes())?;
+                reservation.grow(value.bytes() + chance.bytes())?;
                 outcomes.push((value, chance));
             }
         }
@@ -189,7 +189,7 @@ impl Pool {
         start.resize(first_deck + if shares_decks { kinds } else { 0 }, 0);
         open.add(&start);
         let mut done: FxHashMap<Vec<Value>, Series> = FxHashMap::default();
-        let (mut hold, mut exact) = (work.budget.hold("the hands of this pool"), true);
+        let (mut reservation, mut exact) = (work.budget.reserve("the hands of this pool"), true);
         // A last step without a face lets out whatever is still held.
         for at in 0..=faces.len() {
             let (face, later) = (faces.get(at).copied(), faces.get(at + 1..).unwrap_or_default());
@@ -204,7 +204,7 @@ impl Pool {
                 .iter()
                 .take_while(|other| face.is_some_and(|face| face.value == other.value))
                 .any(|other| deck_of(other.kind) == deck_of(kind));
-            for (node, totals) in (0..).zip(&totals) {
+            for (node, totals) in Node::all(0..totals.len()).zip(&totals) {
                 let left = u64::from(open.get(node)[kind]);
                 let taken = open.get(node).get(taken_at).copied().unwrap_or(0);
                 for (count, weight) in choices
@@ -237,7 +237,7 @@ impl Pool {
                         let weight = key[..kinds].iter().enumerate().fold(weight.clone(), with_rest);
                         (done.entry(answers().flatten().cloned().collect()).or_default(), weight)
                     } else {
-                        let node = next.intern(&key) as usize;
+                        let node = next.intern(&key).index();
                         next_totals.resize_with(next.len(), Series::default);
                         (&mut next_totals[node], weight.clone())
                     };
@@ -250,8 +250,8 @@ impl Pool {
                     bytes += (target.0.len() - before) * (160 + 10 * target.words())
                         + if before == 0 { 400 } else { 0 };
                 }
-                if node % 64 == 0 {
-                    hold.set(bytes + folds.iter().map(|fold| fold.bytes).sum::<usize>())?;
+                if node.index() % 64 == 0 {
+                    reservation.set(bytes + folds.iter().map(|fold| fold.bytes).sum::<usize>())?;
                 }
             }
             work.budget.count(Count::HandStates, next.len());

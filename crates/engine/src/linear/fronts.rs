@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::doubles::Doubles;
 use super::order::{Neighbours, Tree};
-use oddsmith_core::{Hold, Result, threads};
+use oddsmith_core::{Reservation, Result, threads};
 
 /// Smaller factors are dropped, so that no product underflows.
 const TINY: f64 = 1e-150;
@@ -37,9 +37,9 @@ struct Front<'a> {
 }
 
 impl Fronts {
-    pub fn new(system: &Doubles, neighbours: &Neighbours, hold: &mut Hold) -> Result<Self> {
+    pub fn new(system: &Doubles, neighbours: &Neighbours, reservation: &mut Reservation) -> Result<Self> {
         let tree = Tree::of(neighbours);
-        hold.grow(16 * tree.entries + 24 * tree.widest * tree.widest + 24 * system.entry_count())?;
+        reservation.grow(16 * tree.entries + 24 * tree.widest * tree.widest + 24 * system.entry_count())?;
         let (columns, position) = (system.transposed(), &tree.positions);
         let (shares, arrivals) = (Vec::with_capacity(tree.entries), Vec::with_capacity(tree.entries));
         let mut done = Self {
@@ -104,7 +104,7 @@ impl Fronts {
 
             let (pivots, mut front) = (end - first, Front { size, cells: &mut cells });
             for panel in (0..pivots).step_by(PANEL) {
-                hold.grow(0)?;
+                reservation.grow(0)?;
                 done.has_dropped |= front.eliminate(panel..pivots.min(panel + PANEL), &mut done.stays);
             }
             for pivot in 0..pivots {

@@ -14,7 +14,7 @@ use super::sparse::factor_sparse;
 use crate::Work;
 use crate::work::Allowance;
 use oddsmith_core::numbers::Denominator;
-use oddsmith_core::{Diagnostic, Fraction, Hold, Result};
+use oddsmith_core::{Diagnostic, Fraction, Reservation, Result};
 
 /// A lane and a state.
 type Unknown = (usize, usize);
@@ -63,7 +63,7 @@ pub(crate) struct Lifter {
     whole: System<IBig>,
     bottoms: Vec<Denominator>,
     factors: Modular,
-    _hold: Hold,
+    _reservation: Reservation,
 }
 
 /// The first prime divides a pivot only by design or once in 10^18 times.
@@ -155,20 +155,27 @@ impl Lifter {
             entries,
             system.leaks.iter().zip(&bottoms).map(|(leak, all)| leak.top_over(all)).collect(),
         );
-        let mut hold = work.budget.hold("solving this loop in fractions");
+        let mut reservation = work.budget.reserve("solving this loop in fractions");
         let mut refused = false;
         let mut pay = |products: usize| {
             refused = allowance.is_some_and(|allowance| !allowance.affords(3.0 * products as f64));
             !refused
         };
-        let factors =
-            match factor_sparse(&whole.map(Residue::from_big), true, |same| same, &mut hold, &mut pay)? {
-                Some(factors) => Some(Modular::First(factors)),
-                None => factor_sparse(&whole.map(Residue::from_big), true, |same| same, &mut hold, &mut pay)?
-                    .map(Modular::Spare),
-            };
+        let factors = match factor_sparse(
+            &whole.map(Residue::from_big),
+            true,
+            |same| same,
+            &mut reservation,
+            &mut pay,
+        )? {
+            Some(factors) => Some(Modular::First(factors)),
+            None => {
+                factor_sparse(&whole.map(Residue::from_big), true, |same| same, &mut reservation, &mut pay)?
+                    .map(Modular::Spare)
+            }
+        };
         match factors {
-            Some(factors) => Ok(Some(Self { whole, bottoms, factors, _hold: hold })),
+            Some(factors) => Ok(Some(Self { whole, bottoms, factors, _reservation: reservation })),
             None if refused => Ok(None),
             None => Err(Diagnostic::limit("these chances defeat both primes of the exact solver")
                 .offer_set("", "float", "")),
@@ -282,7 +289,7 @@ fn lift<R: Whole, const GAP: u64>(
     let mut next_try = entering.iter().map(|(_, amount)| amount.bit_len()).max().unwrap_or(0) / 61 + 4;
     let (mut residual, mut digits) = (vec![R::NIL; unknowns], vec![Residue::<GAP>::NOTHING; size]);
     let (mut sums, mut modulus) = (vec![IBig::ZERO; problem.bottoms.len()], UBig::ONE);
-    let mut hold = work.budget.hold("the fractions of this loop");
+    let mut reservation = work.budget.reserve("the fractions of this loop");
     let step_cost = (2 * feeds.len() + 3 * factors.entry_count() * unknowns / size) as f64
         * if size_of::<R>() > 16 { 25.0 } else { 1.0 };
     let one = R::of(&IBig::ONE);
@@ -293,7 +300,7 @@ fn lift<R: Whole, const GAP: u64>(
         if allowance.is_some_and(|allowance| !allowance.affords(cost)) {
             return Ok(None);
         }
-        hold.set(feeds.len() * 64 + sums.len() * step * 20)?;
+        reservation.set(feeds.len() * 64 + sums.len() * step * 20)?;
         work.budget.progress("digits found", step as u64 * 18)?;
         for (to, amount) in entering.iter_mut().filter(|(_, amount)| !amount.is_zero()) {
             let (rest, digit) = (&*amount).div_rem_euclid(IBig::from(prime));

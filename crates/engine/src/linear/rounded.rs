@@ -11,7 +11,7 @@ use super::sparse::factor_sparse;
 use super::{System, sweeps};
 use crate::Work;
 use oddsmith_core::numbers::ROUNDING;
-use oddsmith_core::{Amount, Ball, Diagnostic, Hold, Result, Severity};
+use oddsmith_core::{Amount, Ball, Diagnostic, Reservation, Result, Severity};
 
 /// Doubles within these limits can be multiplied without underflow or overflow.
 const SAFE: std::ops::Range<f64> = 1e-150..1e150;
@@ -49,8 +49,8 @@ pub(crate) struct Rounded {
     method: RefCell<Method>,
     /// The largest relative error among the system's own numbers.
     given: f64,
-    hold: RefCell<Hold>,
-    _factors: Hold,
+    reservation: RefCell<Reservation>,
+    _factors: Reservation,
 }
 
 enum Method {
@@ -67,13 +67,13 @@ const FIRST_TOLERANCE: f64 = 1e-13;
 
 impl Rounded {
     pub(super) fn new<W: Amount>(system: &System<W>, work: &Work) -> Result<Self> {
-        let mut hold = work.budget.hold("solving this loop");
-        hold.set(system.entry_count() * (size_of::<(u32, W)>() + 16) + system.len() * 200)?;
+        let mut reservation = work.budget.reserve("solving this loop");
+        reservation.set(system.entry_count() * (size_of::<(u32, W)>() + 16) + system.len() * 200)?;
         let (mut given, mut fits) = (0f64, true);
         for chance in system.numbers().map(W::to_ball).filter(|chance| !chance.is_zero()) {
             (given, fits) = (given.max(chance.relative_error()), fits && SAFE.contains(&chance.to_f64()));
         }
-        let mut own = work.budget.hold("solving this loop");
+        let mut own = work.budget.reserve("solving this loop");
         let in_doubles = || system.map(|chance| chance.to_ball().to_f64());
         let worth = sweeps::worth(system);
         // Sweeps are not tried unless at least a few dozen are cheaper than elimination.
@@ -88,16 +88,16 @@ impl Rounded {
                 Method::Sparse(factors)
             }
             None if fits && is_wide => Method::Sweeps(Doubles::new(system, given), FIRST_TOLERANCE, worth),
-            None if fits => Self::fronts(system, given, &mut hold)?,
+            None if fits => Self::fronts(system, given, &mut reservation)?,
             _ => Self::wide(system, &mut own)?,
         };
-        Ok(Self { method: method.into(), given, hold: hold.into(), _factors: own })
+        Ok(Self { method: method.into(), given, reservation: reservation.into(), _factors: own })
     }
 
     /// Dense fronts, or endless sweeps if those would not fit in memory.
-    fn fronts<W: Amount>(system: &System<W>, given: f64, hold: &mut Hold) -> Result<Method> {
+    fn fronts<W: Amount>(system: &System<W>, given: f64, reservation: &mut Reservation) -> Result<Method> {
         let doubles = Doubles::new(system, given);
-        match Fronts::new(&doubles, &Neighbours::of(system), hold) {
+        match Fronts::new(&doubles, &Neighbours::of(system), reservation) {
             Err(refusal) if refusal.severity == Severity::Limit => {
                 Ok(Method::Sweeps(doubles, FIRST_TOLERANCE, f64::INFINITY))
             }
@@ -105,12 +105,12 @@ impl Rounded {
         }
     }
 
-    fn wide<W: Amount>(system: &System<W>, hold: &mut Hold) -> Result<Method> {
+    fn wide<W: Amount>(system: &System<W>, reservation: &mut Reservation) -> Result<Method> {
         let factors = factor_sparse(
             &system.map(|chance| chance.to_ball().middle()),
             true,
             Ball::middle,
-            hold,
+            reservation,
             &mut |_| true,
         )?;
         factors
@@ -134,7 +134,7 @@ impl Rounded {
     pub fn tighten<W: Amount>(&self, system: &System<W>) -> Result<()> {
         match &mut *self.method.borrow_mut() {
             Method::Sweeps(_, tolerance, _) if *tolerance > 1e-200 => *tolerance *= *tolerance,
-            method => *method = Self::wide(system, &mut self.hold.borrow_mut())?,
+            method => *method = Self::wide(system, &mut self.reservation.borrow_mut())?,
         }
         Ok(())
     }
@@ -160,9 +160,9 @@ impl Rounded {
             }
             *method = match method {
                 Method::Sweeps(.., patience) if patience.is_finite() => {
-                    Self::fronts(system, self.given, &mut self.hold.borrow_mut())?
+                    Self::fronts(system, self.given, &mut self.reservation.borrow_mut())?
                 }
-                _ => Self::wide(system, &mut self.hold.borrow_mut())?,
+                _ => Self::wide(system, &mut self.reservation.borrow_mut())?,
             };
         }
         self.by_factors(method, system, vector, pull);

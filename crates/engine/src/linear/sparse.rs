@@ -4,7 +4,7 @@ use super::eliminate::Field;
 use super::factors::Factors;
 use super::order::{self, Neighbours};
 use super::system::System;
-use oddsmith_core::{Hold, Result};
+use oddsmith_core::{Reservation, Result};
 
 /// Factors in the natural order if that fills little, and otherwise, if `reorder`, in a fill-reducing one.
 ///
@@ -13,7 +13,7 @@ pub(super) fn factor_sparse<F: Field>(
     system: &System<F>,
     reorder: bool,
     tidy: impl Fn(F) -> F + Copy,
-    hold: &mut Hold,
+    reservation: &mut Reservation,
     pay: &mut dyn FnMut(usize) -> bool,
 ) -> Result<Option<Factors<F>>> {
     let mut factors = Factors::default();
@@ -24,7 +24,7 @@ pub(super) fn factor_sparse<F: Field>(
             if row.products < paid + 10_000 {
                 return Ok(!too_full);
             }
-            hold.set(2 * row.entries * size_of::<(u32, F)>())?;
+            reservation.set(2 * row.entries * size_of::<(u32, F)>())?;
             Ok(pay(row.products - std::mem::replace(&mut paid, row.products)) && !too_full)
         });
         done.map(|done| (done, too_full))

@@ -49,7 +49,7 @@ fn fronts_and_sweeps_bound_the_exact_solution() {
 
         let plain = Doubles::new(&system, 1e-15);
         let fronts =
-            Fronts::new(&plain, &Neighbours::of(&system), &mut work.budget.hold("the fronts")).unwrap();
+            Fronts::new(&plain, &Neighbours::of(&system), &mut work.budget.reserve("the fronts")).unwrap();
         let doubles = if pull { plain.transposed() } else { plain };
         let swept = |given: &[f64]| {
             sweeps::solve(&doubles, given, pull, |_, x| 1e-40 + 1e-15 * x.abs(), &mut 1e9, &work.budget)

@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use oddsmith_core::{Number, Result};
 use oddsmith_engine::Work;
-use oddsmith_engine::chain::{Doubt, Game, Goal, Move, Reading, Reward, Role as StateRole, Rules};
+use oddsmith_engine::chain::{Game, Goal, Move, Reading, Reward, Role as StateRole, Rules, TieError};
 
 use super::build::{Build, Cost, MOST_DEFINED, Need, Timing, Trait};
 use super::carried::Carried;
 use super::damage::twice_the_mean;
 use super::strike_cache::{Chances, StrikeCache};
-use super::turn::{Degree, Hit, Role, SoFar, Strike, strikes};
+use super::turn::{Degree, Hit, Role, Strike, TurnState, strikes};
 use crate::dnd5e;
 
 pub const DAMAGE: usize = 0;
@@ -63,7 +63,7 @@ pub struct Situation {
     /// The position of the strike in hand.
     strike: usize,
     phase: Phase,
-    so_far: SoFar,
+    so_far: TurnState,
     /// A bit for each rider that has had its one landing of this turn.
     ridden: u32,
     was_savage: bool,
@@ -116,14 +116,14 @@ impl<'a> Fight<'a> {
         rounds: std::ops::Range<u32>,
         carried: usize,
         counters: &[usize],
-    ) -> Result<(Game<'_, Self>, Option<Doubt>)> {
+    ) -> Result<(Game<'_, Self>, Option<TieError>)> {
         (self.start, self.rounds) = (self.opening(rounds.start, self.carried[carried].clone()), rounds.end);
         let (build, work) = (self.build, self.work);
         let mut game =
             Game::new(self, &counters.iter().copied().map(Reading::Counter).collect::<Vec<_>>(), work);
         let goal = Goal { counter: DAMAGE, maximize: true, is_all: false };
-        let doubt = if build.chooses() { game.play_best(goal, work)? } else { None };
-        Ok((game, doubt))
+        let tie_error = if build.chooses() { game.play_best(goal, work)? } else { None };
+        Ok((game, tie_error))
     }
 
     /// What a choice is about, and what its move with this position does.
@@ -136,7 +136,7 @@ impl<'a> Fight<'a> {
     }
 
     fn opening(&self, round: u32, carried: Carried) -> Situation {
-        let so_far = SoFar { left_on_target: carried.lingering(self.build), ..SoFar::default() };
+        let so_far = TurnState { left_on_target: carried.lingering(self.build), ..TurnState::default() };
         Situation { round, so_far, carried, ..Situation::default() }
     }
 

@@ -5,18 +5,19 @@ use std::rc::Rc;
 
 use oddsmith_core::{Interval, Number, Result, Value};
 use oddsmith_engine::Work;
-use oddsmith_engine::chain::{self, Doubt, Label, Labels, Model, Output, Place, Transitions, Word};
+use oddsmith_engine::chain::{self, Label, Labels, Location, Model, Output, TieError, Transitions, Word};
 
 use super::build::Build;
 use super::damage::amount;
 use super::fight::{CARRIED_UNIT, Fight, TOWARDS_KILL};
 
-const PLACES: [Place; 5] = [Place::Pause, Place::Loop, Place::Inner, Place::Output(0), Place::End];
+const PLACES: [Location; 5] =
+    [Location::Barrier, Location::Loop, Location::Inner, Location::Output(0), Location::End];
 
 /// One round's outcomes by rising damage: the damage, what is carried on, its label, and that of it or any later one.
 type Round = Vec<(i64, Word, Label, Label)>;
 
-/// A state is its place, the hit points left, the first round with the same turn, and what is carried.
+/// A state is its location, the hit points left, the first round with the same turn, and what is carried.
 pub struct Kill<'a> {
     fight: Fight<'a>,
     work: &'a Work,
@@ -27,7 +28,7 @@ pub struct Kill<'a> {
     counted: Label,
     outputs: [Output; 1],
     /// Set if the best use of riders is in doubt in some round.
-    pub doubt: Option<Doubt>,
+    pub tie_error: Option<TieError>,
 }
 
 impl<'a> Kill<'a> {
@@ -39,8 +40,8 @@ impl<'a> Kill<'a> {
             hp,
             build,
             rounds: HashMap::new(),
-            doubt: None,
-            counted: labels.gain(Label::CERTAIN, 0, &1.into()),
+            tie_error: None,
+            counted: labels.reward(Label::CERTAIN, 0, &1.into()),
             labels,
             outputs: [Output { counter: Some(0), range: Interval::ALL, surely_ends: false, span: None }],
         }
@@ -50,8 +51,8 @@ impl<'a> Kill<'a> {
         if let Some(known) = self.rounds.get(&(round, carried)) {
             return Ok(known.clone());
         }
-        let (mut game, doubt) = self.fight.game(round..round + 1, carried as usize, &[TOWARDS_KILL])?;
-        self.doubt = self.doubt.or(doubt);
+        let (mut game, tie_error) = self.fight.game(round..round + 1, carried as usize, &[TOWARDS_KILL])?;
+        self.tie_error = self.tie_error.or(tie_error);
         let odds = chain::roll(&mut game, self.work)?;
         let mut outcomes: Vec<(i64, &Number)> =
             odds.outcomes().iter().map(|(total, chance)| (amount(total), chance)).collect();
@@ -68,7 +69,7 @@ impl<'a> Kill<'a> {
 }
 
 impl Model for Kill<'_> {
-    fn places(&self) -> &[Place] {
+    fn locations(&self) -> &[Location] {
         &PLACES
     }
 
@@ -85,11 +86,11 @@ impl Model for Kill<'_> {
     }
 
     fn step(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        let &[place, hp, round, carried] = state else { return Ok(()) };
-        if PLACES[place as usize] != Place::Inner {
+        let &[location, hp, round, carried] = state else { return Ok(()) };
+        if PLACES[location as usize] != Location::Inner {
             transitions.go(
-                if PLACES[place as usize] == Place::Loop { self.counted } else { Label::CERTAIN },
-                [place + 1, hp, round, carried],
+                if PLACES[location as usize] == Location::Loop { self.counted } else { Label::CERTAIN },
+                [location + 1, hp, round, carried],
             );
             return Ok(());
         }

@@ -44,10 +44,10 @@ fn solve(
 ) -> Result<Vec<Distribution>> {
     let work = Work::new(settings, budget);
     let mut fight = Fight::new(build, &work);
-    let (mut game, doubt) = fight.game(0..rounds, 0, counters)?;
+    let (mut game, tie_error) = fight.game(0..rounds, 0, counters)?;
     let mut results = chain::solve_or_sample(&mut game, &work)?;
     for (result, &counter) in results.iter_mut().zip(counters) {
-        doubt.iter().for_each(|doubt| doubt.allow_for(result, counter == DAMAGE));
+        tie_error.iter().for_each(|tie_error| tie_error.allow_for(result, counter == DAMAGE));
     }
     Ok(results)
 }
@@ -115,10 +115,12 @@ pub(super) fn best_play(build: &Build, asked: Asked) -> Result<(Vec<Number>, Vec
     let work = Work::new(Settings { mean_only: true, ..asked.settings }, asked.budget);
     let (mut fight, counters) =
         (Fight::new(build, &work), Vec::from_iter(SPENT..SPENT + build.resources.len()));
-    let (mut game, doubt) = fight.game(0..asked.rounds, 0, &[&counters[..], &[DAMAGE]].concat())?;
+    let (mut game, tie_error) = fight.game(0..asked.rounds, 0, &[&counters[..], &[DAMAGE]].concat())?;
     let mut spent = chain::solve(&mut game, &work)?;
     spent.pop();
-    spent.iter_mut().for_each(|result| doubt.iter().for_each(|doubt| doubt.allow_for(result, false)));
+    spent
+        .iter_mut()
+        .for_each(|result| tie_error.iter().for_each(|tie_error| tie_error.allow_for(result, false)));
     let made = game.choices_made();
     let choices = std::collections::BTreeSet::from_iter(
         made.iter().filter_map(|(state, taken)| fight.choice(state, *taken)),
@@ -136,7 +138,10 @@ pub fn rounds_to_kill(build: &Build, settings: Settings, budget: &Budget) -> Res
     let (rounds, work) = (Work::new(settings, budget), Work::new(settings, budget).with_rounded_listings());
     let mut kill = Kill::new(build, hp, &rounds);
     let mut result = chain::solve_or_sample(&mut kill, &work)?.pop();
-    kill.doubt.zip(result.as_mut()).into_iter().for_each(|(doubt, result)| doubt.allow_for(result, false));
+    kill.tie_error
+        .zip(result.as_mut())
+        .into_iter()
+        .for_each(|(tie_error, result)| tie_error.allow_for(result, false));
     Ok(result)
 }
 

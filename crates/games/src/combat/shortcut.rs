@@ -8,7 +8,7 @@ use super::build::{Activity, Attack, Build, Defence, System, Trait};
 use super::damage::{kind_of, twice_the_mean};
 use super::round::Asked;
 use super::round::{StrikeRow, mean_damage};
-use super::turn::{Degree, Role, SoFar, Strike, strikes};
+use super::turn::{Degree, Role, Strike, TurnState, strikes};
 use super::worth;
 use crate::{dnd5e, pf2e};
 use oddsmith_core::headings;
@@ -25,7 +25,7 @@ struct Guess<'a> {
 
 fn guesses<'a>(build: &'a Build, exact: &[StrikeRow]) -> Vec<Guess<'a>> {
     let (step, half) = (Rational::ratio(1, 20), Rational::ratio(1, 2));
-    let (mut so_far, mut guesses): (SoFar, Vec<Guess>) = Default::default();
+    let (mut so_far, mut guesses): (TurnState, Vec<Guess>) = Default::default();
     let planned = Vec::from_iter(build.turns().take(1).flat_map(|turn| strikes(build, turn)));
     for (row, own) in
         exact.iter().enumerate().filter(|(at, own)| *at == 0 || exact[at - 1].strike != own.strike)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use oddsmith_core::{Hold, Number, Result};
+use oddsmith_core::{Number, Reservation, Result};
 use oddsmith_engine::Work;
 use oddsmith_engine::dice::Odds;
 
@@ -11,7 +11,7 @@ use super::area;
 use super::build::{Build, Damage, System};
 use super::carried::Carried;
 use super::damage::{self, fixed, kind_of, twice_the_mean};
-use super::turn::{Degree, Hit, Role, SoFar, Strike};
+use super::turn::{Degree, Hit, Role, Strike, TurnState};
 use crate::{dnd5e, pf2e};
 
 /// How a strike may go.
@@ -37,14 +37,14 @@ pub type Branch = (bool, Number, Rc<Odds>);
 pub struct StrikeCache<'a> {
     build: &'a Build,
     work: &'a Work,
-    chances: HashMap<(u32, Strike, SoFar, bool), Rc<Chances>>,
+    chances: HashMap<(u32, Strike, TurnState, bool), Rc<Chances>>,
     dealt: HashMap<(Vec<Hit>, bool), Rc<Odds>>,
     areas: HashMap<(Hit, u32), Rc<Area>>,
     ways: HashMap<*const Odds, Vec<Branch>>,
     /// Each persistent damage that has been dealt: four times its mean as written, and what a roll of it deals.
     burns: Vec<(i64, Rc<Odds>)>,
     burn_numbers: HashMap<(*const Damage, i64, &'a str), usize>,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 fn dealt(build: &Build, hits: &[Hit], slices: bool, work: &Work) -> Result<Odds> {
@@ -56,7 +56,7 @@ fn dealt(build: &Build, hits: &[Hit], slices: bool, work: &Work) -> Result<Odds>
     }
 }
 
-fn chances(build: &Build, strike: Strike, so_far: &SoFar, is_vexed: bool) -> Chances {
+fn chances(build: &Build, strike: Strike, so_far: &TurnState, is_vexed: bool) -> Chances {
     let attack = &build.attacks[strike.attack];
     let edge = dnd5e::attack::edge(build, strike, so_far, is_vexed);
     let (degrees, bonus, extra) = match build.system {
@@ -79,12 +79,12 @@ fn chances(build: &Build, strike: Strike, so_far: &SoFar, is_vexed: bool) -> Cha
 impl<'a> StrikeCache<'a> {
     pub fn new(build: &'a Build, work: &'a Work) -> Self {
         let (chances, dealt, areas, ways, burns, burn_numbers) = Default::default();
-        let hold = work.budget.hold("the damage of each hit");
-        Self { build, work, chances, dealt, areas, ways, burns, burn_numbers, hold }
+        let reservation = work.budget.reserve("the damage of each hit");
+        Self { build, work, chances, dealt, areas, ways, burns, burn_numbers, reservation }
     }
 
     /// `buffs` has a bit for each action whose buff holds.
-    pub fn chances(&mut self, buffs: u32, strike: Strike, so_far: &SoFar, is_vexed: bool) -> Rc<Chances> {
+    pub fn chances(&mut self, buffs: u32, strike: Strike, so_far: &TurnState, is_vexed: bool) -> Rc<Chances> {
         let known = self.chances.entry((buffs, strike, so_far.clone(), is_vexed));
         known.or_insert_with(|| Rc::new(chances(&self.build.buffed(buffs), strike, so_far, is_vexed))).clone()
     }
@@ -96,7 +96,7 @@ impl<'a> StrikeCache<'a> {
             return Ok(known.clone());
         }
         let odds = dealt(self.build, &key.0, slices, self.work)?;
-        self.hold.grow(odds.bytes())?;
+        self.reservation.grow(odds.bytes())?;
         Ok(self.dealt.entry(key).or_insert(Rc::new(odds)).clone())
     }
 
@@ -107,7 +107,7 @@ impl<'a> StrikeCache<'a> {
         }
         let (build, work, strike) =
             (self.build, self.work, Strike { attack: hit.attack, role: Role::OtherTarget });
-        let degrees = &self.chances(buffs, strike, &SoFar::default(), false).degrees;
+        let degrees = &self.chances(buffs, strike, &TurnState::default(), false).degrees;
         let damage =
             area::damage(build, &hit, degrees, |build, hit| dealt(build, &[hit], false, work), work)?;
         let count = |figure: fn(Degree) -> i64| {

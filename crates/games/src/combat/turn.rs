@@ -43,7 +43,7 @@ pub fn strikes(build: &Build, turn: &[Activity]) -> Vec<Strike> {
 
 /// What has happened this turn. Only what a later attack reads is kept, so that states merge.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct SoFar {
+pub struct TurnState {
     /// The attacks that count towards the penalty.
     pub made: usize,
     /// For each attack with a trait that asks: how often it was made, and whether the last one missed.
@@ -53,7 +53,7 @@ pub struct SoFar {
     pub left_on_target: Conditions,
 }
 
-impl SoFar {
+impl TurnState {
     pub fn swings(&self, attack: usize) -> (u8, bool) {
         self.swings.get(attack).copied().unwrap_or_default()
     }

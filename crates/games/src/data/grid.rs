@@ -1,6 +1,6 @@
 //! The cells that hold something, whatever kind of file they came from.
 
-use oddsmith_core::{Budget, Diagnostic, Hold, Rational, Result};
+use oddsmith_core::{Budget, Diagnostic, Rational, Reservation, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CellType {
@@ -80,12 +80,12 @@ impl Row {
 pub struct Grid {
     pub rows: Vec<Row>,
     pub is_hidden: bool,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl Grid {
     pub fn new(budget: &Budget) -> Self {
-        Self { rows: Vec::new(), is_hidden: false, hold: budget.hold("the table") }
+        Self { rows: Vec::new(), is_hidden: false, reservation: budget.reserve("the table") }
     }
 
     /// Cells come in reading order. A blank one is not kept, so a far cell costs no more than a near one.
@@ -95,7 +95,7 @@ impl Grid {
             return Ok(());
         }
         // The rest is for the cell's row and for what is later made of it.
-        self.hold.grow(2 * text.len() + 200)?;
+        self.reservation.grow(2 * text.len() + 200)?;
         let cell = Cell { column, kind, text };
         match self.rows.last_mut() {
             Some(row) if row.line == line => row.cells.push(cell),

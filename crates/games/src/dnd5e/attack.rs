@@ -3,7 +3,7 @@
 use oddsmith_core::Number;
 
 use crate::combat::build::{Attack, Build, Edge, Save, Trait};
-use crate::combat::turn::{Degree, SoFar, Strike};
+use crate::combat::turn::{Degree, Strike, TurnState};
 use crate::d20;
 
 const POWER_PENALTY: i64 = 5;
@@ -21,7 +21,7 @@ pub fn extra_damage(attack: &Attack) -> i64 {
 }
 
 /// The sources of advantage and disadvantage on a strike.
-pub fn edge(build: &Build, strike: Strike, so_far: &SoFar, is_vexed: bool) -> Edge {
+pub fn edge(build: &Build, strike: Strike, so_far: &TurnState, is_vexed: bool) -> Edge {
     let attack = &build.attacks[strike.attack];
     let (prone, ranged) = (so_far.conditions(build, strike).prone, attack.has(Trait::Ranged));
     let situation =

@@ -2,7 +2,7 @@
 //! population. There is a share for each number of games, rating and state.
 
 use indexmap::IndexSet;
-use oddsmith_core::{Hold, Result};
+use oddsmith_core::{Reservation, Result};
 use oddsmith_engine::Work;
 
 use super::play::{GameResult, Play, Player};
@@ -117,8 +117,14 @@ impl<'a> MeanField<'a> {
     }
 
     /// A class for each number of games that has players, where `weights` are f(1) to f(N). All start as `start`.
-    pub fn classes(&self, weights: &[f64], start: &ByRating, work: &Work) -> Result<(Vec<Class>, Hold)> {
-        let (all, mut memory) = (weights.iter().sum::<f64>(), work.budget.hold("the players of each rating"));
+    pub fn classes(
+        &self,
+        weights: &[f64],
+        start: &ByRating,
+        work: &Work,
+    ) -> Result<(Vec<Class>, Reservation)> {
+        let (all, mut memory) =
+            (weights.iter().sum::<f64>(), work.budget.reserve("the players of each rating"));
         let (mut played, mut rest) = (Vec::new(), weights);
         while !rest.is_empty() {
             let first = weights.len() - rest.len() + 1;

@@ -125,7 +125,7 @@ fn follow<W: Amount>(
         Followed { asked: vec![Vec::new(); games.len()], spaced: Vec::new() },
     );
     let (mut weighted, mut players) = (vec![W::ZERO; shares.len()], W::ZERO);
-    let mut hold = work.budget.hold("the standings");
+    let mut reservation = work.budget.reserve("the standings");
     for played in 0..=most {
         if played > 0 {
             shares = steps.advance(&shares);
@@ -146,7 +146,7 @@ fn follow<W: Amount>(
                 by_spot(ladder, steps, &shares, &W::ONE)
             };
             let kept = games.len() * (64 + 10 * shares[shares.len() / 2].words()) + MOST_ROWS * 8;
-            hold.set(standing.len() * kept + 30 * shares.iter().map(W::words).sum::<usize>())?;
+            reservation.set(standing.len() * kept + 30 * shares.iter().map(W::words).sum::<usize>())?;
             if is_spaced {
                 let rough = Vec::from_iter(standing.iter().map(|share| share.to_ball().to_f64()));
                 followed.spaced.push((played, ladder.by_position(&rough)));

@@ -3,7 +3,7 @@
 use oddsmith_core::Number;
 
 use crate::combat::build::{Attack, Build, Conditions, Edge, Modifier, ModifierKind, Trait};
-use crate::combat::turn::{Degree, Role, SoFar, Strike};
+use crate::combat::turn::{Degree, Role, Strike, TurnState};
 use crate::d20;
 
 /// What the first, the second and each later attack of a turn add.
@@ -35,7 +35,7 @@ fn penalty(build: &Build, attack: &Attack, made: usize) -> i64 {
 }
 
 /// All that is added to the d20.
-pub fn bonus(build: &Build, strike: Strike, so_far: &SoFar) -> i64 {
+pub fn bonus(build: &Build, strike: Strike, so_far: &TurnState) -> i64 {
     let attack = &build.attacks[strike.attack];
     let is_agile = attack.has(Trait::Agile);
     let slice = if strike.role == (Role::Second { slices: true }) && !is_agile { -2 } else { 0 };
@@ -57,7 +57,7 @@ pub fn armour(build: &Build, conditions: Conditions) -> i64 {
 }
 
 /// The circumstance bonus to damage from `forceful` or `twin`.
-pub fn extra_damage(build: &Build, strike: Strike, so_far: &SoFar) -> i64 {
+pub fn extra_damage(build: &Build, strike: Strike, so_far: &TurnState) -> i64 {
     let attack = &build.attacks[strike.attack];
     let forceful = if attack.has(Trait::Forceful) { so_far.swings(strike.attack).0 } else { 0 };
     let is_its_twin = |other: usize| {
@@ -69,7 +69,7 @@ pub fn extra_damage(build: &Build, strike: Strike, so_far: &SoFar) -> i64 {
 }
 
 /// The chance of each [`Degree`].
-pub fn degrees(build: &Build, strike: Strike, so_far: &SoFar) -> [Number; 4] {
+pub fn degrees(build: &Build, strike: Strike, so_far: &TurnState) -> [Number; 4] {
     let (attack, conditions) = (&build.attacks[strike.attack], so_far.conditions(build, strike));
     let mut chances = Degree::ALL.map(|_| Number::ZERO);
     if let Some(save) = &attack.save {

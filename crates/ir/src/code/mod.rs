@@ -1,6 +1,6 @@
 //! The register form that programs are lowered to: routines of blocks, in the order of the text.
 
-mod advice;
+mod policy;
 mod print;
 
 use std::sync::Arc;
@@ -8,11 +8,20 @@ use std::sync::Arc;
 use oddsmith_core::notation::{Comparison, Modifier};
 use oddsmith_core::{Interval, List, Rational, Span, Value};
 
-pub use advice::{Advice, Observation, Situation};
+pub use policy::{Choice, Observation, PolicyTable};
 
-pub type Reg = u32;
+oddsmith_core::id! {
+    /// A register of a routine.
+    Reg
+}
+
+oddsmith_core::id! {
+    /// A routine of a program, other than the main one.
+    RoutineId
+}
+
+/// A position in [`Routine::blocks`]. They are in the order of the text, so a loop is a range of them.
 pub type BlockId = usize;
-pub type RoutineId = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
@@ -302,13 +311,13 @@ pub enum Action {
         matters: Interval,
     },
     /// Adds `factor` times an amount to a counter.
-    Gain {
+    Reward {
         counter: usize,
         amount: Operand,
         factor: Rational,
     },
     /// Adds multiples of a roll to counters, and does nothing else with it.
-    GainRoll {
+    RewardRoll {
         roll: Box<Roll>,
         shares: Vec<(usize, Rational)>,
         range: Interval,
@@ -339,7 +348,7 @@ pub enum Action {
 pub enum Cut {
     Inner,
     Loop,
-    Pause,
+    Barrier,
     /// Only runs from the same state can meet here, so they are merged within the step.
     Local,
     /// A state only for a step that must not go on to read what it has merely carried so far.
@@ -390,8 +399,8 @@ impl Instr {
         }
         match &mut self.action {
             Action::Compute { args, .. } | Action::Keep(args) => operands(args, rename),
-            Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => parts(roll, rename),
-            Action::Gain { amount, .. } => operands([amount], rename),
+            Action::Roll { roll, .. } | Action::RewardRoll { roll, .. } => parts(roll, rename),
+            Action::Reward { amount, .. } => operands([amount], rename),
             Action::Choose { options, shown, policy, .. } => {
                 operands(shown.iter_mut().chain([options]), rename);
                 policy
@@ -416,8 +425,8 @@ impl Instr {
         let mut visit = |operand: &Operand| operand.reg().into_iter().for_each(&mut visit);
         match &self.action {
             Action::Compute { args, .. } | Action::Keep(args) => args.iter().for_each(visit),
-            Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => roll.each_arg(&mut visit),
-            Action::Gain { amount, .. } => visit(amount),
+            Action::Roll { roll, .. } | Action::RewardRoll { roll, .. } => roll.each_arg(&mut visit),
+            Action::Reward { amount, .. } => visit(amount),
             Action::Choose { options, shown, policy, .. } => {
                 shown.iter().chain([options]).for_each(&mut visit);
                 policy.iter().flat_map(|policy| &policy.seen).for_each(|&(reg, _)| visit(&Operand::Reg(reg)));
@@ -553,7 +562,7 @@ impl Routine {
 
     pub fn add_register(&mut self, span: Span) -> Reg {
         self.registers.push(Register { name: None, origin: Origin { span, part: Part::Value } });
-        self.registers.len() as Reg - 1
+        Reg::new(self.registers.len() - 1)
     }
 
     /// How often each register is written, a parameter counting once.
@@ -562,7 +571,7 @@ impl Routine {
         self.instrs()
             .filter_map(Instr::target)
             .chain(self.parameters.iter().copied())
-            .for_each(|reg| writes[reg as usize] += 1);
+            .for_each(|reg| writes[reg] += 1);
         writes
     }
 
@@ -571,9 +580,9 @@ impl Routine {
         let mut reads = vec![Vec::new(); self.registers.len()];
         for (id, block) in self.blocks.iter().enumerate() {
             for (at, instr) in block.code.iter().enumerate() {
-                instr.each_read(|reg| reads[reg as usize].push((id, at)));
+                instr.each_read(|reg| reads[reg].push((id, at)));
             }
-            block.exit.reads().into_iter().for_each(|reg| reads[reg as usize].push((id, block.code.len())));
+            block.exit.reads().into_iter().for_each(|reg| reads[reg].push((id, block.code.len())));
         }
         reads
     }

@@ -33,7 +33,7 @@ fn listed(items: impl Iterator<Item = String>) -> String {
 
 impl Routine {
     fn register(&self, reg: Reg) -> String {
-        format!("{}%{reg}", self.registers[reg as usize].name.as_deref().unwrap_or_default().escape_debug())
+        format!("{}%{reg:?}", self.registers[reg].name.as_deref().unwrap_or_default().escape_debug())
     }
 
     fn operand(&self, operand: &Operand) -> String {
@@ -66,10 +66,10 @@ impl Routine {
                 format!("{} = {op:?}({})", self.register(*to), self.operands(args))
             }
             Action::Roll { to, roll, .. } => format!("{} = roll {}", self.register(*to), self.roll(roll)),
-            Action::Gain { counter, amount, factor } => {
+            Action::Reward { counter, amount, factor } => {
                 format!("reward{counter} += {factor} * {}", self.operand(amount))
             }
-            Action::GainRoll { roll, shares, .. } => {
+            Action::RewardRoll { roll, shares, .. } => {
                 let rewards =
                     listed(shares.iter().map(|(counter, factor)| format!("reward{counter} += {factor} * x")));
                 format!("{rewards} where x = roll {}", self.roll(roll))

@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
         };
         let (at, after) = (self.build.compute(op, args, span), self.build.label());
         for (at, label) in self.build.switch(at, length).into_iter().enumerate() {
-            self.hold.grow(400)?;
+            self.reservation.grow(400)?;
             self.build.place(label);
             self.doubtfully(|this| visit(this, at))?;
             self.build.jump(after);
@@ -135,9 +135,6 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         match (self.build.aggregates.cells.get(&cell).cloned(), indices) {
             (Some((shape, cells)), [index, rest @ ..]) => {
-                let variable = self.build.routine.registers[cell as usize].origin.span;
-                let is_optional = !self.build.aggregates.with_records.contains(&variable);
-                self.build.aggregates.switched.extend(index.reg().filter(|_| is_optional).map(|_| variable));
                 self.at_position((&shape, cells.len()), index, span, &mut |this, at| {
                     this.at_cell(cells[at], rest, span, visit)
                 })
@@ -168,8 +165,7 @@ impl<'a> Lowering<'a> {
         else {
             return Ok(None);
         };
-        let (indices, owner) =
-            (self.values(indices)?, self.build.routine.registers[variable as usize].origin.span);
+        let (indices, owner) = (self.values(indices)?, self.build.routine.registers[variable].origin.span);
         let (result, doubt, mut only) = (self.build.routine.add_register(span), self.frame.doubt, None);
         self.at_cell(variable, &indices, span, &mut |this, (cell, rest)| {
             let value = this.contents(cell, Some(owner), span)?;
@@ -190,7 +186,7 @@ impl<'a> Lowering<'a> {
         let Some((shape, cells)) = self.build.aggregates.cells.get(&cell).cloned() else {
             return Ok(Operand::Reg(cell));
         };
-        self.hold.grow(400 * cells.len())?;
+        self.reservation.grow(400 * cells.len())?;
         let items =
             cells.into_iter().map(|cell| self.contents(cell, owner, span)).collect::<Result<Vec<_>>>()?;
         let is_plain_list =
@@ -200,15 +196,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn owner(&self, cell: Reg) -> Owner {
-        (
-            self.build.routine.registers[cell as usize].origin.span,
-            self.build.aggregates.fields.get(&cell).cloned(),
-        )
+        (self.build.routine.registers[cell].origin.span, self.build.aggregates.fields.get(&cell).cloned())
     }
 
     /// Gives `cell` a register for each item of `like`, unless it must be whole. Those of a variable are named.
     pub(super) fn split(&mut self, cell: Reg, like: &Operand, name: Option<&str>) {
-        let span = self.build.routine.registers[cell as usize].origin.span;
+        let span = self.build.routine.registers[cell].origin.span;
         let aggregates = &self.build.aggregates;
         let is_worth_it = aggregates.may_split(like, self.splitting);
         let Some((shape, items)) = aggregates
@@ -217,7 +210,6 @@ impl<'a> Lowering<'a> {
         else {
             return;
         };
-        self.build.aggregates.with_records.extend((shape != Op::List).then_some(span));
         let mut cells = Vec::new();
         for (at, item) in items.iter().enumerate() {
             let (part, field) = match &shape {
@@ -226,7 +218,7 @@ impl<'a> Lowering<'a> {
             };
             let (inner, name) =
                 (self.build.routine.add_register(span), name.map(|name| format!("{name}{part}")));
-            self.build.routine.registers[inner as usize].name = name.as_deref().map(Into::into);
+            self.build.routine.registers[inner].name = name.as_deref().map(Into::into);
             self.build.aggregates.leaves.extend(name.is_some().then_some(inner));
             self.build.aggregates.fields.extend(field.map(|field| (inner, field)));
             self.split(inner, item, name.as_deref());

@@ -155,7 +155,7 @@ impl Builder {
 
     /// Says what part of the text at its span a register holds.
     pub fn describe(&mut self, operand: &Operand, part: Part) {
-        operand.reg().into_iter().for_each(|reg| self.routine.registers[reg as usize].origin.part = part);
+        operand.reg().into_iter().for_each(|reg| self.routine.registers[reg].origin.part = part);
     }
 
     pub fn compute(&mut self, op: Op, args: Vec<Operand>, span: Span) -> Reg {
@@ -176,8 +176,7 @@ impl Builder {
     /// Writes `value` to `to`. A value that was just computed for this is computed straight into it.
     pub fn assign(&mut self, to: Reg, value: Operand, span: Span) {
         let is_fresh = |reg: Reg| {
-            reg as usize + 1 == self.routine.registers.len()
-                && self.routine.registers[reg as usize].name.is_none()
+            reg.index() + 1 == self.routine.registers.len() && self.routine.registers[reg].name.is_none()
         };
         let fresh =
             value.reg().filter(|&reg| self.open && is_fresh(reg) && !self.aggregates.is_spread(&value));

@@ -150,7 +150,7 @@ impl<'a> Lowering<'a> {
     /// Whether a function asks several things of a variable's list and of nothing else, so that one look-up is quicker.
     fn sums_up(&self, function: &'a Function, args: &[Operand]) -> bool {
         let ([list], &[Operand::Reg(reg)]) = (&function.parameters[..], args) else { return false };
-        let name = self.build.routine.registers[reg as usize].name.as_deref();
+        let name = self.build.routine.registers[reg].name.as_deref();
         self.frame.scope.is_variable(reg, name) && self.blind_uses(list, &function.body.statements) > 1
     }
 

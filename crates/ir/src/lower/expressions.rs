@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn expression(&mut self, written: &'a Expr, wanted: bool) -> Result<Option<Operand>> {
-        self.hold.grow(200)?;
+        self.reservation.grow(200)?;
         if let Some(known) = self.hoisted.remove(&std::ptr::from_ref(written)) {
             return Ok(Some(known));
         }

@@ -4,7 +4,7 @@ use oddsmith_core::{Result, Span, Value};
 
 use super::pools::uses;
 use super::{Lowering, Meaning, mentioned};
-use crate::code::{Op, Operand};
+use crate::code::{Op, Operand, Reg};
 use oddsmith_syntax::builtins::is_figure;
 use oddsmith_syntax::tree::{Binding, Comprehension, Expr, ExprKind, Operator};
 use oddsmith_syntax::walk::Node;
@@ -144,7 +144,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Records that a list which `op` makes of a hand is one too.
-    pub(super) fn note_hand(&mut self, op: &Op, args: &[Operand], made: u32) {
+    pub(super) fn note_hand(&mut self, op: &Op, args: &[Operand], made: Reg) {
         let least = |at: usize| args.get(at)?.reg().and_then(|reg| self.build.hands.get(&reg).copied());
         let least = match (op, least(0)) {
             (Op::Sorted, least) => least,

@@ -18,7 +18,7 @@ mod statements;
 use std::collections::HashMap;
 use std::mem::{replace, take};
 
-use oddsmith_core::{Budget, Diagnostic, Hold, Result, Settings, Span, Value};
+use oddsmith_core::{Budget, Diagnostic, Reservation, Result, Settings, Span, Value};
 
 use crate::code::{Action, Op, Operand, Output, Reg, Routine, RoutineId};
 use crate::operations::apply;
@@ -38,8 +38,6 @@ pub struct Lowered {
     pub params: Vec<(String, Value)>,
     /// Which output is the objective, and whether it is maximised.
     pub objective: Option<(usize, bool)>,
-    /// Where the variables of `main` are declared that are split at a cost.
-    pub switched: Vec<Span>,
 }
 
 /// The value of a routine's last output, if every run gives the same. Running comes after lowering, so it is passed in.
@@ -47,18 +45,16 @@ pub type Evaluate<'a> = &'a dyn Fn(Routine, &[Routine]) -> Result<Option<Value>>
 
 /// What a program is lowered for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum Mode {
     /// Functions with loops are solved on their own. That fails with `Code::NoBound` unless they are finite.
     LoopsApart,
     Solved,
     Sampled,
 }
 
-/// The variables that are declared at `whole` are not split.
 pub fn lower(
     program: &Program,
-    manner: Manner,
-    whole: &[Span],
+    mode: Mode,
     settings: Settings,
     budget: &Budget,
     evaluate: Evaluate,
@@ -66,27 +62,26 @@ pub fn lower(
     const MOST_ATTEMPTS: usize = 24;
     // A table or a working shows a list as one variable.
     let lists = !settings.strategy && !settings.explain;
-    let mut splitting =
-        Splitting { lists, records: true, whole: whole.iter().map(|&span| (span, None)).collect() };
+    let mut splitting = Splitting { lists, records: true, ..Splitting::default() };
     for _ in 0..MOST_ATTEMPTS {
         let known = splitting.whole.len();
-        let lowered = attempt(program, manner, settings, budget, evaluate, &mut splitting);
+        let lowered = attempt(program, mode, settings, budget, evaluate, &mut splitting);
         if splitting.whole.len() == known {
             return lowered;
         }
     }
-    attempt(program, manner, settings, budget, evaluate, &mut Splitting::default())
+    attempt(program, mode, settings, budget, evaluate, &mut Splitting::default())
 }
 
 fn attempt(
     program: &Program,
-    manner: Manner,
+    mode: Mode,
     settings: Settings,
     budget: &Budget,
     evaluate: Evaluate,
     splitting: &mut Splitting,
 ) -> Result<Lowered> {
-    let mut functions = Functions::of(program, manner == Manner::LoopsApart);
+    let mut functions = Functions::of(program, mode == Mode::LoopsApart);
     let chooses = functions.of_nodes(program.tree.statements.iter().map(Node::Statement)).chooses;
     let mut lowering = Lowering {
         program,
@@ -94,9 +89,9 @@ fn attempt(
         evaluate,
         functions,
         splitting,
-        chooses: chooses || manner == Manner::Sampled,
+        chooses: chooses || mode == Mode::Sampled,
         inverts_loops: chooses && !settings.explain,
-        is_sampled: manner == Manner::Sampled,
+        is_sampled: mode == Mode::Sampled,
         walks_plainly: false,
         depth: 0,
         unfinished: 0,
@@ -107,7 +102,7 @@ fn attempt(
         routines: Vec::new(),
         build: Builder::new(),
         frame: Frame::default(),
-        hold: budget.hold("this program, with its functions and outputs written out,"),
+        reservation: budget.reserve("this program, with its functions and outputs written out,"),
     };
     lowering.evaluate_constants()?;
     lowering.block(&program.tree, false)?;
@@ -118,9 +113,8 @@ fn attempt(
         _ => None,
     });
     let params = params.collect();
-    let switched = lowering.build.aggregates.switched.iter().copied().collect();
     let main = lowering.finish(Builder::new());
-    Ok(Lowered { params, main, routines: lowering.routines, objective: lowering.objective, switched })
+    Ok(Lowered { params, main, routines: lowering.routines, objective: lowering.objective })
 }
 
 struct Lowering<'a> {
@@ -149,7 +143,7 @@ struct Lowering<'a> {
     routines: Vec<Routine>,
     build: Builder,
     frame: Frame<'a>,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 /// What belongs to the body of one function, or to the top level.
@@ -234,7 +228,7 @@ impl<'a> Lowering<'a> {
         if let Some(values) = args.iter().map(|arg| arg.constant().cloned()).collect::<Option<Vec<_>>>()
             && let Ok(value) = apply(&op, &values, self.budget)
         {
-            self.hold.grow(if op == Op::Index {
+            self.reservation.grow(if op == Op::Index {
                 0
             } else {
                 value.bytes().saturating_sub(values.iter().map(Value::bytes).sum())
@@ -244,7 +238,7 @@ impl<'a> Lowering<'a> {
         if let Some(known) = self.on_items(&op, &args, span)? {
             return Ok(known);
         }
-        self.note_hand(&op, &args, self.build.routine.registers.len() as Reg);
+        self.note_hand(&op, &args, Reg::new(self.build.routine.registers.len()));
         Ok(Operand::Reg(self.build.compute(op, args, span)))
     }
 
@@ -263,7 +257,7 @@ impl<'a> Lowering<'a> {
                     || self
                         .frame
                         .scope
-                        .is_variable(reg, self.build.routine.registers[reg as usize].name.as_deref()) =>
+                        .is_variable(reg, self.build.routine.registers[reg].name.as_deref()) =>
             {
                 Operand::Reg(self.build.compute(Op::Copy, vec![operand], span))
             }
@@ -291,7 +285,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn name_register(&mut self, reg: Reg, name: &Name) {
-        self.build.routine.registers[reg as usize].name.get_or_insert_with(|| name.text.as_str().into());
+        self.build.routine.registers[reg].name.get_or_insert_with(|| name.text.as_str().into());
     }
 
     fn read(&mut self, name: &Name) -> Result<Operand> {
@@ -299,7 +293,7 @@ impl<'a> Lowering<'a> {
             Some(Meaning::Fixed(operand)) => Ok(operand.clone()),
             Some(Meaning::Variable { known: Some(value), .. }) => Ok(Operand::Const(value.clone())),
             Some(&Meaning::Variable { reg, .. }) => {
-                self.contents(reg, Some(self.build.routine.registers[reg as usize].origin.span), name.span)
+                self.contents(reg, Some(self.build.routine.registers[reg].origin.span), name.span)
             }
             Some(Meaning::Pool(pool)) => Ok(self.build.roll(pool.clone())),
             None => match self.constants.get(name.text.as_str()) {
@@ -349,7 +343,7 @@ impl<'a> Lowering<'a> {
         self.frame = outer.1;
         let routine = self.finish(outer.0);
         self.routines.push(Routine { random, ..routine });
-        Ok(self.routines.len() - 1)
+        Ok(RoutineId::new(self.routines.len() - 1))
     }
 
     fn parameter(&mut self, span: Span) -> Operand {

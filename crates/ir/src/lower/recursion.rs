@@ -38,7 +38,7 @@ impl<'a> Lowering<'a> {
         let slots = Vec::from_iter((0..=most).map(|_| self.build.routine.add_register(span)));
         for ((&slot, name), like) in slots[1..].iter().zip(&function.parameters).zip(&args) {
             self.name_register(slot, name);
-            self.build.routine.registers[slot as usize].origin.span = name.span;
+            self.build.routine.registers[slot].origin.span = name.span;
             self.split(slot, like, Some(&name.text));
         }
         let totals = [(); 2].map(|()| self.build.compute(Op::Copy, vec![Operand::whole(0)], span));
@@ -66,8 +66,7 @@ impl<'a> Lowering<'a> {
 
     fn turn(&mut self, function: &'a Function, slots: &[Reg], span: Span) -> Result<()> {
         for (name, &slot) in function.parameters.iter().zip(slots) {
-            let value =
-                self.contents(slot, Some(self.build.routine.registers[slot as usize].origin.span), span)?;
+            let value = self.contents(slot, Some(self.build.routine.registers[slot].origin.span), span)?;
             // As a variable it is a copy, which the arguments of the next call leave as it is.
             self.declare(name, value, !self.build.aggregates.is_split(slot));
         }
@@ -153,7 +152,7 @@ impl<'a> Lowering<'a> {
 
     /// The routine of a function that calls itself. It has its number before it is lowered.
     pub(super) fn recursive(&mut self, function: &'a Function, random: bool) -> Result<RoutineId> {
-        let id = self.routines.len();
+        let id = RoutineId::new(self.routines.len());
         self.routines.push(Routine::default());
         self.solved_apart.insert(&function.name.text, id);
         self.unfinished += 1;

@@ -59,7 +59,7 @@ impl<'a> Lowering<'a> {
         wanted: bool,
     ) -> Result<Option<Operand>> {
         let span = statement.span;
-        self.hold.grow(200)?;
+        self.reservation.grow(200)?;
         if self.before_call(statement)? {
             return Ok(None);
         }
@@ -188,7 +188,7 @@ impl<'a> Lowering<'a> {
         match self.frame.scope.get(&name.text) {
             Some(&Meaning::Variable { reg, .. }) if self.build.aggregates.is_split(reg) && !is_whole => {
                 self.frame.scope.forget(&name.text);
-                let owner = Some(self.build.routine.registers[reg as usize].origin.span);
+                let owner = Some(self.build.routine.registers[reg].origin.span);
                 self.at_cell(reg, &indices, span, &mut |this, (cell, rest)| {
                     let old = this.contents(cell, owner, span)?;
                     let new = this.changed(old, rest, operator, value.clone(), span)?;
@@ -260,7 +260,7 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
-        self.hold.grow(1000 + name.len())?;
+        self.reservation.grow(1000 + name.len())?;
         let (value, counts) = match &output.given {
             None => (self.value(&output.value)?, Operand::Const(true.into())),
             Some(given) => {

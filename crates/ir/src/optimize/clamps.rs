@@ -7,25 +7,25 @@ use std::collections::BTreeMap;
 use oddsmith_core::notation::Comparison;
 use oddsmith_core::{Interval, Rational, Value};
 
-use super::draft::Draft;
 use super::facts::{NUMBER, NUMERIC};
+use super::ir::Ir;
 use crate::code::{Action, BlockId, Instr, Op, Operand, Reg};
 
 /// The live registers, each with the bounds that it may be clamped to.
 pub type Live = BTreeMap<Reg, Interval>;
 
 /// What is live at the start of each block.
-pub fn live_at_entries(draft: &Draft) -> Vec<Live> {
-    let blocks = &draft.routine.blocks;
+pub fn live_at_entries(ir: &Ir) -> Vec<Live> {
+    let blocks = &ir.routine.blocks;
     let mut entries = vec![Live::new(); blocks.len()];
     let mut changes = vec![0; blocks.len()];
     let mut is_head = vec![false; blocks.len()];
-    draft.routine.loops.iter().for_each(|the_loop| is_head[the_loop.head] = true);
+    ir.routine.loops.iter().for_each(|the_loop| is_head[the_loop.head] = true);
     loop {
         let mut changed = false;
         for id in (0..blocks.len()).rev() {
-            let mut live = live_at_exit(draft, id, &entries);
-            blocks[id].code.iter().rev().for_each(|instr| step_back(draft, instr, &mut live));
+            let mut live = live_at_exit(ir, id, &entries);
+            blocks[id].code.iter().rev().for_each(|instr| step_back(ir, instr, &mut live));
             if is_head[id] {
                 for (reg, before) in &entries[id] {
                     let now = live.entry(*reg).or_insert_with(|| before.clone());
@@ -48,8 +48,8 @@ pub fn live_at_entries(draft: &Draft) -> Vec<Live> {
     }
 }
 
-pub fn live_at_exit(draft: &Draft, id: BlockId, entries: &[Live]) -> Live {
-    let (exit, mut live) = (&draft.routine.blocks[id].exit, Live::new());
+pub fn live_at_exit(ir: &Ir, id: BlockId, entries: &[Live]) -> Live {
+    let (exit, mut live) = (&ir.routine.blocks[id].exit, Live::new());
     for (reg, bounds) in exit.targets().iter().flat_map(|&to| &entries[to]) {
         include(&mut live, *reg, bounds.clone());
     }
@@ -61,14 +61,14 @@ fn include(live: &mut Live, reg: Reg, bounds: Interval) {
     live.entry(reg).and_modify(|known| *known = known.hull(&bounds)).or_insert(bounds);
 }
 
-pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
+pub fn step_back(ir: &Ir, instr: &Instr, live: &mut Live) {
     let matters = match instr.target().map(|to| live.remove(&to)) {
         // Within a loop, what reads this may just not have been seen yet.
         Some(None) if instr.is_checked() => return,
         matters => matters.flatten().unwrap_or(Interval::ALL),
     };
     let mut read = |reg: Reg, bounds: Option<Interval>| {
-        let fact = &draft.facts.0[reg as usize];
+        let fact = &ir.facts.0[reg];
         let bounds = bounds.filter(|_| fact.is(NUMBER) && instr.is_checked()).unwrap_or(Interval::ALL);
         // A clamped value must stay within what is known of it, since the other operand's bounds rest on that.
         // Whole bounds keep whole numbers whole.
@@ -79,7 +79,7 @@ pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
     match &instr.action {
         Action::Compute { op, args, .. } => {
             for (at, reg) in args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.reg()?))) {
-                read(reg, bounds(draft, op, args, at, &matters));
+                read(reg, bounds(ir, op, args, at, &matters));
             }
         }
         Action::Choose { options, policy: Some(policy), .. } => {
@@ -91,11 +91,10 @@ pub fn step_back(draft: &Draft, instr: &Instr, live: &mut Live) {
 }
 
 /// The bounds outside which argument `at` cannot change the result clamped to `matters`.
-fn bounds(draft: &Draft, op: &Op, args: &[Operand], at: usize, matters: &Interval) -> Option<Interval> {
+fn bounds(ir: &Ir, op: &Op, args: &[Operand], at: usize, matters: &Interval) -> Option<Interval> {
     let other = args.get(1 - at.min(1));
-    let range = |operand: &Operand| {
-        Some(draft.facts.of(operand)).filter(|fact| fact.is(NUMERIC)).map(|fact| fact.range)
-    };
+    let range =
+        |operand: &Operand| Some(ir.facts.of(operand)).filter(|fact| fact.is(NUMERIC)).map(|fact| fact.range);
     let margin = Interval::new(-1, 1);
     let around = |values: &mut dyn Iterator<Item = &Value>| {
         let points =
@@ -133,8 +132,8 @@ fn bounds(draft: &Draft, op: &Op, args: &[Operand], at: usize, matters: &Interva
 }
 
 /// The bounds without the ends that the register never passes.
-pub fn effective(draft: &Draft, reg: Reg, bounds: &Interval) -> Interval {
-    let range = &draft.facts.0[reg as usize].range;
+pub fn effective(ir: &Ir, reg: Reg, bounds: &Interval) -> Interval {
+    let range = &ir.facts.0[reg].range;
     Interval {
         low: bounds.low.clone().filter(|low| range.low.as_ref().is_none_or(|least| least < low)),
         high: bounds.high.clone().filter(|high| range.high.as_ref().is_none_or(|most| most > high)),

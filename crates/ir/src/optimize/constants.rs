@@ -14,15 +14,15 @@ enum Known {
 
 pub fn propagate_constants(routine: &mut Routine) {
     let mut known = vec![Known::Unwritten; routine.registers.len()];
-    routine.parameters.iter().for_each(|&reg| known[reg as usize] = Known::Varies);
+    routine.parameters.iter().for_each(|&reg| known[reg] = Known::Varies);
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for instr in routine.instrs() {
-            let Some(to) = instr.target().map(|to| to as usize) else { continue };
+            let Some(to) = instr.target().map(|to| to.index()) else { continue };
             let written = match &instr.action {
                 Action::Compute { op: Op::Copy, args, .. } => match &args[0] {
                     Operand::Const(value) => Known::Constant(value.clone()),
-                    Operand::Reg(from) => known[*from as usize].clone(),
+                    Operand::Reg(from) => known[*from].clone(),
                 },
                 _ => Known::Varies,
             };
@@ -33,7 +33,7 @@ pub fn propagate_constants(routine: &mut Routine) {
         }
     }
     let replace = |operand: &mut Operand| {
-        if let Some(Known::Constant(value)) = operand.reg().map(|reg| &known[reg as usize]) {
+        if let Some(Known::Constant(value)) = operand.reg().map(|reg| &known[reg]) {
             *operand = Operand::Const(value.clone());
         }
     };

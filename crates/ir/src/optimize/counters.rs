@@ -2,14 +2,14 @@
 //!
 //! Going backwards from a numeric output, its value is a linear form in the registers. A sum or a constant factor
 //! rewrites the form and disappears; a register that the state needs anyway, or that comes from anything else, leaves
-//! the form as a gain. Where two ways on give a register different factors, the state needs it.
+//! the form as a reward. Where two ways on give a register different factors, the state needs it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use oddsmith_core::{Rational, Span};
 
-use super::draft::Draft;
 use super::facts::NUMERIC;
+use super::ir::Ir;
 use crate::code::{Action, BlockId, Instr, Op, Operand, Reg, Safety};
 
 type Form = BTreeMap<Reg, Rational>;
@@ -23,11 +23,11 @@ struct Demand {
 }
 
 impl Demand {
-    /// Makes a register needed. `code`, which is being built backwards, gets the gains that this takes.
+    /// Makes a register needed. `code`, which is being built backwards, gets the rewards that this takes.
     fn need(&mut self, reg: Reg, code: &mut Vec<Instr>) {
         if self.needed.insert(reg) {
             for (counter, factor) in self.take(reg) {
-                code.push(gain(counter, Operand::Reg(reg), factor));
+                code.push(reward(counter, Operand::Reg(reg), factor));
             }
         }
     }
@@ -40,7 +40,7 @@ impl Demand {
         let form = self.forms.entry(counter).or_default();
         match amount.reg().filter(|reg| !self.needed.contains(reg)) {
             None if factor.is_zero() || amount.number().is_some_and(|amount| amount.is_zero()) => {}
-            None => code.push(gain(counter, amount.clone(), factor)),
+            None => code.push(reward(counter, amount.clone(), factor)),
             Some(reg) => match &form.remove(&reg).unwrap_or(Rational::ZERO) + &factor {
                 sum if sum.is_zero() => {}
                 sum => _ = form.insert(reg, sum),
@@ -49,15 +49,18 @@ impl Demand {
     }
 }
 
-fn gain(counter: usize, amount: Operand, factor: Rational) -> Instr {
-    Instr { safety: Safety::Proven, ..Instr::new(Action::Gain { counter, amount, factor }, Span::default()) }
+fn reward(counter: usize, amount: Operand, factor: Rational) -> Instr {
+    Instr {
+        safety: Safety::Proven,
+        ..Instr::new(Action::Reward { counter, amount, factor }, Span::default())
+    }
 }
 
 /// `is_counter` says which outputs are counters; each has its output's number.
-pub fn take_out_counters(draft: &mut Draft, is_counter: &[bool]) {
-    let blocks = draft.routine.blocks.len();
+pub fn take_out_counters(ir: &mut Ir, is_counter: &[bool]) {
+    let blocks = ir.routine.blocks.len();
     let heads: BTreeMap<BlockId, BlockId> =
-        draft.routine.loops.iter().map(|the_loop| (the_loop.after, the_loop.head)).collect();
+        ir.routine.loops.iter().map(|the_loop| (the_loop.after, the_loop.head)).collect();
     let mut entries = vec![Demand::default(); blocks];
     // Once a register is needed at the end of a block it stays so, which makes the iteration settle.
     let mut needed_after = vec![BTreeSet::new(); blocks];
@@ -65,7 +68,7 @@ pub fn take_out_counters(draft: &mut Draft, is_counter: &[bool]) {
         let mut changed = false;
         let mut codes: Vec<Vec<Instr>> = vec![Vec::new(); blocks];
         for id in (0..blocks).rev() {
-            let block = &draft.routine.blocks[id];
+            let block = &ir.routine.blocks[id];
             needed_after[id].extend(block.exit.reads());
             let mut demand = meet(block.exit.targets(), &entries, &mut needed_after[id], &mut codes);
             let mut code = Vec::new();
@@ -73,8 +76,8 @@ pub fn take_out_counters(draft: &mut Draft, is_counter: &[bool]) {
                 .code
                 .iter()
                 .rev()
-                .for_each(|instr| step_back(draft, instr, &mut demand, is_counter, &mut code));
-            // What a loop needs anyway is gained after it, so that the loop itself has no gains to carry.
+                .for_each(|instr| step_back(ir, instr, &mut demand, is_counter, &mut code));
+            // What a loop needs anyway is gained after it, so that the loop itself has no rewards to carry.
             if let Some(&head) = heads.get(&id) {
                 let in_forms = |reg: &&Reg| demand.forms.values().any(|form| form.contains_key(reg));
                 let kept: Vec<Reg> = entries[head].needed.iter().filter(in_forms).copied().collect();
@@ -84,8 +87,7 @@ pub fn take_out_counters(draft: &mut Draft, is_counter: &[bool]) {
             (entries[id], codes[id]) = (demand, code);
         }
         if !changed {
-            draft
-                .routine
+            ir.routine
                 .blocks
                 .iter_mut()
                 .zip(codes)
@@ -95,7 +97,7 @@ pub fn take_out_counters(draft: &mut Draft, is_counter: &[bool]) {
     }
 }
 
-/// The demand before a branch. The gains that the ways on differ by go to the start of each.
+/// The demand before a branch. The rewards that the ways on differ by go to the start of each.
 fn meet(
     targets: &[BlockId],
     entries: &[Demand],
@@ -113,14 +115,14 @@ fn meet(
     for &to in targets {
         for (&counter, form) in &entries[to].forms {
             let gained = form.iter().filter(|(reg, _)| needed.contains(reg));
-            codes[to].extend(gained.map(|(&reg, factor)| gain(counter, Operand::Reg(reg), factor.clone())));
+            codes[to].extend(gained.map(|(&reg, factor)| reward(counter, Operand::Reg(reg), factor.clone())));
         }
     }
     forms.values_mut().for_each(|form| form.retain(|reg, _| !needed.contains(reg)));
     Demand { needed: needed.clone(), forms }
 }
 
-fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bool], code: &mut Vec<Instr>) {
+fn step_back(ir: &Ir, instr: &Instr, demand: &mut Demand, is_counter: &[bool], code: &mut Vec<Instr>) {
     let mut kept = instr.clone();
     match (&mut kept.action, instr.target()) {
         (Action::Skip(output, value), _) => {
@@ -137,7 +139,7 @@ fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bo
         }
         (action, Some(to)) if !demand.needed.remove(&to) => {
             let shares = demand.take(to);
-            match (action, linear_terms(draft, instr)) {
+            match (action, linear_terms(ir, instr)) {
                 _ if shares.is_empty() && instr.is_checked() => return,
                 _ if shares.is_empty() => {}
                 (_, Some(terms)) => {
@@ -149,14 +151,14 @@ fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bo
                     return;
                 }
                 (Action::Roll { roll, .. }, _) if !instr.is_weighted() => {
-                    kept.action = Action::GainRoll {
+                    kept.action = Action::RewardRoll {
                         roll: roll.clone(),
                         shares,
-                        range: draft.facts.0[to as usize].range.clone(),
+                        range: ir.facts.0[to].range.clone(),
                     };
                 }
                 _ => code.extend(
-                    shares.into_iter().map(|(counter, factor)| gain(counter, Operand::Reg(to), factor)),
+                    shares.into_iter().map(|(counter, factor)| reward(counter, Operand::Reg(to), factor)),
                 ),
             }
         }
@@ -169,7 +171,7 @@ fn step_back(draft: &Draft, instr: &Instr, demand: &mut Demand, is_counter: &[bo
 }
 
 /// The instruction as a sum of operands with constant factors, if it is one.
-fn linear_terms<'i>(draft: &Draft, instr: &'i Instr) -> Option<Vec<(&'i Operand, Rational)>> {
+fn linear_terms<'i>(ir: &Ir, instr: &'i Instr) -> Option<Vec<(&'i Operand, Rational)>> {
     let Action::Compute { op, args, .. } = &instr.action else { return None };
     let (plus, minus) = (Rational::ONE, Rational::from(-1));
     let terms = match (op, &args[..]) {
@@ -181,5 +183,5 @@ fn linear_terms<'i>(draft: &Draft, instr: &'i Instr) -> Option<Vec<(&'i Operand,
         (Op::Divide, [a, b]) => vec![(a, plus.checked_div(&b.number()?)?)],
         _ => return None,
     };
-    args.iter().all(|arg| draft.facts.of(arg).is(NUMERIC)).then_some(terms)
+    args.iter().all(|arg| ir.facts.of(arg).is(NUMERIC)).then_some(terms)
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use oddsmith_core::Span;
 
-use super::draft::Draft;
 use super::facts::BOOLEAN;
 use super::inference::Inference;
+use super::ir::Ir;
 use crate::code::{Action, Cut, Instr, Loop, Reg};
 
 /// A roll gets a state before it once this many ways lead to it, so that they merge and do not multiply.
@@ -22,8 +22,8 @@ struct Since {
 
 const FRESH: Since = Since { ways: 1, rolls: 0 };
 
-pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
-    let routine = &draft.routine;
+pub fn place_cuts(ir: &mut Ir, inference: &Inference) {
+    let routine = &ir.routine;
     let is_random =
         |instr: &Instr| matches!(&instr.action, Action::Roll { roll, .. } if inference.is_random(roll));
     let mut first: Vec<Option<Cut>> = vec![None; routine.blocks.len()];
@@ -34,14 +34,14 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
     let mut eventful = vec![0];
     for block in &routine.blocks {
         let any = block.code.iter().any(|instr| {
-            is_random(instr) || matches!(instr.action, Action::GainRoll { .. } | Action::Gain { .. })
+            is_random(instr) || matches!(instr.action, Action::RewardRoll { .. } | Action::Reward { .. })
         });
         eventful.push(eventful[eventful.len() - 1] + usize::from(any));
     }
     for the_loop in &routine.loops {
         let mut outer = std::iter::successors(the_loop.outer, |&outer| routine.loops[outer].outer);
         let cut =
-            if outer.any(|outer| routine.loops[outer].latch.is_none()) { Cut::Inner } else { Cut::Pause };
+            if outer.any(|outer| routine.loops[outer].latch.is_none()) { Cut::Inner } else { Cut::Barrier };
         match *the_loop {
             Loop { latch: Some(latch), head, after, appends: true, .. }
                 if eventful[after] > eventful[head] && !chooses =>
@@ -53,8 +53,8 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
             }
             Loop { head, after, .. } => {
                 first[head] = Some(Cut::Loop);
-                if cut == Cut::Pause {
-                    (last[head - 1], first[after]) = (true, Some(Cut::Pause));
+                if cut == Cut::Barrier {
+                    (last[head - 1], first[after]) = (true, Some(Cut::Barrier));
                 }
             }
         }
@@ -65,7 +65,7 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
     // The registers that have been used since the last choice or loop head, in the order of the text.
     let mut used: HashSet<Reg> = HashSet::new();
     let cut = |cut| Instr::new(Action::Cut(cut), Span::default());
-    for (id, block) in draft.routine.blocks.iter_mut().enumerate() {
+    for (id, block) in ir.routine.blocks.iter_mut().enumerate() {
         let mut since = if first[id].is_some() { FRESH } else { entering[id] };
         since.ways = if is_many[id] { MOST_WAYS + 1 } else { since.ways };
         let mut code: Vec<Instr> = first[id].map(cut).into_iter().collect();
@@ -92,8 +92,8 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
                     since = FRESH;
                 }
                 // A roll that only picks the branch sends one way down each.
-                let only_branches = block.exit.reads() == Some(to) && reads[to as usize].len() == 1;
-                let outcomes = if draft.facts.0[to as usize].is(BOOLEAN) { 2 } else { MOST_WAYS + 1 };
+                let only_branches = block.exit.reads() == Some(to) && reads[to].len() == 1;
+                let outcomes = if ir.facts.0[to].is(BOOLEAN) { 2 } else { MOST_WAYS + 1 };
                 since = Since {
                     ways: since.ways * if only_branches { 1 } else { outcomes },
                     rolls: since.rolls + 1,
@@ -101,7 +101,7 @@ pub fn place_cuts(draft: &mut Draft, inference: &Inference) {
             }
             code.push(instr);
         }
-        code.extend(last[id].then(|| cut(Cut::Pause)));
+        code.extend(last[id].then(|| cut(Cut::Barrier)));
         if before.get(id + 1) == Some(&true) {
             code.push(cut(Cut::Inner));
             since = FRESH;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use oddsmith_core::Interval;
 
-use super::draft::Draft;
 use super::facts::{LIST, NUMERIC, WHOLE};
+use super::ir::Ir;
 use crate::code::{Action, Ask, BlockId, Instr, Op, Operand, Reg, Roll, RollKind, Routine};
 
 /// A roll that is not made yet.
@@ -16,19 +16,18 @@ struct Waiting {
     depth: usize,
 }
 
-pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
-    let (reads, writes, dominators) =
-        (draft.routine.reads(), draft.routine.writes(), dominators(&draft.routine));
-    let tested = only_tested(draft, &reads, &writes);
+pub fn delay_rolls(ir: &mut Ir, inference: &super::inference::Inference) {
+    let (reads, writes, dominators) = (ir.routine.reads(), ir.routine.writes(), dominators(&ir.routine));
+    let tested = only_tested(ir, &reads, &writes);
     // A choice sees every earlier roll, so none is put off past one.
-    let chooses = draft.routine.chooses();
+    let chooses = ir.routine.chooses();
     let mut arriving: Vec<BTreeMap<Reg, Waiting>> =
-        draft.routine.blocks.iter().map(|_| BTreeMap::new()).collect();
-    for id in 0..draft.routine.blocks.len() {
+        ir.routine.blocks.iter().map(|_| BTreeMap::new()).collect();
+    for id in 0..ir.routine.blocks.len() {
         let (mut waiting, mut code) = (std::mem::take(&mut arriving[id]), Vec::new());
-        for instr in std::mem::take(&mut draft.routine.blocks[id].code) {
-            let Waiting { instr, reads: own_reads, depth } =
-                join(draft, &instr, &mut waiting, &reads, &tested).unwrap_or_else(|| {
+        for instr in std::mem::take(&mut ir.routine.blocks[id].code) {
+            let Waiting { instr, reads: own_reads, depth } = join(ir, &instr, &mut waiting, &reads, &tested)
+                .unwrap_or_else(|| {
                     let mut reads = Vec::new();
                     instr.each_read(|reg| reads.push(reg));
                     Waiting { instr, reads, depth: 0 }
@@ -41,7 +40,7 @@ pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
                 code.push(instr);
                 continue;
             };
-            if writes[to as usize] > 1 {
+            if writes[to] > 1 {
                 let stale: Vec<Reg> = waiting
                     .iter()
                     .filter(|(_, roll)| roll.reads.contains(&to))
@@ -51,7 +50,7 @@ pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
             }
             match &instr.action {
                 Action::Roll { roll, .. }
-                    if writes[to as usize] == 1
+                    if writes[to] == 1
                         && !matches!(roll.kind, RollKind::LongRun(_))
                         && (inference.is_random(roll) || is_walk(&instr)) =>
                 {
@@ -61,26 +60,25 @@ pub fn delay_rolls(draft: &mut Draft, inference: &super::inference::Inference) {
             }
         }
         for (reg, roll) in waiting {
-            let may_move = !chooses
-                && roll.instr.is_checked()
-                && roll.reads.iter().all(|&reg| writes[reg as usize] == 1);
-            let users = reads[reg as usize].iter().rev().map(|&(block, _)| block);
+            let may_move =
+                !chooses && roll.instr.is_checked() && roll.reads.iter().all(|&reg| writes[reg] == 1);
+            let users = reads[reg].iter().rev().map(|&(block, _)| block);
             let mut target =
                 users.reduce(|a, b| common_dominator(&dominators, a, b)).filter(|_| may_move).unwrap_or(id);
-            while target > id && draft.routine.blocks[target].inside != draft.routine.blocks[id].inside {
+            while target > id && ir.routine.blocks[target].inside != ir.routine.blocks[id].inside {
                 target = dominators[target];
             }
             if target > id { _ = arriving[target].insert(reg, roll) } else { code.push(roll.instr) }
         }
-        draft.routine.blocks[id].code = code;
+        ir.routine.blocks[id].code = code;
     }
 }
 
 /// The registers that do nothing but go into one comparison, with bonuses added, where the other numbers in it take few
 /// values. The roll in `d20 + bonus >= ac` then has two outcomes and not twenty.
-fn only_tested(draft: &Draft, reads: &[Vec<(BlockId, usize)>], writes: &[u32]) -> HashSet<Reg> {
+fn only_tested(ir: &Ir, reads: &[Vec<(BlockId, usize)>], writes: &[u32]) -> HashSet<Reg> {
     const MOST_VALUES: f64 = 2000.0;
-    let values = |operand: &Operand| match draft.facts.of(operand) {
+    let values = |operand: &Operand| match ir.facts.of(operand) {
         ref fact
             if fact.is(WHOLE)
                 && let Some((low, high)) = fact.range.ends() =>
@@ -91,15 +89,15 @@ fn only_tested(draft: &Draft, reads: &[Vec<(BlockId, usize)>], writes: &[u32]) -
     };
     // For each such register, how many values the other numbers take together.
     let mut tested: HashMap<Reg, f64> = HashMap::new();
-    for at in draft.positions().into_iter().rev() {
-        let Action::Compute { to, op, args } = &draft.instr(at).action else { continue };
+    for at in ir.positions().into_iter().rev() {
+        let Action::Compute { to, op, args } = &ir.instr(at).action else { continue };
         let later = match op {
             Op::Compare(_) => 1.0,
             Op::Add | Op::Subtract if let Some(&later) = tested.get(to) => later,
             _ => continue,
         };
         for (own, other) in [(&args[0], &args[1]), (&args[1], &args[0])] {
-            let is_alone = |reg: &Reg| reads[*reg as usize].len() == 1 && writes[*reg as usize] == 1;
+            let is_alone = |reg: &Reg| reads[*reg].len() == 1 && writes[*reg] == 1;
             let is_few = later * values(other) <= MOST_VALUES && values(own) <= MOST_VALUES;
             tested.extend(
                 own.reg().filter(|reg| is_few && is_alone(reg)).map(|reg| (reg, later * values(other))),
@@ -115,7 +113,7 @@ fn make(reg: Reg, waiting: &mut BTreeMap<Reg, Waiting>, code: &mut Vec<Instr>) {
 
 /// One roll for an operation on waiting rolls that nothing else reads.
 fn join(
-    draft: &Draft,
+    ir: &Ir,
     instr: &Instr,
     waiting: &mut BTreeMap<Reg, Waiting>,
     reads: &[Vec<(BlockId, usize)>],
@@ -124,7 +122,7 @@ fn join(
     const DEEPEST: usize = 24;
     let Action::Compute { to, op, args } = &instr.action else { return None };
     let is_free = |reg: Reg| {
-        reads[reg as usize].len() == 1
+        reads[reg].len() == 1
             && waiting.get(&reg).is_some_and(|roll| roll.depth < DEEPEST && !is_walk(&roll.instr))
     };
     let free: Vec<bool> = args.iter().map(|arg| arg.reg().is_some_and(is_free)).collect();
@@ -134,9 +132,9 @@ fn join(
     let is_tested = rolled.is_some_and(|reg| tested.contains(&reg));
     // A variable makes a new roll for each of its values. That pays for a multiplier, which has few, and for a test.
     let fits = rolls > 0
-        && (variables == 0 || (*op == Op::Multiply && draft.facts.0[*to as usize].is(NUMERIC)) || is_tested)
+        && (variables == 0 || (*op == Op::Multiply && ir.facts.0[*to].is(NUMERIC)) || is_tested)
         && (rolls == 1 || args.len() == 2);
-    let is_plain = *op == Op::Copy || draft.facts.0[*to as usize].kinds & LIST == 0;
+    let is_plain = *op == Op::Copy || ir.facts.0[*to].kinds & LIST == 0;
     if !fits || !is_plain || !(instr.is_proven() || matches!(op, Op::Arm(_))) {
         return None;
     }

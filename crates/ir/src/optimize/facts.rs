@@ -128,7 +128,7 @@ pub struct Facts(pub Vec<Fact>);
 impl Facts {
     pub fn of(&self, operand: &Operand) -> Fact {
         match operand {
-            Operand::Reg(reg) => self.0[*reg as usize].clone(),
+            Operand::Reg(reg) => self.0[*reg].clone(),
             Operand::Const(value) => Fact::of(value),
         }
     }

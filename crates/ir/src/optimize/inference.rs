@@ -34,13 +34,13 @@ impl<'a> Inference<'a> {
     pub fn facts(&mut self, routine: &Routine, given: &[Fact]) -> Facts {
         let mut facts = Facts(vec![Fact::NEVER; routine.registers.len()]);
         for (at, &reg) in routine.parameters.iter().enumerate() {
-            facts.0[reg as usize] = self.possible(given.get(at).cloned().unwrap_or(Fact::UNKNOWN));
+            facts.0[reg] = self.possible(given.get(at).cloned().unwrap_or(Fact::UNKNOWN));
         }
         let writes = routine.writes();
         for round in 0.. {
             let mut changed = false;
             for instr in routine.instrs() {
-                let Some(to) = instr.target().map(|to| to as usize) else { continue };
+                let Some(to) = instr.target().map(|to| to.index()) else { continue };
                 let mut fact = facts.0[to].or(&self.verdict(instr, &facts).0);
                 if fact != facts.0[to] {
                     // Every cycle passes a register that is written more than once. Huge bounds are no use either.
@@ -67,7 +67,7 @@ impl<'a> Inference<'a> {
             Action::Compute { op, args, .. } => {
                 super::rules::operation(op, &args.iter().map(|arg| facts.of(arg)).collect::<Vec<_>>())
             }
-            Action::Roll { roll, .. } | Action::GainRoll { roll, .. } => self.roll(roll, facts),
+            Action::Roll { roll, .. } | Action::RewardRoll { roll, .. } => self.roll(roll, facts),
             Action::Choose { options, .. } => (facts.of(options).item(), false),
             _ => (Fact::NEVER, true),
         };
@@ -165,7 +165,7 @@ impl<'a> Inference<'a> {
                     verdict.0 = facts.of(value);
                 }
             }
-            verdict.1 &= !matches!(block.exit, Exit::Branch(reg, ..) if !facts.0[reg as usize].is(BOOLEAN));
+            verdict.1 &= !matches!(block.exit, Exit::Branch(reg, ..) if !facts.0[reg].is(BOOLEAN));
         }
         self.calls.insert(key, verdict.clone());
         verdict

@@ -5,15 +5,15 @@ mod constants;
 mod counters;
 mod cuts;
 mod delay;
-mod draft;
 pub mod facts;
 pub mod inference;
+mod ir;
 mod multisets;
 mod orders;
 mod pools;
 mod rules;
+mod saturation;
 mod sections;
-mod shadows;
 mod sink;
 mod symmetry;
 mod versions;
@@ -23,10 +23,10 @@ use std::ops::Range;
 
 use oddsmith_core::{Interval, Span};
 
-use crate::code::{Action, Block, Exit, Instr, Op, Operand, Part, Reg, Routine, Safety};
-pub use draft::Draft;
+use crate::code::{Action, Block, Exit, Instr, Op, Operand, Routine, Safety};
 use facts::NUMBER;
 use inference::Inference;
+pub use ir::Ir;
 pub use sections::Sections;
 
 /// How far a routine may be changed.
@@ -39,7 +39,7 @@ pub enum Freedom {
     All,
 }
 
-pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inference) -> Draft {
+pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inference) -> Ir {
     constants::propagate_constants(&mut routine);
     let facts = inference.facts(&routine, &[]);
     let is_chain = routine.random && freedom != Freedom::Rolls;
@@ -51,54 +51,35 @@ pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inferenc
         }
     }
     let is_counter: Vec<bool> = outputs.iter().map(|(is_counter, _)| *is_counter).collect();
-    let mut draft = Draft { routine, facts, outputs };
-    draft.prove(inference);
+    let mut ir = Ir { routine, facts, outputs };
+    ir.prove(inference);
     // Dropping what is unused first leaves fewer readers to stand in the way of the other passes.
-    counters::take_out_counters(&mut draft, &vec![false; is_counter.len()]);
+    counters::take_out_counters(&mut ir, &vec![false; is_counter.len()]);
     if !is_chain {
-        return draft;
+        return ir;
     }
-    if freedom == Freedom::All && !draft.routine.chooses() {
-        versions::number_versions(&mut draft);
+    if freedom == Freedom::All && !ir.routine.chooses() {
+        versions::number_versions(&mut ir);
     }
-    pools::ask_questions(&mut draft, inference.tuning);
+    pools::ask_questions(&mut ir, inference.tuning);
     if freedom == Freedom::All {
-        multisets::sort_multisets(&mut draft, inference.has_reals());
+        multisets::sort_multisets(&mut ir, inference.has_reals());
     }
-    if freedom == Freedom::All && !draft.routine.chooses() {
-        orders::deal_by_order(&mut draft, inference);
+    if freedom == Freedom::All && !ir.routine.chooses() {
+        orders::deal_by_order(&mut ir, inference);
     }
-    delay::delay_rolls(&mut draft, inference);
+    delay::delay_rolls(&mut ir, inference);
     match freedom {
-        Freedom::All if draft.routine.parameters.is_empty() => {
-            shadows::take_out_with_shadows(&mut draft, &is_counter)
+        Freedom::All if ir.routine.parameters.is_empty() => {
+            saturation::take_out_with_saturation(&mut ir, &is_counter)
         }
-        _ => counters::take_out_counters(&mut draft, &is_counter),
+        _ => counters::take_out_counters(&mut ir, &is_counter),
     }
-    if draft.routine.chooses() {
-        sink::sink_lists(&mut draft);
+    if ir.routine.chooses() {
+        sink::sink_lists(&mut ir);
     }
-    cuts::place_cuts(&mut draft, inference);
-    draft
-}
-
-/// Those of these split variables that gain nothing by it: in no loop is an item clamped, or dead beside a live one.
-pub fn idle_splits(routine: &Routine, inference: &mut Inference, variables: &[Span]) -> Vec<Span> {
-    let draft = optimize(routine.clone(), Freedom::Values, inference);
-    let entries = clamps::live_at_entries(&draft);
-    let is_idle = |variable: &Span| {
-        let is_leaf = |reg: &Reg| {
-            let origin = routine.registers[*reg as usize].origin;
-            origin.part == Part::Item && origin.span == *variable
-        };
-        let leaves = Vec::from_iter((0..routine.registers.len() as Reg).filter(is_leaf));
-        draft.routine.loops.iter().all(|the_loop| {
-            let live = || leaves.iter().filter_map(|&reg| Some((reg, entries[the_loop.head].get(&reg)?)));
-            [0, leaves.len()].contains(&live().count())
-                && live().all(|(reg, bounds)| clamps::effective(&draft, reg, bounds) == Interval::ALL)
-        })
-    };
-    variables.iter().copied().filter(is_idle).collect()
+    cuts::place_cuts(&mut ir, inference);
+    ir
 }
 
 /// The routine with some of its outputs alone.

@@ -5,8 +5,8 @@
 
 use oddsmith_core::Span;
 
-use super::draft::{Draft, Position};
 use super::facts::{Fact, LIST, REAL, RECORD};
+use super::ir::{Ir, Position};
 use super::symmetry::Symmetry;
 use crate::code::{Action, Exit, Instr, Op, Operand, Reg, RollKind, Safety};
 
@@ -33,17 +33,17 @@ impl Need {
     }
 }
 
-pub fn sort_multisets(draft: &mut Draft, has_reals: bool) {
-    let (reads, writes) = (draft.routine.reads(), draft.routine.writes());
-    let symmetry = Symmetry::of(draft, &reads);
-    let needs = needs(draft, &reads, &writes, &symmetry, has_reals);
+pub fn sort_multisets(ir: &mut Ir, has_reals: bool) {
+    let (reads, writes) = (ir.routine.reads(), ir.routine.writes());
+    let symmetry = Symmetry::of(ir, &reads);
+    let needs = needs(ir, &reads, &writes, &symmetry, has_reals);
     // Only variables are worth it, since only they bring different orders together.
-    let is_kept = |reg: Reg| needs[reg as usize] != Need::Order && writes[reg as usize] > 1;
-    let sorted_at_exits = sorted_at_exits(draft, &symmetry, is_kept);
-    for (block, at_exit) in draft.routine.blocks.iter_mut().zip(sorted_at_exits) {
+    let is_kept = |reg: Reg| needs[reg] != Need::Order && writes[reg] > 1;
+    let sorted_at_exits = sorted_at_exits(ir, &symmetry, is_kept);
+    for (block, at_exit) in ir.routine.blocks.iter_mut().zip(sorted_at_exits) {
         for instr in std::mem::take(&mut block.code) {
             let kept = instr.target().filter(|&to| is_kept(to));
-            let tidying = kept.and_then(|to| match needs[to as usize] {
+            let tidying = kept.and_then(|to| match needs[to] {
                 Need::Ends(high @ 1.., 0) => Some(on_itself(to, Op::Highest, Some(high), instr.span)),
                 Need::Ends(0, low @ 1..) => Some(on_itself(to, Op::Lowest, Some(low), instr.span)),
                 _ if needs_sorting(&instr, is_kept) => Some(on_itself(to, Op::Sorted, None, instr.span)),
@@ -74,10 +74,10 @@ fn needs_sorting(instr: &Instr, is_kept: impl Fn(Reg) -> bool) -> bool {
 }
 
 /// By block: the lists with replaced items that are sorted on its way to the next pass of a loop.
-fn sorted_at_exits(draft: &Draft, symmetry: &Symmetry, is_kept: impl Fn(Reg) -> bool) -> Vec<Vec<Reg>> {
-    let blocks = &draft.routine.blocks;
+fn sorted_at_exits(ir: &Ir, symmetry: &Symmetry, is_kept: impl Fn(Reg) -> bool) -> Vec<Vec<Reg>> {
+    let blocks = &ir.routine.blocks;
     let mut sorted = vec![Vec::new(); blocks.len()];
-    for the_loop in &draft.routine.loops {
+    for the_loop in &ir.routine.loops {
         let next_pass = the_loop.latch.unwrap_or(the_loop.head);
         let inside = the_loop.head..the_loop.after;
         let mut lists = Vec::from_iter(symmetry.changed_across(inside.clone()).filter(|&list| is_kept(list)));
@@ -92,7 +92,7 @@ fn sorted_at_exits(draft: &Draft, symmetry: &Symmetry, is_kept: impl Fn(Reg) -> 
 
 /// The least need of each register that covers all its readers.
 fn needs(
-    draft: &Draft,
+    ir: &Ir,
     reads: &[Vec<Position>],
     writes: &[u32],
     symmetry: &Symmetry,
@@ -102,12 +102,12 @@ fn needs(
     let unsortable = if has_reals { REAL | LIST | RECORD } else { 0 };
     let is_sortable = |fact: &Fact| fact.kinds == LIST && fact.items.0 & unsortable == 0;
     let mut needs = Vec::from_iter(
-        draft.facts.0.iter().map(|fact| if is_sortable(fact) { Need::Ends(0, 0) } else { Need::Order }),
+        ir.facts.0.iter().map(|fact| if is_sortable(fact) { Need::Ends(0, 0) } else { Need::Order }),
     );
     let mut is_sorted = vec![false; needs.len()];
-    for instr in draft.routine.instrs() {
+    for instr in ir.routine.instrs() {
         if let Action::Compute { to, op: Op::Sorted, .. } = instr.action {
-            is_sorted[to as usize] = writes[to as usize] == 1;
+            is_sorted[to] = writes[to] == 1;
         }
     }
     let mut has_changed = true;
@@ -118,11 +118,13 @@ fn needs(
             }
             let need = reads[reg].iter().fold(needs[reg], |need, &at| {
                 let own =
-                    match (symmetry.results_of(reg as Reg, at), draft.routine.blocks[at.0].code.get(at.1)) {
-                        (Some(built), _) if built.iter().all(|&list| needs[list as usize] != Need::Order) => {
+                    match (symmetry.results_of(Reg::new(reg), at), ir.routine.blocks[at.0].code.get(at.1)) {
+                        (Some(built), _) if built.iter().all(|&list| needs[list] != Need::Order) => {
                             Need::Items
                         }
-                        (_, Some(instr)) => need_of(instr, &Operand::Reg(reg as Reg), is_sorted[reg], &needs),
+                        (_, Some(instr)) => {
+                            need_of(instr, &Operand::Reg(Reg::new(reg)), is_sorted[reg], &needs)
+                        }
                         (_, None) => Need::Order,
                     };
                 need.or(own)
@@ -147,13 +149,13 @@ fn need_of(instr: &Instr, list: &Operand, is_sorted: bool, needs: &[Need]) -> Ne
                 0.. => Need::Ends(at as u64 + 1, 0),
                 _ => Need::Ends(0, at.unsigned_abs()),
             },
-            Op::Copy | Op::Add => needs[*to as usize],
-            Op::Sorted => needs[*to as usize].of_items(),
+            Op::Copy | Op::Add => needs[*to],
+            Op::Sorted => needs[*to].of_items(),
             Op::Len | Op::Sum | Op::Any | Op::All | Op::Unique | Op::Subsets => Need::Items,
             Op::Highest | Op::Lowest | Op::LargestSet | Op::LongestRun | Op::Faces => Need::Items,
             Op::Count => only_items(args[1] != *list),
             Op::In => only_items(args[0] != *list),
-            Op::Without => only_items(args[0] != *list || needs[*to as usize] != Need::Order),
+            Op::Without => only_items(args[0] != *list || needs[*to] != Need::Order),
             _ => Need::Order,
         },
         Action::Roll { to, roll, .. } => only_items(match roll.kind {
@@ -161,7 +163,7 @@ fn need_of(instr: &Instr, list: &Operand, is_sorted: bool, needs: &[Need]) -> Ne
             RollKind::Hands(..) => {
                 !roll.args.contains(list) && roll.parts.iter().all(|pool| pool.parts.is_empty())
             }
-            RollKind::Map(..) => !roll.args[1..].contains(list) && needs[*to as usize] != Need::Order,
+            RollKind::Map(..) => !roll.args[1..].contains(list) && needs[*to] != Need::Order,
             RollKind::Pick => roll.args.len() == 1,
             _ => false,
         }),

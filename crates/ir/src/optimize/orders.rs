@@ -5,9 +5,9 @@
 
 use oddsmith_core::Interval;
 
-use super::draft::{Draft, Position};
 use super::facts::{Fact, NUMBER};
 use super::inference::Inference;
+use super::ir::{Ir, Position};
 use super::pools::{most_hands, roll_at};
 use crate::code::{Action, Ask, Instr, Op, Operand, Reg, Roll, RollKind, Routine, Safety};
 
@@ -21,45 +21,45 @@ enum Kind {
     Hand,
 }
 
-pub fn deal_by_order(draft: &mut Draft, inference: &Inference) {
-    let (reads, writes) = (draft.routine.reads(), draft.routine.writes());
-    let mut pools = draft.positions();
+pub fn deal_by_order(ir: &mut Ir, inference: &Inference) {
+    let (reads, writes) = (ir.routine.reads(), ir.routine.writes());
+    let mut pools = ir.positions();
     pools.retain(|&at| {
-        let Action::Roll { to, roll, .. } = &draft.instr(at).action else { return false };
+        let Action::Roll { to, roll, .. } = &ir.instr(at).action else { return false };
         let is_rolled = roll.kind == RollKind::Pool(Ask::List) && !roll.parts.is_empty();
-        is_rolled && writes[*to as usize] == 1 && draft.facts.0[*to as usize].item().is(NUMBER)
+        is_rolled && writes[*to] == 1 && ir.facts.0[*to].item().is(NUMBER)
     });
     let is_alike = |&a: &Position, &b: &Position| {
-        let [own, other] = [a, b].map(|at| &roll_at(draft, at).parts[0]);
+        let [own, other] = [a, b].map(|at| &roll_at(ir, at).parts[0]);
         a.0 == b.0 && (&own.kind, &own.args) == (&other.kind, &other.args) && own.parts.is_empty()
     };
     let groups = Vec::from_iter(pools.chunk_by(is_alike).filter(|group| group.len() > 1));
     for group in groups.into_iter().rev() {
         let last = group[group.len() - 1];
-        let hands = Vec::from_iter(group.iter().filter_map(|&at| draft.instr(at).target()));
-        let deals: f64 = group.iter().map(|&at| most_hands(draft, roll_at(draft, at))).product();
+        let hands = Vec::from_iter(group.iter().filter_map(|&at| ir.instr(at).target()));
+        let deals: f64 = group.iter().map(|&at| most_hands(ir, roll_at(ir, at))).product();
         // In a loop, a variable could keep a die from one deal for the next.
         let may_keep = |kinds: &[Option<Kind>]| {
             let is_kept = |(kind, &writes): (&Option<Kind>, &u32)| writes > 1 && *kind != Some(Kind::Plain);
-            draft.routine.blocks[last.0].inside.is_some() && kinds.iter().zip(&writes).any(is_kept)
+            ir.routine.blocks[last.0].inside.is_some() && kinds.iter().zip(&writes).any(is_kept)
         };
         let given = Vec::from_iter(hands.iter().map(|&hand| (hand, Kind::Hand)));
         if deals > inference.tuning.few_hands
-            && hands.iter().all(|&hand| reads[hand as usize].iter().all(|&at| at > last))
-            && let Some((kinds, Kind::Plain)) = kinds(&draft.routine, &given, inference.routines)
+            && hands.iter().all(|&hand| reads[hand].iter().all(|&at| at > last))
+            && let Some((kinds, Kind::Plain)) = kinds(&ir.routine, &given, inference.routines)
             && !may_keep(&kinds)
         {
-            deal_together(draft, group, &hands);
+            deal_together(ir, group, &hands);
         }
     }
 }
 
-fn deal_together(draft: &mut Draft, pools: &[Position], hands: &[Reg]) {
+fn deal_together(ir: &mut Ir, pools: &[Position], hands: &[Reg]) {
     let last = pools[pools.len() - 1];
-    let span = draft.instr(last).span;
-    let parts = pools.iter().map(|&at| roll_at(draft, at).clone()).collect();
-    let safety = pools.iter().map(|&at| draft.instr(at).safety).min().unwrap_or(Safety::Unknown);
-    let all = draft.register(Fact::UNKNOWN, span);
+    let span = ir.instr(last).span;
+    let parts = pools.iter().map(|&at| roll_at(ir, at).clone()).collect();
+    let safety = pools.iter().map(|&at| ir.instr(at).safety).min().unwrap_or(Safety::Unknown);
+    let all = ir.register(Fact::UNKNOWN, span);
     let roll = Box::new(Roll { parts, ..Roll::new(RollKind::Orders, Vec::new(), span) });
     let mut code =
         vec![Instr { action: Action::Roll { to: all, roll, matters: Interval::ALL }, span, safety }];
@@ -68,8 +68,8 @@ fn deal_together(draft: &mut Draft, pools: &[Position], hands: &[Reg]) {
             Action::Compute { to, op: Op::Index, args: vec![Operand::Reg(all), Operand::whole(index)] };
         code.push(Instr { action, span, safety: Safety::Proven });
     }
-    pools.iter().for_each(|&at| draft.instr_mut(at).action = Action::Keep(Vec::new()));
-    draft.routine.blocks[last.0].code.splice(last.1..=last.1, code);
+    pools.iter().for_each(|&at| ir.instr_mut(at).action = Action::Keep(Vec::new()));
+    ir.routine.blocks[last.0].code.splice(last.1..=last.1, code);
 }
 
 /// The kind of each register that is written and of the outputs, if no instruction tells more of the dice than their
@@ -80,16 +80,16 @@ fn kinds(
     routines: &[Routine],
 ) -> Option<(Vec<Option<Kind>>, Kind)> {
     let mut kinds = vec![None; routine.registers.len()];
-    routine.parameters.iter().for_each(|&reg| kinds[reg as usize] = Some(Kind::Plain));
-    given.iter().for_each(|&(reg, kind)| kinds[reg as usize] = Some(kind));
+    routine.parameters.iter().for_each(|&reg| kinds[reg] = Some(Kind::Plain));
+    given.iter().for_each(|&(reg, kind)| kinds[reg] = Some(kind));
     let mut result = Kind::Plain;
     // In the order of the text, each register is written before it is read.
     for block in &routine.blocks {
         for instr in &block.code {
             let mut read = Vec::new();
-            instr.each_read(|reg| read.push(kinds[reg as usize]));
+            instr.each_read(|reg| read.push(kinds[reg]));
             let is_plain = read.iter().all(|&kind| kind == Some(Kind::Plain));
-            let of = |operand: &Operand| operand.reg().map_or(Some(Kind::Plain), |reg| kinds[reg as usize]);
+            let of = |operand: &Operand| operand.reg().map_or(Some(Kind::Plain), |reg| kinds[reg]);
             let all = |operands: &[Operand]| operands.iter().map(of).collect::<Option<Vec<_>>>();
             let kind = match &instr.action {
                 Action::Skip(..) => continue,
@@ -103,11 +103,11 @@ fn kinds(
                 }
                 _ => return None,
             };
-            if instr.target().is_some_and(|to| *kinds[to as usize].get_or_insert(kind) != kind) {
+            if instr.target().is_some_and(|to| *kinds[to].get_or_insert(kind) != kind) {
                 return None;
             }
         }
-        if block.exit.reads().is_some_and(|reg| kinds[reg as usize] != Some(Kind::Plain)) {
+        if block.exit.reads().is_some_and(|reg| kinds[reg] != Some(Kind::Plain)) {
             return None;
         }
     }

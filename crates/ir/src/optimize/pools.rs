@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use oddsmith_core::notation::Comparison;
 use oddsmith_core::{Tuning, Value};
 
-use super::draft::{Draft, Position};
 use super::facts::Fact;
+use super::ir::{Ir, Position};
 use super::views::{Asked, questions};
 use crate::code::{Action, Ask, Instr, Op, Operand, Question, Reg, Roll, RollKind, Safety};
 
@@ -21,24 +21,23 @@ struct Group {
     asked: Vec<Asked>,
 }
 
-pub fn ask_questions(draft: &mut Draft, tuning: &Tuning) {
-    let mut written: Vec<Option<Position>> = vec![None; draft.routine.registers.len()];
-    draft
-        .positions()
+pub fn ask_questions(ir: &mut Ir, tuning: &Tuning) {
+    let mut written: Vec<Option<Position>> = vec![None; ir.routine.registers.len()];
+    ir.positions()
         .into_iter()
-        .for_each(|at| draft.instr(at).target().into_iter().for_each(|to| written[to as usize] = Some(at)));
+        .for_each(|at| ir.instr(at).target().into_iter().for_each(|to| written[to] = Some(at)));
     let mut built = HashSet::new();
     let groups = loop {
-        let groups = match questions(draft, &built) {
+        let groups = match questions(ir, &built) {
             Ok(asked) => grouped(asked),
             Err(escaping) => {
                 built.extend(escaping);
                 continue;
             }
         };
-        let (before, chooses) = (built.len(), draft.routine.chooses());
+        let (before, chooses) = (built.len(), ir.routine.chooses());
         let timed = Vec::from_iter(
-            groups.into_iter().map(|group| (timing(draft, &group, &written, chooses, tuning), group)),
+            groups.into_iter().map(|group| (timing(ir, &group, &written, chooses, tuning), group)),
         );
         built.extend(timed.iter().filter(|(timing, _)| timing.is_none()).flat_map(|(_, group)| &group.pools));
         if built.len() == before {
@@ -47,10 +46,10 @@ pub fn ask_questions(draft: &mut Draft, tuning: &Tuning) {
     };
     let mut inserted: BTreeMap<Position, Vec<Instr>> = BTreeMap::new();
     for (is_early, group) in groups {
-        rewrite(draft, group, &is_early.unwrap_or_default(), &written, &mut inserted);
+        rewrite(ir, group, &is_early.unwrap_or_default(), &written, &mut inserted);
     }
     for ((block, at), instrs) in inserted.into_iter().rev() {
-        draft.routine.blocks[block].code.splice(at..at, instrs);
+        ir.routine.blocks[block].code.splice(at..at, instrs);
     }
 }
 
@@ -70,35 +69,34 @@ fn grouped(asked: Vec<Asked>) -> Vec<Group> {
     groups
 }
 
-pub(super) fn roll_at(draft: &Draft, at: Position) -> &Roll {
-    let Action::Roll { roll, .. } = &draft.instr(at).action else { unreachable!("a pool is a roll") };
+pub(super) fn roll_at(ir: &Ir, at: Position) -> &Roll {
+    let Action::Roll { roll, .. } = &ir.instr(at).action else { unreachable!("a pool is a roll") };
     roll
 }
 
 /// For each question, whether it is answered as the last pool is rolled. `None` if the lists must be built.
 fn timing(
-    draft: &Draft,
+    ir: &Ir,
     group: &Group,
     written: &[Option<Position>],
     chooses: bool,
     tuning: &Tuning,
 ) -> Option<Vec<bool>> {
-    let pools = group.pools.iter().map(|&pool| written[pool as usize]).collect::<Option<Vec<_>>>()?;
+    let pools = group.pools.iter().map(|&pool| written[pool]).collect::<Option<Vec<_>>>()?;
     let (first, last) = (*pools.iter().min()?, *pools.iter().max()?);
     let is_early = |asked: &Asked| {
         // It is asked earlier than it stood, and so in every run.
-        let is_safe = asked.places().all(|at| at.0 == last.0 || draft.instr(at).is_proven());
-        is_safe
-            && asked.list.args.iter().filter_map(Operand::reg).all(|reg| written[reg as usize] < Some(last))
+        let is_safe = asked.places().all(|at| at.0 == last.0 || ir.instr(at).is_proven());
+        is_safe && asked.list.args.iter().filter_map(Operand::reg).all(|reg| written[reg] < Some(last))
     };
     let is_early = Vec::from_iter(group.asked.iter().map(is_early));
     let late = Vec::from_iter(
         group.asked.iter().zip(&is_early).filter(|(_, is_early)| !**is_early).map(|(asked, _)| asked),
     );
-    let blocks = &draft.routine.blocks;
+    let blocks = &ir.routine.blocks;
     // A late question must know which others were asked. It is put to hands that cannot be here too, so must not fault.
     let is_in_line = |asked: &&Asked| {
-        let is_safe = asked.places().all(|at| draft.instr(at).is_proven());
+        let is_safe = asked.places().all(|at| ir.instr(at).is_proven());
         is_safe && asked.at.0 == late[0].at.0 && blocks[asked.at.0].inside == blocks[last.0].inside
     };
     // A strategy knows the values of the text, and answers that were worked out early are none of those.
@@ -108,11 +106,11 @@ fn timing(
                 .iter()
                 .any(|instr| matches!(instr.action, Action::Choose { .. }))
     };
-    let decks = pools.iter().filter_map(|&at| roll_at(draft, at).args.get(1));
+    let decks = pools.iter().filter_map(|&at| roll_at(ir, at).args.get(1));
     let varies =
         group.asked.iter().flat_map(|asked| &asked.list.args).chain(decks).any(|arg| arg.reg().is_some());
     let is_whole = |asked: &Asked| asked.question.end.is_none() && asked.question.view.is_whole();
-    let hands: f64 = pools.iter().map(|&at| most_hands(draft, roll_at(draft, at))).product();
+    let hands: f64 = pools.iter().map(|&at| most_hands(ir, roll_at(ir, at))).product();
     let fits = first.0 == last.0
         && group.asked.len() <= MOST_QUESTIONS
         && group.asked.iter().all(|asked| asked.at > last && !is_whole(asked))
@@ -123,8 +121,8 @@ fn timing(
 }
 
 /// As far as the text tells.
-pub(super) fn most_hands(draft: &Draft, pool: &Roll) -> f64 {
-    let most = |operand: &Operand| draft.facts.of(operand).range.high.map(|most| most.to_f64());
+pub(super) fn most_hands(ir: &Ir, pool: &Roll) -> f64 {
+    let most = |operand: &Operand| ir.facts.of(operand).range.high.map(|most| most.to_f64());
     let faces = match (pool.parts.first(), pool.args.get(1).and_then(Operand::constant)) {
         (None, Some(Value::List(deck))) => Some(BTreeSet::from_iter(deck.iter()).len() as f64),
         (None, _) => Some(52.0),
@@ -144,14 +142,14 @@ pub(super) fn most_hands(draft: &Draft, pool: &Roll) -> f64 {
 }
 
 fn rewrite(
-    draft: &mut Draft,
+    ir: &mut Ir,
     group: Group,
     is_early: &[bool],
     written: &[Option<Position>],
     inserted: &mut BTreeMap<Position, Vec<Instr>>,
 ) {
-    let pools = Vec::from_iter(group.pools.iter().filter_map(|&pool| written[pool as usize]));
-    let mut parts = Vec::from_iter(pools.iter().map(|&at| roll_at(draft, at).clone()));
+    let pools = Vec::from_iter(group.pools.iter().filter_map(|&pool| written[pool]));
+    let mut parts = Vec::from_iter(pools.iter().map(|&at| roll_at(ir, at).clone()));
     let last = pools.iter().copied().max().unwrap_or_default();
     let part = |pool: Reg| group.pools.range(..pool).count();
     for &(hand, earlier) in group.asked.iter().flat_map(|asked| &asked.list.follows) {
@@ -162,14 +160,14 @@ fn rewrite(
         pools.iter().copied().chain(group.asked.iter().flat_map(|asked| asked.list.made_at.clone())),
     );
     let places = unbuilt.iter().chain(group.asked.iter().map(|asked| &asked.at));
-    let safety = places.map(|&at| draft.instr(at).safety).min().unwrap_or(Safety::Unknown);
-    let (span, early) = (draft.instr(last).span, is_early.iter().filter(|is_early| **is_early).count());
+    let safety = places.map(|&at| ir.instr(at).safety).min().unwrap_or(Safety::Unknown);
+    let (span, early) = (ir.instr(last).span, is_early.iter().filter(|is_early| **is_early).count());
     let mut in_order = Vec::from_iter(group.asked.into_iter().zip(is_early));
     in_order.sort_by_key(|(_, is_early)| !**is_early);
     let (mut questions, mut args, mut answers) = (Vec::<Question>::new(), Vec::new(), Vec::new());
     for (Asked { list, mut question, at, stays }, &is_early) in in_order {
-        question.view.renumber(&|pool| part(pool as Reg));
-        answers.push(answered(draft, at, &question, stays));
+        question.view.renumber(&|pool| part(Reg::new(pool)));
+        answers.push(answered(ir, at, &question, stays));
         questions.push(question);
         args.extend(list.args);
         let (given, to) = (if is_early { 0 } else { answers.len() - 1 }, answers[answers.len() - 1]);
@@ -181,7 +179,7 @@ fn rewrite(
             parts: parts.clone(),
             ..Roll::new(RollKind::Hands(questions.clone(), given), args, span)
         });
-        let all = if is_early && early > 1 { draft.register(Fact::UNKNOWN, span) } else { to };
+        let all = if is_early && early > 1 { ir.register(Fact::UNKNOWN, span) } else { to };
         let code = inserted.entry(if is_early { last } else { at }).or_default();
         code.push(Instr {
             action: Action::Roll { to: all, roll, matters: oddsmith_core::Interval::ALL },
@@ -194,32 +192,32 @@ fn rewrite(
             code.push(Instr { action, span, safety: Safety::Proven });
         }
     }
-    unbuilt.into_iter().for_each(|at| draft.instr_mut(at).action = Action::Keep(Vec::new()));
+    unbuilt.into_iter().for_each(|at| ir.instr_mut(at).action = Action::Keep(Vec::new()));
 }
 
 /// Makes the instruction at `at` read the answer to its question from a new register, and gives that.
-fn answered(draft: &mut Draft, at: Position, question: &Question, stays: bool) -> Reg {
-    if stays && let Action::Compute { args, .. } = &draft.instr(at).action {
-        let answer = draft.register(Fact::list(&draft.facts.of(&args[0]).item(), 0), question.span);
-        if let Action::Compute { args, .. } = &mut draft.instr_mut(at).action {
+fn answered(ir: &mut Ir, at: Position, question: &Question, stays: bool) -> Reg {
+    if stays && let Action::Compute { args, .. } = &ir.instr(at).action {
+        let answer = ir.register(Fact::list(&ir.facts.of(&args[0]).item(), 0), question.span);
+        if let Action::Compute { args, .. } = &mut ir.instr_mut(at).action {
             args[0] = Operand::Reg(answer);
         }
         return answer;
     }
-    let to = draft.instr(at).target().expect("a question has a target");
+    let to = ir.instr(at).target().expect("a question has a target");
     // The engine counts; whether the count is 0 is decided where the question stood.
     let (op, fact) = match question.end {
         Some(Op::Any | Op::In) => (Op::Compare(Comparison::Greater), Fact::count()),
         Some(Op::All) => (Op::Compare(Comparison::Equal), Fact::count()),
         Some(Op::Compare(Comparison::NotEqual)) => (Op::Not, Fact::boolean()),
-        _ => (Op::Copy, draft.facts.0[to as usize].clone()),
+        _ => (Op::Copy, ir.facts.0[to].clone()),
     };
-    let answer = draft.register(fact, question.span);
+    let answer = ir.register(fact, question.span);
     let args = [Operand::Reg(answer)]
         .into_iter()
         .chain(matches!(op, Op::Compare(_)).then(|| Operand::whole(0)))
         .collect();
-    *draft.instr_mut(at) =
+    *ir.instr_mut(at) =
         Instr { action: Action::Compute { to, op, args }, span: question.span, safety: Safety::Proven };
     answer
 }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::draft::Position;
+use super::ir::Position;
 use super::slice;
 use crate::code::{Action, Block, BlockId, Exit, Loop, Reg, Routine};
 
@@ -51,7 +51,7 @@ impl<'a> Sections<'a> {
                 instr.each_read(|reg| _ = all.last().reads.insert(reg));
                 all.last().size += 1;
                 all.note_condition(instr.is_weighted());
-                if let Some(writers) = instr.target().map(|to| &mut all.writers[to as usize])
+                if let Some(writers) = instr.target().map(|to| &mut all.writers[to])
                     && writers.last() != Some(&number)
                 {
                     writers.push(number);
@@ -90,7 +90,7 @@ impl<'a> Sections<'a> {
         while let Some(section) = open.pop_last() {
             needed.insert(section);
             for &reg in self.sections[section].reads.iter().filter(|&&reg| followed.insert(reg)) {
-                open.extend(self.writers[reg as usize].iter().take_while(|&&writer| writer < section));
+                open.extend(self.writers[reg].iter().take_while(|&&writer| writer < section));
             }
         }
         needed
@@ -123,8 +123,8 @@ impl<'a> Sections<'a> {
         let moved_loop = |old: usize| loops.iter().position(|&own| own == old).map(|at| first_loop + at);
         let mut rename = |reg: Reg| {
             *regs.entry(reg).or_insert_with(|| {
-                registers.push(self.routine.registers[reg as usize].clone());
-                registers.len() as Reg - 1
+                registers.push(self.routine.registers[reg].clone());
+                Reg::new(registers.len() - 1)
             })
         };
         for id in start.0..=end.0 {

@@ -9,8 +9,8 @@ use std::ops::Range;
 use oddsmith_core::Value;
 use oddsmith_core::notation::Comparison;
 
-use super::draft::{Draft, Position};
 use super::facts::{LIST, NUMERIC};
+use super::ir::{Ir, Position};
 use crate::code::{Action, BlockId, Exit, Instr, Loop, Op, Operand, Reg, RollKind};
 
 /// One index, and all that is done with it.
@@ -32,22 +32,22 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    pub fn of(draft: &Draft, reads: &[Vec<Position>]) -> Self {
+    pub fn of(ir: &Ir, reads: &[Vec<Position>]) -> Self {
         let mut writes = vec![Vec::new(); reads.len()];
-        for at in draft.positions() {
-            if let Some(to) = draft.instr(at).target() {
-                writes[to as usize].push(at);
+        for at in ir.positions() {
+            if let Some(to) = ir.instr(at).target() {
+                writes[to].push(at);
             }
         }
-        let code = Code { draft, reads, writes };
-        let rolled = draft.positions().into_iter().filter_map(|at| code.rolled_index(at));
-        let counted = draft.routine.loops.iter().filter_map(|the_loop| code.counted_index(the_loop));
+        let code = Code { ir, reads, writes };
+        let rolled = ir.positions().into_iter().filter_map(|at| code.rolled_index(at));
+        let counted = ir.routine.loops.iter().filter_map(|the_loop| code.counted_index(the_loop));
         let indices = Vec::from_iter(rolled.chain(counted).filter(|index| code.keeps_its_list(index)));
         let (mut by_access, mut changed) = (HashMap::new(), HashMap::new());
         for (number, index) in indices.iter().enumerate() {
             by_access.extend(index.accesses.iter().map(|&at| (at, number)));
             for &at in index.accesses.iter().filter(|&&at| code.replaces(at, index.list)) {
-                let declared = code.writes[index.list as usize][0].0;
+                let declared = code.writes[index.list][0].0;
                 changed.entry(index.list).or_insert((declared, Vec::new())).1.push(at.0);
             }
         }
@@ -75,14 +75,14 @@ impl Symmetry {
 
 /// A routine, with where each register is read and written.
 struct Code<'a> {
-    draft: &'a Draft,
+    ir: &'a Ir,
     reads: &'a [Vec<Position>],
     writes: Vec<Vec<Position>>,
 }
 
 impl Code<'_> {
     fn operation(&self, (block, at): Position) -> Option<(Reg, &Op, &[Operand])> {
-        match &self.draft.routine.blocks[block].code.get(at)?.action {
+        match &self.ir.routine.blocks[block].code.get(at)?.action {
             Action::Compute { to, op, args } => Some((*to, op, args)),
             _ => None,
         }
@@ -90,12 +90,12 @@ impl Code<'_> {
 
     /// The operation that gives a register its one value.
     fn definition(&self, operand: &Operand) -> Option<(&Op, &[Operand])> {
-        let [at] = self.writes[operand.reg()? as usize][..] else { return None };
+        let [at] = self.writes[operand.reg()?][..] else { return None };
         self.operation(at).filter(|_| !self.is_parameter(operand)).map(|(_, op, args)| (op, args))
     }
 
     fn is_parameter(&self, operand: &Operand) -> bool {
-        operand.reg().is_some_and(|reg| self.draft.routine.parameters.contains(&reg))
+        operand.reg().is_some_and(|reg| self.ir.routine.parameters.contains(&reg))
     }
 
     fn replaces(&self, at: Position, list: Reg) -> bool {
@@ -109,7 +109,7 @@ impl Code<'_> {
             Operand::Const(Value::List(items)) => return Some(items.len() as i64),
             _ => list.reg().filter(|_| depth < DEEPEST && !self.is_parameter(list))?,
         };
-        let made = self.writes[reg as usize].iter().filter(|&&at| !self.replaces(at, reg));
+        let made = self.writes[reg].iter().filter(|&&at| !self.replaces(at, reg));
         let mut lengths = made.map(|&at| match self.operation(at)? {
             (_, Op::Copy | Op::Sorted, args) => self.length(&args[0], depth + 1),
             (_, Op::List, args) => Some(args.len() as i64),
@@ -142,7 +142,7 @@ impl Code<'_> {
         for &at in uses {
             let (to, op, args) = self.operation(at)?;
             let shifted = |by: i64| {
-                let uses = (self.writes[to as usize].len() == 1).then(|| &self.reads[to as usize])?;
+                let uses = (self.writes[to].len() == 1).then(|| &self.reads[to])?;
                 self.accesses(to, least.checked_add(by)?, uses)
             };
             let amount = |operand: &Operand| operand.number()?.to_i64();
@@ -169,7 +169,7 @@ impl Code<'_> {
 
     /// The index that the roll at `at` makes, if that has the same chance for each item of its list.
     fn rolled_index(&self, at: Position) -> Option<Index> {
-        let Action::Roll { to, roll, .. } = &self.draft.instr(at).action else { return None };
+        let Action::Roll { to, roll, .. } = &self.ir.instr(at).action else { return None };
         let (least, count) = match (&roll.kind, &roll.args[..]) {
             (RollKind::Dice { listed_faces: None, modifiers }, [dice, sides])
                 if modifiers.is_empty() && self.constant(dice) == Some(1) =>
@@ -184,13 +184,13 @@ impl Code<'_> {
             }
             _ => return None,
         };
-        let (list, accesses) = self.accesses(*to, least, &self.reads[*to as usize])?;
-        if self.writes[*to as usize].len() > 1 || self.length(&Operand::Reg(list), 0)? != count {
+        let (list, accesses) = self.accesses(*to, least, &self.reads[*to])?;
+        if self.writes[*to].len() > 1 || self.length(&Operand::Reg(list), 0)? != count {
             return None;
         }
         // A loop that starts after the roll comes back to its accesses.
         let last = *accesses.iter().max()?;
-        let around = self.draft.routine.loops.iter().filter(|own| at.0 < own.head && own.head <= last.0);
+        let around = self.ir.routine.loops.iter().filter(|own| at.0 < own.head && own.head <= last.0);
         let end = around.map(|own| (own.after, 0)).fold((last.0, last.1 + 1), Position::max);
         Some(Index { list, accesses, span: at..end, results: Vec::new() })
     }
@@ -198,15 +198,15 @@ impl Code<'_> {
     /// The index that counts the passes of a loop, if those go through a whole list and commute.
     fn counted_index(&self, the_loop: &Loop) -> Option<Index> {
         let Loop { head, after, latch: Some(latch), .. } = *the_loop else { return None };
-        let blocks = &self.draft.routine.blocks;
+        let blocks = &self.ir.routine.blocks;
         let (_, Op::Compare(Comparison::Less), [Operand::Reg(number), count]) = self.operation((head, 0))?
         else {
             return None;
         };
-        let uses = self.reads[*number as usize].iter().filter(|at| at.0 != head && at.0 != latch);
+        let uses = self.reads[*number].iter().filter(|at| at.0 != head && at.0 != latch);
         let (list, accesses) = self.accesses(*number, 0, &Vec::from_iter(uses.copied()))?;
         let own = Operand::Reg(list);
-        let is_its_length = self.writes[list as usize].len() + usize::from(self.is_parameter(&own)) == 1
+        let is_its_length = self.writes[list].len() + usize::from(self.is_parameter(&own)) == 1
             && matches!(self.definition(count), Some((Op::Len, [counted])) if *counted == own);
         let is_whole =
             is_its_length || self.constant(count).is_some_and(|count| self.length(&own, 0) == Some(count));
@@ -222,7 +222,7 @@ impl Code<'_> {
                 Action::Compute { to, .. } | Action::Roll { to, .. } => to,
                 _ => return None,
             };
-            let places = || self.reads[to as usize].iter().chain(&self.writes[to as usize]);
+            let places = || self.reads[to].iter().chain(&self.writes[to]);
             let is_local = places().all(|at| span.contains(at)) && !self.is_parameter(&Operand::Reg(to));
             // A pass that changes the list must see no item but its own.
             let is_own_item =
@@ -233,7 +233,7 @@ impl Code<'_> {
             if !self.only_gathers(to, &span) {
                 return None;
             }
-            if self.draft.facts.0[to as usize].kinds == LIST {
+            if self.ir.facts.0[to].kinds == LIST {
                 results.push(to);
             }
         }
@@ -243,7 +243,7 @@ impl Code<'_> {
     /// Whether a run may be dropped or never end in these blocks. It then matters whether that comes before a fault, or
     /// before the other.
     fn may_stop(&self, blocks: Range<BlockId>) -> bool {
-        let routine = &self.draft.routine;
+        let routine = &self.ir.routine;
         routine.loops.iter().any(|own| own.latch.is_none() && blocks.contains(&own.head))
             || routine.blocks[blocks]
                 .iter()
@@ -260,16 +260,16 @@ impl Code<'_> {
             (to, Op::Subtract, [a, b]) if to == total && *a == own && *b != own => Some(&Op::Add),
             _ => None,
         };
-        let places = self.reads[total as usize].iter().chain(&self.writes[total as usize]);
+        let places = self.reads[total].iter().chain(&self.writes[total]);
         let steps = Vec::from_iter(places.filter(|at| span.contains(at)).map(step));
-        let fact = &self.draft.facts.0[total as usize];
+        let fact = &self.ir.facts.0[total];
         (fact.is(NUMERIC) || fact.kinds == LIST)
             && steps.iter().all(|step| step.is_some() && *step == steps[0])
     }
 
     /// Whether the list stays the same one, but for replaced items, while the index is in use.
     fn keeps_its_list(&self, index: &Index) -> bool {
-        let mut within = self.writes[index.list as usize].iter().filter(|at| index.span.contains(at));
+        let mut within = self.writes[index.list].iter().filter(|at| index.span.contains(at));
         within.all(|&at| self.replaces(at, index.list))
     }
 }

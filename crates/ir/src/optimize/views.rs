@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use oddsmith_core::Value;
 use oddsmith_core::notation::Comparison;
 
-use super::draft::{Draft, Position};
 use super::facts::NUMBER;
+use super::ir::{Ir, Position};
 use crate::code::{Action, Ask, BlockId, Op, Operand, Question, Reg, RollKind, View};
 
 /// A list that is never built.
@@ -53,23 +53,23 @@ struct Rest {
 }
 
 /// The questions, with no pool or view among `built` taken for unbuilt. `Err` has lists that must be built too.
-pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<Reg>> {
-    let (reads, writes) = (draft.routine.reads(), draft.routine.writes());
+pub fn questions(ir: &Ir, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<Reg>> {
+    let (reads, writes) = (ir.routine.reads(), ir.routine.writes());
     let (mut lists, mut asked) = (HashMap::<Reg, Unbuilt>::new(), Vec::new());
     let mut understood = HashSet::new();
     // For each hand of cards: what it is drawn from, and the whole deck.
     let mut decks: HashMap<Reg, (Operand, Operand)> = HashMap::new();
     let mut rests: HashMap<Reg, Rest> = HashMap::new();
-    for at in draft.positions() {
-        let instr = draft.instr(at);
+    for at in ir.positions() {
+        let instr = ir.instr(at);
         let Some(to) = instr.target() else { continue };
         let (op, operands) = match &instr.action {
             Action::Roll { roll, .. } if roll.kind == RollKind::Pool(Ask::List) => {
-                if writes[to as usize] > 1 || built.contains(&to) {
+                if writes[to] > 1 || built.contains(&to) {
                     continue;
                 }
                 let mut pool = Unbuilt {
-                    view: View::Pool(to as usize),
+                    view: View::Pool(to.index()),
                     args: Vec::new(),
                     made_at: Vec::new(),
                     pools: vec![to],
@@ -80,7 +80,7 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
                 };
                 let deck = roll.args.get(1).filter(|_| roll.parts.is_empty());
                 let rest = deck.and_then(|deck| rests.get(&deck.reg()?));
-                if let Some(rest) = rest.filter(|_| !reads[to as usize].is_empty()) {
+                if let Some(rest) = rest.filter(|_| !reads[to].is_empty()) {
                     pool = joined(pool, &lists[&rest.hand]);
                     pool.made_at.push(rest.made_at);
                     pool.follows.push((to, rest.hand));
@@ -95,8 +95,8 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
             Action::Compute { op: Op::Without, args, .. }
                 if let Some(hand) = args[1].reg()
                     && decks.get(&hand).is_some_and(|(drawn_from, _)| *drawn_from == args[0])
-                    && args[0].reg().is_none_or(|reg| writes[reg as usize] == 1)
-                    && (writes[to as usize], reads[to as usize].len()) == (1, 1)
+                    && args[0].reg().is_none_or(|reg| writes[reg] == 1)
+                    && (writes[to], reads[to].len()) == (1, 1)
                     && !built.contains(&to) =>
             {
                 // Taken out, so that no second hand follows the same one.
@@ -107,7 +107,7 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
                 continue;
             }
             Action::Compute { op: Op::Add, args, .. }
-                if instr.is_proven() && add_up(draft, args, at, &mut asked, &reads, &writes) =>
+                if instr.is_proven() && add_up(ir, args, at, &mut asked, &reads, &writes) =>
             {
                 continue;
             }
@@ -126,15 +126,15 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
         }
         let Some((inputs, others)) = operands.split_at_checked(arity) else { continue };
         // An argument is read where the question is answered, so it must not have changed by then.
-        let is_stable = |operand: &Operand| operand.reg().is_none_or(|reg| writes[reg as usize] == 1);
+        let is_stable = |operand: &Operand| operand.reg().is_none_or(|reg| writes[reg] == 1);
         if inputs.iter().all(|input| unbuilt(input).is_none())
             || others.iter().any(|other| unbuilt(other).is_some())
             || !operands.iter().all(is_stable)
         {
             continue;
         }
-        if !inputs.iter().all(|input| draft.facts.of(input).is(super::facts::LIST))
-            || operands.iter().any(|operand| draft.facts.of(operand).may_hold_real())
+        if !inputs.iter().all(|input| ir.facts.of(input).is(super::facts::LIST))
+            || operands.iter().any(|operand| ir.facts.of(operand).may_hold_real())
         {
             continue;
         }
@@ -206,12 +206,7 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
         }
         understood.insert(at);
         // A list that nothing reads must still be computed, in case it faults.
-        if end.is_none()
-            && !stays
-            && writes[to as usize] == 1
-            && !built.contains(&to)
-            && !reads[to as usize].is_empty()
-        {
+        if end.is_none() && !stays && writes[to] == 1 && !built.contains(&to) && !reads[to].is_empty() {
             list.made_at.push(at);
             lists.insert(to, list);
         } else {
@@ -223,7 +218,7 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
             });
         }
     }
-    let escapes = |reg: &Reg| !reads[*reg as usize].iter().all(|at| understood.contains(at));
+    let escapes = |reg: &Reg| !reads[*reg].iter().all(|at| understood.contains(at));
     let escaping = Vec::from_iter(lists.into_keys().chain(rests.into_keys()).filter(escapes));
     if escaping.is_empty() { Ok(asked) } else { Err(escaping) }
 }
@@ -231,7 +226,7 @@ pub fn questions(draft: &Draft, built: &HashSet<Reg>) -> Result<Vec<Asked>, Vec<
 /// Makes one question of a sum of answers about the same pools, so that only their total tells hands apart. Tells
 /// whether it did.
 fn add_up(
-    draft: &Draft,
+    ir: &Ir,
     terms: &[Operand],
     at: Position,
     asked: &mut Vec<Asked>,
@@ -239,15 +234,15 @@ fn add_up(
     writes: &[u32],
 ) -> bool {
     let answer = |term: &Operand| {
-        let reg = term.reg().filter(|&reg| (writes[reg as usize], reads[reg as usize].len()) == (1, 1))?;
-        let number = asked.iter().rposition(|own| draft.instr(own.at).target() == Some(reg))?;
+        let reg = term.reg().filter(|&reg| (writes[reg], reads[reg].len()) == (1, 1))?;
+        let number = asked.iter().rposition(|own| ir.instr(own.at).target() == Some(reg))?;
         let own = &asked[number];
         let is_total = match own.question.end {
             Some(Op::Index) => own.list.args.last()?.constant().is_some(),
             Some(Op::Sum) => true,
             _ => false,
         };
-        (is_total && own.at.0 == at.0 && draft.instr(own.at).is_proven() && draft.facts.of(term).is(NUMBER))
+        (is_total && own.at.0 == at.0 && ir.instr(own.at).is_proven() && ir.facts.of(term).is(NUMBER))
             .then_some(number)
     };
     let pools = |number: usize| HashSet::<&Reg>::from_iter(&asked[number].list.pools);
@@ -261,7 +256,7 @@ fn add_up(
                 && asked[a].list.made_at.len() + asked[b].list.made_at.len() < 2 * LONGEST =>
         {
             let [later, earlier] = [a.max(b), a.min(b)].map(|number| summands(asked.remove(number)));
-            let span = draft.instr(at).span;
+            let span = ir.instr(at).span;
             let view = View::Apply(vec![earlier.view.clone(), later.view.clone()], Op::Add, span);
             let list = Unbuilt { view: view.clone(), ..joined(earlier, &later) };
             asked.push(Asked {

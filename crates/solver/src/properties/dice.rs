@@ -61,7 +61,9 @@ fn term(explosions: &'static [&'static str]) -> impl Strategy<Value = Term> {
     let is_clear = |term: &Term| {
         term.2.windows(2).all(|pair| pair[0] != ("!", "") || pair[1].0 != "!")
             && term.2.first().is_none_or(|(name, _)| *name != "d")
-            && !["!=", "x1", "x3", "x("].iter().any(|doubt| term.written().replace("max", "").contains(doubt))
+            && !["!=", "x1", "x3", "x("]
+                .iter()
+                .any(|tie_error| term.written().replace("max", "").contains(tie_error))
     };
     (count, select(DICE), modifiers)
         .prop_map(|(count, die, all)| Term(count, die, all))

@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::programs::{PRELUDE, fill, games, number, one_of, programs};
 use super::{agrees_with_enumeration, assert_covers, assert_same, check_all, counted, solve};
-use oddsmith_ir::lower::Manner;
+use oddsmith_ir::lower::Mode;
 use oddsmith_syntax::Program;
 
 #[test]
@@ -79,10 +79,10 @@ fn a_function_with_a_loop_gives_the_same_on_its_own() {
         30,
         (bodies, uses).prop_map(|(body, used)| format!("fn f(x) {{ {body} }}\n{used}")),
         |text| {
-            let [apart, inlined] = [Manner::LoopsApart, Manner::Solved].map(|manner| {
+            let [apart, inlined] = [Mode::LoopsApart, Mode::Solved].map(|mode| {
                 crate::solve::solve_as(
                     &Program::parse(text).unwrap(),
-                    manner,
+                    mode,
                     Settings::default(),
                     &Budget::default(),
                 )
@@ -190,7 +190,7 @@ fn kernels_give_the_same_as_running_each_step() {
         var a = d4; var b = d3; var xs = [3, d2, 1]\nrepeat 3 { $; $; $ }\noutput $"];
     let outputs = one_of(&["[a, b, xs]", "a + xs[1]", "xs[0] > b"]);
     check_all(150, 130, fill(text, vec![step(), step(), step(), outputs]), |text| {
-        const UNTRACED: Tuning = Tuning { busy_place: usize::MAX, ..Tuning::USUAL };
+        const UNTRACED: Tuning = Tuning { busy_location: usize::MAX, ..Tuning::USUAL };
         let (expected, unused) = counted(text, Arithmetic::Exact, &UNTRACED, Count::KernelUses);
         let (found, used) = counted(text, Arithmetic::Exact, &Tuning::LOWEST, Count::KernelUses);
         assert_eq!(unused, 0);

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use oddsmith_core::{Interval, Result, Span, Value};
-use oddsmith_engine::chain::{Output, Place, Word};
+use oddsmith_engine::chain::{Location, Output, Word};
 use oddsmith_engine::dice::Comparison;
 
 use super::heap::{Heap, UNSET, is_inexact};
 use super::layout::{Clamp, Layout};
 use super::overkill::Overkill;
 use oddsmith_ir::code::{Action, Ask, Cut, Exit, Instr, Observation, Op, Operand, Reg, Register, RollKind};
-use oddsmith_ir::optimize::Draft;
+use oddsmith_ir::optimize::Ir;
 use oddsmith_ir::optimize::clamps::{self, Live};
 use oddsmith_ir::optimize::facts::LIST;
 
@@ -46,7 +46,7 @@ pub enum Code {
     Roll(Reg),
     /// A draw from a deck that varies.
     Deal(Reg),
-    Gain,
+    Reward,
     /// Runs on once for each item of a list.
     Choose(Reg, Reg),
     Branch(Reg, [u32; 2]),
@@ -56,7 +56,7 @@ pub enum Code {
     /// A jump back, at which cancellation is checked; and whether it lies in a loop with no bound.
     Again(u32, bool),
     Cut(Word),
-    /// A place where only a short step stops.
+    /// A location where only a short step stops.
     Spare(Word),
     Reject,
 }
@@ -114,7 +114,7 @@ pub struct Compiled {
     /// One for each instruction.
     pub sites: Vec<Site>,
     pub targets: Vec<u32>,
-    pub places: Vec<Place>,
+    pub locations: Vec<Location>,
     pub layouts: Vec<Layout>,
     pub outputs: Vec<Output>,
     /// The registers at the start: unset, then the constants.
@@ -127,23 +127,23 @@ pub struct Compiled {
 }
 
 struct Compiler<'a> {
-    draft: &'a Draft,
+    ir: &'a Ir,
     routines: &'a [oddsmith_ir::code::Routine],
     heap: &'a mut Heap,
     constants: HashMap<Value, Reg>,
     reads: Vec<Vec<(usize, usize)>>,
-    /// Choices bring several places with no roll between them.
+    /// Choices bring several locations with no roll between them.
     chooses: bool,
-    /// A policy is played by the solver of chains, which needs every loop head and every pause.
+    /// A policy is played by the solver of chains, which needs every loop head and every barrier.
     follows_policy: bool,
     out: Compiled,
 }
 
-pub fn compile(draft: &Draft, routines: &[oddsmith_ir::code::Routine], heap: &mut Heap) -> Result<Compiled> {
-    let routine = &draft.routine;
+pub fn compile(ir: &Ir, routines: &[oddsmith_ir::code::Routine], heap: &mut Heap) -> Result<Compiled> {
+    let routine = &ir.routine;
     let surely_ends = !routine.may_not_end();
     let outputs =
-        routine.outputs.iter().zip(&draft.outputs).enumerate().map(|(at, (output, (is_counter, range)))| {
+        routine.outputs.iter().zip(&ir.outputs).enumerate().map(|(at, (output, (is_counter, range)))| {
             Output {
                 counter: is_counter.then_some(at),
                 range: range.clone(),
@@ -157,16 +157,16 @@ pub fn compile(draft: &Draft, routines: &[oddsmith_ir::code::Routine], heap: &mu
         code: Vec::new(),
         sites: Vec::new(),
         targets: Vec::new(),
-        places: vec![Place::Pause],
+        locations: vec![Location::Barrier],
         layouts: vec![start],
         outputs: outputs.collect(),
         words: vec![UNSET; routine.registers.len()],
         registers: routine.registers.clone(),
         kept: Vec::new(),
-        ranges: draft.facts.0.iter().map(|fact| fact.range.clone()).collect(),
+        ranges: ir.facts.0.iter().map(|fact| fact.range.clone()).collect(),
     };
     let mut compiler = Compiler {
-        draft,
+        ir,
         routines,
         heap,
         constants: HashMap::new(),
@@ -177,10 +177,10 @@ pub fn compile(draft: &Draft, routines: &[oddsmith_ir::code::Routine], heap: &mu
         reads: routine.reads(),
         out,
     };
-    let (entries, mut starts) = (clamps::live_at_entries(draft), Vec::new());
+    let (entries, mut starts) = (clamps::live_at_entries(ir), Vec::new());
     for id in 0..routine.blocks.len() {
         starts.push(compiler.out.code.len() as u32);
-        compiler.block(id, clamps::live_at_exit(draft, id, &entries))?;
+        compiler.block(id, clamps::live_at_exit(ir, id, &entries))?;
     }
     let mut out = compiler.out;
     out.link(&starts);
@@ -189,13 +189,13 @@ pub fn compile(draft: &Draft, routines: &[oddsmith_ir::code::Routine], heap: &mu
 
 impl Compiler<'_> {
     fn block(&mut self, id: usize, mut live: Live) -> Result<()> {
-        let block = &self.draft.routine.blocks[id];
+        let block = &self.ir.routine.blocks[id];
         let first = self.out.code.len();
         // What is live after each instruction that needs to know, last first.
         let (mut after, mut overkills) = (Vec::new(), vec![None; block.code.len()]);
         for (at, instr) in block.code.iter().enumerate().rev() {
             if let Some(before) = at.checked_sub(1) {
-                overkills[before] = Overkill::of(self.draft, &block.code[before], instr, &live);
+                overkills[before] = Overkill::of(self.ir, &block.code[before], instr, &live);
             }
             if matches!(
                 instr.action,
@@ -203,7 +203,7 @@ impl Compiler<'_> {
             ) {
                 after.push(live.clone());
             }
-            clamps::step_back(self.draft, instr, &mut live);
+            clamps::step_back(self.ir, instr, &mut live);
             after.extend(matches!(instr.action, Action::Choose { .. }).then(|| live.clone()));
         }
         for (at, instr) in block.code.iter().enumerate() {
@@ -212,7 +212,7 @@ impl Compiler<'_> {
             let code = match &mut instr.action {
                 Action::Compute { to, op, args } => {
                     operands = self.regs(args)?;
-                    let adds_lists = *op == Op::Add && self.draft.facts.0[*to as usize].is(LIST);
+                    let adds_lists = *op == Op::Add && self.ir.facts.0[*to].is(LIST);
                     fast(op, *to, &operands)
                         .filter(|_| !adds_lists)
                         .map_or_else(|| self.recalled(*to, &operands), Ok)?
@@ -221,7 +221,7 @@ impl Compiler<'_> {
                     let mut live = after.pop().unwrap_or_default();
                     *matters = live
                         .remove(to)
-                        .map_or(Interval::ALL, |bounds| clamps::effective(self.draft, *to, &bounds));
+                        .map_or(Interval::ALL, |bounds| clamps::effective(self.ir, *to, &bounds));
                     (saved, args) = (live.into_keys().collect(), roll.regs());
                     match roll.kind {
                         RollKind::Call(routine) | RollKind::Map(routine, _)
@@ -243,18 +243,18 @@ impl Compiler<'_> {
                         _ => Code::Roll(*to),
                     }
                 }
-                Action::GainRoll { roll, .. } => {
+                Action::RewardRoll { roll, .. } => {
                     args = roll.regs();
-                    Code::Gain
+                    Code::Reward
                 }
-                Action::Gain { amount, .. } => {
+                Action::Reward { amount, .. } => {
                     args.extend(amount.reg());
-                    Code::Gain
+                    Code::Reward
                 }
                 // The choice is a state, and so is each option: nothing can be added to the step between them.
                 Action::Choose { to, options, is_opposed, policy, .. } => {
-                    let place = if *is_opposed { Place::Opposed } else { Place::Choice };
-                    let before = self.cut(place, after.pop().unwrap_or_default(), None);
+                    let location = if *is_opposed { Location::Opposed } else { Location::Choice };
+                    let before = self.cut(location, after.pop().unwrap_or_default(), None);
                     policy.iter().for_each(|policy| self.observe_last(policy));
                     let (choose, live) =
                         (Code::Choose(*to, self.reg(options)?), after.pop().unwrap_or_default());
@@ -262,7 +262,7 @@ impl Compiler<'_> {
                     let site = Site { instr: instr.clone(), saved, ..Site::empty(instr.span) };
                     self.push(before, site.clone());
                     self.push(choose, site);
-                    self.cut(Place::Inner, live, None)
+                    self.cut(Location::Inner, live, None)
                 }
                 Action::Keep(values) => {
                     self.out.kept = values.iter().filter_map(Operand::reg).collect();
@@ -273,17 +273,17 @@ impl Compiler<'_> {
                     let mut live = after.pop().unwrap_or_default();
                     let read = (self.reg(value)?, self.reg(counts)?);
                     live.extend([read.0, read.1].map(|reg| (reg, Interval::ALL)));
-                    self.cut(Place::Output(*output), live, Some(read))
+                    self.cut(Location::Output(*output), live, Some(read))
                 }
                 Action::Cut(cut) => {
-                    let place = match cut {
-                        Cut::Inner | Cut::Local | Cut::Spare => Place::Inner,
-                        Cut::Loop => Place::Loop,
-                        Cut::Pause => Place::Pause,
+                    let location = match cut {
+                        Cut::Inner | Cut::Local | Cut::Spare => Location::Inner,
+                        Cut::Loop => Location::Loop,
+                        Cut::Barrier => Location::Barrier,
                     };
-                    let code = self.cut(place, after.pop().unwrap_or_default(), None);
+                    let code = self.cut(location, after.pop().unwrap_or_default(), None);
                     self.describe_last(*cut, id);
-                    if *cut == Cut::Spare { Code::Spare(self.out.places.len() as Word - 1) } else { code }
+                    if *cut == Cut::Spare { Code::Spare(self.out.locations.len() as Word - 1) } else { code }
                 }
             };
             self.push(code, Site { instr, args, operands, saved, overkill: overkills[at] });
@@ -291,7 +291,7 @@ impl Compiler<'_> {
         let (code, span) = match (&block.exit, self.out.code[first..].last()) {
             (Exit::Jump(to), _) if *to == id + 1 => return Ok(()),
             (Exit::Jump(to), _) if *to <= id => {
-                let loops = &self.draft.routine.loops;
+                let loops = &self.ir.routine.loops;
                 let around = std::iter::successors(block.inside, |&inner| loops[inner].outer);
                 let outermost = around.map(|at| &loops[at]).filter(|own| own.latch.is_none()).last();
                 (
@@ -301,7 +301,7 @@ impl Compiler<'_> {
             }
             (Exit::Jump(to), _) => (Code::Jump(*to as u32), Span::default()),
             (Exit::Branch(reg, targets, _), Some(&Code::Compare(orders, to, a, b)))
-                if *reg == to && self.reads[to as usize].len() == 1 =>
+                if *reg == to && self.reads[to].len() == 1 =>
             {
                 self.out.code.pop();
                 self.out.code.push(Code::Test(orders, a, b, targets.map(|to| to as u32)));
@@ -328,41 +328,41 @@ impl Compiler<'_> {
         let position = |(reg, bounds): &(Reg, Interval)| {
             (layout.regs.binary_search(reg).expect("what a choice sees is live"), Clamp::new(bounds.clone()))
         };
-        layout.observation = Some((policy.place, policy.seen.iter().map(position).collect()));
+        layout.observation = Some((policy.location, policy.seen.iter().map(position).collect()));
     }
 
     /// Completes the layout of a cut in block `id`.
     fn describe_last(&mut self, cut: Cut, id: usize) {
-        let passes = self.alike_passes(id).filter(|_| cut == Cut::Pause);
-        let (routine, Some(layout)) = (&self.draft.routine, self.out.layouts.last_mut()) else { return };
+        let passes = self.alike_passes(id).filter(|_| cut == Cut::Barrier);
+        let (routine, Some(layout)) = (&self.ir.routine, self.out.layouts.last_mut()) else { return };
         layout.is_local = cut == Cut::Local;
         let is_free = |at: &usize| layout.bounds(*at).is_none_or(|bounds| bounds.low.is_none());
         layout.passes = passes.and_then(|(number, count)| {
             layout.regs.iter().position(|&reg| reg == number).filter(is_free).zip(Some(count))
         });
         let is_next = |the_loop: &&oddsmith_ir::code::Loop| {
-            cut == Cut::Pause && the_loop.head == id + 1 && the_loop.latch.is_none()
+            cut == Cut::Barrier && the_loop.head == id + 1 && the_loop.latch.is_none()
         };
         if let Some(the_loop) = routine.loops.iter().find(is_next) {
             let code = routine.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
             let written: std::collections::HashSet<Reg> = code.filter_map(Instr::target).collect();
-            layout.steady =
+            layout.invariant =
                 (0..layout.regs.len()).filter(|&at| !written.contains(&layout.regs[at])).collect();
         }
     }
 
     /// The registers of the number of a pass and of their count, if block `id` is the latch of a loop that has no other
-    /// pause and reads the number only to count.
+    /// barrier and reads the number only to count.
     fn alike_passes(&mut self, id: usize) -> Option<(Reg, Reg)> {
-        let routine = &self.draft.routine;
+        let routine = &self.ir.routine;
         let the_loop = routine.loops.iter().find(|the_loop| the_loop.latch == Some(id))?;
         let code = routine.blocks[the_loop.head..the_loop.after].iter().flat_map(|block| &block.code);
-        let pauses = code.filter(|instr| matches!(instr.action, Action::Cut(Cut::Pause))).count();
+        let barriers = code.filter(|instr| matches!(instr.action, Action::Cut(Cut::Barrier))).count();
         let test = routine.blocks[the_loop.head].code.iter().find_map(|instr| match &instr.action {
             Action::Compute { op: Op::Compare(Comparison::Less), args, .. } => Some(args),
             _ => None,
         })?;
-        let number = test[0].reg().filter(|&number| pauses == 1 && self.reads[number as usize].len() == 2)?;
+        let number = test[0].reg().filter(|&number| barriers == 1 && self.reads[number].len() == 2)?;
         Some((number, self.reg(&test[1]).ok()?))
     }
 
@@ -382,15 +382,15 @@ impl Compiler<'_> {
         self.out.sites.push(site);
     }
 
-    fn cut(&mut self, place: Place, live: Live, output: Option<(Reg, Reg)>) -> Code {
+    fn cut(&mut self, location: Location, live: Live, output: Option<(Reg, Reg)>) -> Code {
         let clamp = |(at, (&reg, bounds)): (usize, (&Reg, &Interval))| {
             let bounds = Some(bounds).filter(|bounds| **bounds != Interval::ALL)?;
-            Some((at, Clamp::new(clamps::effective(self.draft, reg, bounds))?))
+            Some((at, Clamp::new(clamps::effective(self.ir, reg, bounds))?))
         };
         let clamps = live.iter().enumerate().filter_map(clamp).collect();
-        let may_pass = match place {
-            Place::Inner => self.chooses,
-            Place::Loop | Place::Pause => self.chooses && !self.follows_policy,
+        let may_pass = match location {
+            Location::Inner => self.chooses,
+            Location::Loop | Location::Barrier => self.chooses && !self.follows_policy,
             _ => false,
         };
         self.out.layouts.push(Layout {
@@ -401,8 +401,8 @@ impl Compiler<'_> {
             output,
             ..Layout::default()
         });
-        self.out.places.push(place);
-        Code::Cut(self.out.places.len() as Word - 1)
+        self.out.locations.push(location);
+        Code::Cut(self.out.locations.len() as Word - 1)
     }
 
     fn reg(&mut self, operand: &Operand) -> Result<Reg> {
@@ -412,7 +412,7 @@ impl Compiler<'_> {
                 Some(&reg) => reg,
                 None => {
                     self.out.words.push(self.heap.word(value)?);
-                    *self.constants.entry(value.clone()).or_insert(self.out.words.len() as Reg - 1)
+                    *self.constants.entry(value.clone()).or_insert(Reg::new(self.out.words.len() - 1))
                 }
             },
         })
@@ -442,7 +442,7 @@ fn fast(op: &Op, to: Reg, args: &[Reg]) -> Option<Code> {
 }
 
 impl Compiled {
-    /// Turns block numbers into positions, skipping blocks that only jump on, and adds the place where all runs end.
+    /// Turns block numbers into positions, skipping blocks that only jump on, and adds the location where all runs end.
     fn link(&mut self, starts: &[u32]) {
         let mut landing: Vec<u32> = starts.to_vec();
         for id in (0..starts.len()).rev() {
@@ -450,8 +450,8 @@ impl Compiled {
                 landing[id] = landing[to as usize];
             }
         }
-        let end = self.places.len() as Word;
-        self.places.push(Place::End);
+        let end = self.locations.len() as Word;
+        self.locations.push(Location::End);
         self.layouts.push(Layout::default());
         self.targets.iter_mut().for_each(|to| *to = landing[*to as usize]);
         for code in &mut self.code {
@@ -460,7 +460,7 @@ impl Compiled {
                 Code::Branch(_, targets) | Code::Test(.., targets) => {
                     *targets = targets.map(|to| landing[to as usize])
                 }
-                Code::Cut(place @ Word::MAX) => *place = end,
+                Code::Cut(location @ Word::MAX) => *location = end,
                 _ => {}
             }
         }
@@ -473,7 +473,7 @@ impl Compiled {
             };
             if match self.code[to] {
                 Code::Test(..) | Code::Branch(..) => !is_back,
-                Code::Cut(place) => self.places[place as usize] == Place::Loop,
+                Code::Cut(location) => self.locations[location as usize] == Location::Loop,
                 _ => false,
             } {
                 (self.code[at], self.sites[at]) = (self.code[to], self.sites[to].clone());

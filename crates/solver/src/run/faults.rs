@@ -25,12 +25,12 @@ impl World<'_> {
                 _ => None,
             })
         };
-        let known = (0..compiled.registers.len() as Reg)
-            .filter(|&reg| regs[reg as usize] != UNSET && !would_mislead(reg));
+        let known =
+            Reg::all(0..compiled.registers.len()).filter(|&reg| regs[reg] != UNSET && !would_mislead(reg));
         let known = Vec::from_iter(known);
         let fact = |&reg: &Reg| {
-            let register = &compiled.registers[reg as usize];
-            let value = self.heap.value(regs[reg as usize]).brief();
+            let register = &compiled.registers[reg];
+            let value = self.heap.value(regs[reg]).brief();
             match (&register.name, rolled(reg)) {
                 (_, Some(false)) | (None, None) => None,
                 (Some(name), _) => Some(format!("{name} = {value}")),

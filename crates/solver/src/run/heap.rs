@@ -5,8 +5,8 @@
 use std::cmp::Ordering;
 
 use indexmap::IndexSet;
-use oddsmith_core::{Budget, Hold, Result, Value};
-use oddsmith_engine::chain::{States, Word};
+use oddsmith_core::{Budget, Reservation, Result, Value};
+use oddsmith_engine::chain::{Node, States, Word};
 use rustc_hash::FxBuildHasher;
 
 pub const FALSE: Word = 1;
@@ -87,9 +87,11 @@ pub struct Heap {
     others: IndexSet<Value, FxBuildHasher>,
     other_bytes: usize,
     lists: States,
+    /// By the word of their item: some lists of one item, or 0.
+    singles: [Word; 128],
     /// The list being made, after room for its first word.
     pub draft: Vec<Word>,
-    hold: Hold,
+    reservation: Reservation,
     paid: usize,
     has_reals: bool,
     has_met_real: bool,
@@ -99,13 +101,14 @@ impl Heap {
     pub fn new(budget: &Budget, has_reals: bool) -> Self {
         // The third entry only keeps the place of `UNSET`.
         let others = [false.into(), true.into(), "\0unset".into()].into_iter().collect();
-        let hold = budget.hold("the lists and large numbers of this program");
+        let reservation = budget.reserve("the lists and large numbers of this program");
         Self {
             others,
             other_bytes: 0,
             lists: States::default(),
+            singles: [0; 128],
             draft: Vec::new(),
-            hold,
+            reservation,
             paid: 0,
             has_reals,
             has_met_real: false,
@@ -134,7 +137,7 @@ impl Heap {
             } else {
                 self.bytes() + (1 << 14)
             };
-            self.hold.set(bytes)?;
+            self.reservation.set(bytes)?;
             self.paid = bytes;
         }
         Ok(())
@@ -177,14 +180,20 @@ impl Heap {
 
     #[inline]
     pub fn items(&self, word: Word) -> Option<Items<'_>> {
-        let (head, rest) = is_list(word).then(|| self.lists.get(word >> 2))?.split_first()?;
+        let (head, rest) = is_list(word).then(|| self.stored(word))?.split_first()?;
         Some(if head & IS_RUNS == 0 { Items::Flat(rest) } else { Items::Runs(rest.as_chunks().0) })
+    }
+
+    /// The first word of a list, and then its items or its runs.
+    #[inline]
+    fn stored(&self, list: Word) -> &[Word] {
+        self.lists.get(Node::new(list as usize >> 2))
     }
 
     /// Whether it is a list of small whole numbers.
     #[inline]
     pub fn is_wholes(&self, word: Word) -> bool {
-        is_list(word) && self.lists.get(word >> 2)[0] & IS_WHOLES != 0
+        is_list(word) && self.stored(word)[0] & IS_WHOLES != 0
     }
 
     /// Appends the items of a list.
@@ -250,8 +259,21 @@ impl Heap {
     /// The list of these items, however heavy it is.
     #[inline]
     pub fn list_of(&mut self, items: &[Word]) -> Result<Word> {
-        self.begin().extend_from_slice(items);
+        // A card that is drawn alone is such a list.
+        if let &[item] = items
+            && let Some(&known @ 1..) = self.singles.get(item as usize)
+        {
+            return Ok(known);
+        }
+        let draft = self.begin();
+        items.iter().for_each(|&item| draft.push(item));
         match self.finish()? {
+            Some(list) if let &[item] = items
+                && let Some(known) = self.singles.get_mut(item as usize) =>
+            {
+                *known = list;
+                Ok(list)
+            }
             Some(list) => Ok(list),
             None => self.word(&Value::list(items.iter().map(|&item| self.value(item)).collect())?),
         }
@@ -260,8 +282,8 @@ impl Heap {
     /// A short list with one item changed, if its first word is known to stay as it is.
     #[inline]
     pub fn replaced(&mut self, [list, index, item]: [Word; 3]) -> Option<Word> {
-        let stored =
-            is_list(list).then(|| self.lists.get(list >> 2)).filter(|stored| stored[0] & IS_RUNS == 0)?;
+        let node = Node::new(list as usize >> 2);
+        let stored = is_list(list).then(|| self.lists.get(node)).filter(|stored| stored[0] & IS_RUNS == 0)?;
         let at = (index & 1 == 0).then_some(1 + (index as usize >> 1))?;
         let old = *stored.get(at)?;
         if old == item {
@@ -301,7 +323,7 @@ impl Heap {
             .filter(|run| run[0] & 1 == 1 && run[0] > UNSET)
         {
             if is_list(item) {
-                let head = self.lists.get(item >> 2)[0];
+                let head = self.stored(item)[0];
                 weight = weight.saturating_add((head as usize & HEAVIEST) * count as usize);
                 depth = depth.max(1 + (head >> DEPTH_AT & 15));
             } else if self.other(item).is_some_and(|item| matches!(item, Value::List(_)) || is_heavy(item)) {
@@ -316,10 +338,10 @@ impl Heap {
     fn store(&mut self, head: Word) -> Result<Word> {
         self.draft[0] = head;
         let (known, node) = (self.lists.len(), self.lists.intern(&self.draft));
-        if node as usize == known {
+        if node.index() == known {
             self.pay()?;
         }
-        Ok(node << 2 | 3)
+        Ok((node.index() as Word) << 2 | 3)
     }
 }
 

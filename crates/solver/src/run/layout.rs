@@ -1,29 +1,29 @@
-//! What the states of each place hold.
+//! What the states of each location hold.
 
 use oddsmith_core::{Interval, Rational};
 use oddsmith_engine::chain::Word;
 
 use oddsmith_ir::code::Reg;
 
-/// What a state at one place holds.
+/// What a state at one location holds.
 #[derive(Clone, Default)]
 pub struct Layout {
     pub resume: u32,
     pub regs: Vec<Reg>,
     /// By position in `regs`.
     pub clamps: Vec<(usize, Clamp)>,
-    /// Whether a run that goes straight on from here to the next place need not stop here.
+    /// Whether a run that goes straight on from here to the next location need not stop here.
     pub may_pass: bool,
     /// See [`Cut::Local`](oddsmith_ir::code::Cut::Local).
     pub is_local: bool,
     /// Before a loop with no bound: the positions in `regs` that it never changes.
-    pub steady: Vec<usize>,
+    pub invariant: Vec<usize>,
     /// Between the passes of a loop that uses their number for nothing else: the position of that, and the register
     /// of how many there are.
     pub passes: Option<(usize, Reg)>,
     /// For an output: the registers of its value and of whether the run counts.
     pub output: Option<(Reg, Reg)>,
-    /// For a choice that follows a policy: the place that the policy knows it as, and the positions in `regs` that
+    /// For a choice that follows a policy: the location that the policy knows it as, and the positions in `regs` that
     /// its states have.
     pub observation: Option<(Word, Vec<(usize, Option<Clamp>)>)>,
 }

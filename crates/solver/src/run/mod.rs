@@ -24,7 +24,7 @@ use std::rc::Rc;
 
 use oddsmith_core::working::Working;
 use oddsmith_core::{Distribution, Interval, Result, Value};
-use oddsmith_engine::chain::{self, Model, Place, Played};
+use oddsmith_engine::chain::{self, Location, Model, Played};
 use oddsmith_engine::dice::Odds;
 
 pub use compile::Compiled;
@@ -43,7 +43,8 @@ impl World<'_> {
         job: impl FnOnce(&mut dyn Model) -> Result<T>,
     ) -> Result<T> {
         let work = self.work;
-        let policy = self.policy.clone().filter(|_| compiled.places.iter().any(|place| place.is_choice()));
+        let policy =
+            self.policy.clone().filter(|_| compiled.locations.iter().any(|location| location.is_choice()));
         let mut machine = Machine::new(self, compiled, args)?;
         match policy {
             Some(policy) => job(&mut Played::new(&mut machine, &policy, work)),
@@ -103,8 +104,8 @@ impl Compiled {
         let in_loops = self
             .layouts
             .iter()
-            .zip(&self.places)
-            .filter(|(_, place)| matches!(place, Place::Loop | Place::Pause));
+            .zip(&self.locations)
+            .filter(|(_, location)| matches!(location, Location::Loop | Location::Barrier));
         let mut carried = Vec::new();
         for (layout, _) in in_loops {
             carried.extend(layout.regs.iter().enumerate().map(|(at, &reg)| (reg, layout.bounds(at))));

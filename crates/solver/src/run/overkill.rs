@@ -4,7 +4,7 @@ use oddsmith_engine::chain::Word;
 
 use super::heap::small;
 use oddsmith_ir::code::{Action, Instr, Op, Operand, Reg};
-use oddsmith_ir::optimize::Draft;
+use oddsmith_ir::optimize::Ir;
 use oddsmith_ir::optimize::clamps::Live;
 use oddsmith_ir::optimize::facts::WHOLE;
 
@@ -18,7 +18,7 @@ pub struct Overkill {
 
 impl Overkill {
     /// `live` is what is live after `next`, which follows `roll`.
-    pub fn of(draft: &Draft, roll: &Instr, next: &Instr, live: &Live) -> Option<Self> {
+    pub fn of(ir: &Ir, roll: &Instr, next: &Instr, live: &Live) -> Option<Self> {
         let (&Action::Roll { to: rolled, .. }, Action::Compute { to, op, args }) =
             (&roll.action, &next.action)
         else {
@@ -35,7 +35,7 @@ impl Overkill {
         };
         let is_spent = reg != rolled && (*to == rolled || !live.contains_key(&rolled));
         let bound = i32::try_from(bound.to_i64()?).ok()?.into();
-        (is_spent && draft.facts.0[rolled as usize].is(WHOLE)).then_some(Self {
+        (is_spent && ir.facts.0[rolled].is(WHOLE)).then_some(Self {
             reg,
             bound,
             is_taken: *op == Op::Subtract,
@@ -45,7 +45,6 @@ impl Overkill {
     /// The least roll that reaches the bound.
     #[inline]
     pub fn enough(self, regs: &[Word]) -> Option<i64> {
-        small(regs[self.reg as usize])
-            .map(|held| if self.is_taken { held - self.bound } else { self.bound - held })
+        small(regs[self.reg]).map(|held| if self.is_taken { held - self.bound } else { self.bound - held })
     }
 }

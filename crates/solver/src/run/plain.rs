@@ -22,7 +22,7 @@ fn key(compiled: &Compiled, at: usize, mut args: impl Iterator<Item = Word>) -> 
 
 #[inline(always)]
 fn first_four(operands: &[Reg], regs: &[Word]) -> [Word; 4] {
-    let word = |index: usize| operands.get(index).map_or(0, |&reg| regs[reg as usize]);
+    let word = |index: usize| operands.get(index).map_or(0, |&reg| regs[reg]);
     [word(0), word(1), word(2), word(3)]
 }
 
@@ -37,10 +37,9 @@ impl World<'_> {
     ) -> Result<usize> {
         macro_rules! small {
             ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
-                let (a, b) = (regs[$a as usize], regs[$b as usize]);
+                let (a, b) = (regs[$a], regs[$b]);
                 let operation: fn(i32, i32) -> Option<i32> = $operation;
-                regs[$to as usize] = match if (a | b) & 1 == 0 { operation(a as i32, b as i32) } else { None }
-                {
+                regs[$to] = match if (a | b) & 1 == 0 { operation(a as i32, b as i32) } else { None } {
                     Some(result) => result as Word,
                     None => self.compute(compiled, regs, at)?,
                 };
@@ -48,7 +47,7 @@ impl World<'_> {
         }
         loop {
             match compiled.code[at] {
-                Code::Copy(to, from) => regs[to as usize] = regs[from as usize],
+                Code::Copy(to, from) => regs[to] = regs[from],
                 Code::AsNumber(to, a) => small!(to, a, a, |a, _| Some(a)),
                 Code::Add(to, a, b) => small!(to, a, b, i32::checked_add),
                 Code::Subtract(to, a, b) => small!(to, a, b, i32::checked_sub),
@@ -58,58 +57,48 @@ impl World<'_> {
                 Code::FloorDivide(to, a, b) => small!(to, a, b, |a, b| (b > 0).then(|| a.div_euclid(b) << 1)),
                 Code::Modulo(to, a, b) => small!(to, a, b, |a, b| (b > 0).then(|| a.rem_euclid(b))),
                 Code::Index(to, list, index) => {
-                    regs[to as usize] = match self
-                        .heap
-                        .items(regs[list as usize])
-                        .and_then(|items| items.get(regs[index as usize]))
-                    {
+                    regs[to] = match self.heap.items(regs[list]).and_then(|items| items.get(regs[index])) {
                         Some(item) => item,
                         None => self.compute(compiled, regs, at)?,
                     };
                 }
                 Code::Replace(to, args) => {
-                    regs[to as usize] = match self.heap.replaced(args.map(|reg| regs[reg as usize])) {
+                    regs[to] = match self.heap.replaced(args.map(|reg| regs[reg])) {
                         Some(list) => list,
                         None => self.compute(compiled, regs, at)?,
                     };
                 }
                 Code::Compare(orders, to, a, b) => {
-                    regs[to as usize] = match orders.of_words(regs[a as usize], regs[b as usize]) {
+                    regs[to] = match orders.of_words(regs[a], regs[b]) {
                         Some(holds) => truth(holds),
                         None => self.compute(compiled, regs, at)?,
                     };
                 }
                 Code::Test(orders, a, b, [yes, no]) => {
-                    let holds = match orders.of_words(regs[a as usize], regs[b as usize]) {
+                    let holds = match orders.of_words(regs[a], regs[b]) {
                         Some(holds) => holds,
                         None => self.compute(compiled, regs, at)? == TRUE,
                     };
                     at = if holds { yes } else { no } as usize;
                     continue;
                 }
-                Code::Not(to, a) if regs[a as usize] | 4 == TRUE => {
-                    regs[to as usize] = regs[a as usize] ^ TRUE ^ FALSE
+                Code::Not(to, a) if regs[a] | 4 == TRUE => regs[to] = regs[a] ^ TRUE ^ FALSE,
+                Code::AsBoolean(to, a) if regs[a] | 4 == TRUE => regs[to] = regs[a],
+                Code::Len(to, a) if let Some(Items::Flat(items)) = self.heap.items(regs[a]) => {
+                    regs[to] = 2 * items.len() as Word
                 }
-                Code::AsBoolean(to, a) if regs[a as usize] | 4 == TRUE => {
-                    regs[to as usize] = regs[a as usize]
-                }
-                Code::Len(to, a) if let Some(Items::Flat(items)) = self.heap.items(regs[a as usize]) => {
-                    regs[to as usize] = 2 * items.len() as Word
-                }
-                Code::Position(to, a, length) if regs[a as usize] & 1 == 0 && regs[a as usize] < length => {
-                    regs[to as usize] = regs[a as usize]
-                }
+                Code::Position(to, a, length) if regs[a] & 1 == 0 && regs[a] < length => regs[to] = regs[a],
                 Code::Not(to, _) | Code::AsBoolean(to, _) | Code::Len(to, _) | Code::Position(to, ..) => {
-                    regs[to as usize] = self.compute(compiled, regs, at)?
+                    regs[to] = self.compute(compiled, regs, at)?
                 }
                 Code::Compute(to) => match self.work_out(compiled, regs, at)? {
-                    Some(result) => regs[to as usize] = result,
+                    Some(result) => regs[to] = result,
                     None => return Ok(at),
                 },
                 Code::Recall(to, args) => {
-                    let [a, b, c, d] = args.map(|reg| u64::from(regs[reg as usize]));
+                    let [a, b, c, d] = args.map(|reg| u64::from(regs[reg]));
                     let key = Key(compiled.first_site + at as u32, a << 32 | b, c << 32 | d);
-                    regs[to as usize] = match self.results.get(key) {
+                    regs[to] = match self.results.get(key) {
                         Some(known) => known,
                         None => {
                             let Some(result) = self.work_out(compiled, regs, at)? else { return Ok(at) };
@@ -119,7 +108,7 @@ impl World<'_> {
                     };
                 }
                 Code::Branch(reg, [yes, no]) => {
-                    let mut word = regs[reg as usize];
+                    let mut word = regs[reg];
                     if word != TRUE && word != FALSE {
                         word = self.pin(word)?;
                         boolean(&self.heap.value(word))
@@ -129,7 +118,7 @@ impl World<'_> {
                     continue;
                 }
                 Code::Switch(reg, targets, _) => {
-                    at = compiled.targets[(targets + (self.pin(regs[reg as usize])? >> 1)) as usize] as usize;
+                    at = compiled.targets[(targets + (self.pin(regs[reg])? >> 1)) as usize] as usize;
                     continue;
                 }
                 Code::Jump(to) => {
@@ -152,7 +141,7 @@ impl World<'_> {
                 Code::Roll(_)
                 | Code::Spare(_)
                 | Code::Deal(_)
-                | Code::Gain
+                | Code::Reward
                 | Code::Choose(..)
                 | Code::Cut(_)
                 | Code::Reject => return Ok(at),
@@ -173,7 +162,7 @@ impl World<'_> {
         let site = &compiled.sites[at];
         match &site.instr.action {
             Action::Roll { roll, .. } if self.is_kept_whole(&roll.kind) => {
-                let value = |&reg: &Reg| self.pin(regs[reg as usize]).map(|word| self.heap.value(word));
+                let value = |&reg: &Reg| self.pin(regs[reg]).map(|word| self.heap.value(word));
                 let args = site.operands.iter().map(value).collect::<Result<_>>()?;
                 let odds = self.remembered(&roll.kind, args, &Depth::full(self.work));
                 self.heap.word(&odds.map_err(|fault| fault.at(roll.span))?.outcomes()[0].0).map(Some)
@@ -181,7 +170,7 @@ impl World<'_> {
             Action::Roll { roll, .. }
                 if let RollKind::Call(routine) | RollKind::Map(routine, _) = roll.kind =>
             {
-                let key = key(compiled, at, site.operands.iter().map(|&reg| regs[reg as usize]));
+                let key = key(compiled, at, site.operands.iter().map(|&reg| regs[reg]));
                 if let Some(known) = key.and_then(|key| self.results.get_costly(key)) {
                     return Ok(Some(known));
                 }
@@ -219,7 +208,7 @@ impl World<'_> {
         if count <= few.len() && !self.trace.is_on {
             return self.on_words(compiled, at, op, &few[..count]);
         }
-        let mut args = Vec::from_iter(site.operands.iter().map(|&reg| regs[reg as usize]));
+        let mut args = Vec::from_iter(site.operands.iter().map(|&reg| regs[reg]));
         if args.iter().any(|&arg| is_symbol(arg)) {
             if let Some(result) = self.trace.apply(op, &args, &mut self.heap)? {
                 return Ok(result);
@@ -267,13 +256,9 @@ impl World<'_> {
     ) -> Result<Option<Word>> {
         let mut frame = self.frame(routine)?;
         let Frame { called, regs: own, items } = &mut *frame;
-        called.layouts[0]
-            .regs
-            .iter()
-            .zip(operands)
-            .for_each(|(&to, &from)| own[to as usize] = regs[from as usize]);
+        called.layouts[0].regs.iter().zip(operands).for_each(|(&to, &from)| own[to] = regs[from]);
         let result = match is_map {
-            true => self.map_words(called, own, regs[operands[0] as usize], items),
+            true => self.map_words(called, own, regs[operands[0]], items),
             false => self.result_of(called, own).map(Option::flatten),
         };
         self.frames[routine] = Some(frame);
@@ -297,7 +282,7 @@ impl World<'_> {
         let mut kept = 0;
         self.mapped += items.len() as u64;
         for at in 0..items.len() {
-            regs[called.layouts[0].regs[0] as usize] = items[at];
+            regs[called.layouts[0].regs[0]] = items[at];
             let Some(result) = self.result_of(called, regs)? else { return Ok(None) };
             if let Some(result) = result {
                 (items[kept], kept) = (result, kept + 1);
@@ -311,9 +296,9 @@ impl World<'_> {
 
     /// The result of a plain routine, if it counts. `None` if this interpreter cannot get that far.
     fn result_of(&mut self, called: &Compiled, regs: &mut [Word]) -> Result<Option<Option<Word>>> {
-        let Code::Cut(place) = called.code[self.run_plain(called, regs, 0)?] else { return Ok(None) };
-        let Some((value, counts)) = called.layouts[place as usize].output else { return Ok(None) };
-        Ok(Some((self.pin(regs[counts as usize])? == TRUE).then_some(regs[value as usize])))
+        let Code::Cut(location) = called.code[self.run_plain(called, regs, 0)?] else { return Ok(None) };
+        let Some((value, counts)) = called.layouts[location as usize].output else { return Ok(None) };
+        Ok(Some((self.pin(regs[counts])? == TRUE).then_some(regs[value])))
     }
 
     /// Each card of a deck with its copies, from the highest.

@@ -1,28 +1,29 @@
-//! What a step from each place can do, as far as its code tells.
+//! What a step from each location can do, as far as its code tells.
 
 use std::collections::HashSet;
 
-use oddsmith_engine::chain::{Place, Word};
+use oddsmith_engine::chain::{Location, Word};
 use oddsmith_engine::dice::Comparison;
 
 use super::compile::{Code, Compiled, Site};
 use oddsmith_ir::code::{Action, Op, Reg};
 
 impl Compiled {
-    /// Finds the places that every run passes, and the variables that no outcome of a roll changes.
-    pub(super) fn study_places(&mut self) {
-        let is_passed = |place: usize| self.layouts[place].may_pass && self.places[place] != Place::Loop;
+    /// Finds the locations that every run passes, and the variables that no outcome of a roll changes.
+    pub(super) fn study_locations(&mut self) {
+        let is_passed =
+            |location: usize| self.layouts[location].may_pass && self.locations[location] != Location::Loop;
         let is_chance = |at: &u32| {
-            matches!(self.code[*at as usize], Code::Roll(_) | Code::Deal(_) | Code::Gain | Code::Reject)
+            matches!(self.code[*at as usize], Code::Roll(_) | Code::Deal(_) | Code::Reward | Code::Reject)
         };
-        let is_spare = |&place: &usize| {
-            is_passed(place)
+        let is_spare = |&location: &usize| {
+            is_passed(location)
                 && self
-                    .reach(self.layouts[place].resume, &is_passed)
+                    .reach(self.layouts[location].resume, &is_passed)
                     .is_some_and(|reach| !reach.iter().any(is_chance))
         };
-        for place in Vec::from_iter((1..self.layouts.len() - 1).filter(is_spare)) {
-            self.code[self.layouts[place].resume as usize - 1] = Code::Spare(place as Word);
+        for location in Vec::from_iter((1..self.layouts.len() - 1).filter(is_spare)) {
+            self.code[self.layouts[location].resume as usize - 1] = Code::Spare(location as Word);
         }
         for at in 0..self.code.len() {
             if !self.sites[at].saved.is_empty()
@@ -43,7 +44,7 @@ impl Compiled {
                 instr.each_read(|read| is_read |= read == reg);
                 match &instr.action {
                     _ if !is_read => {}
-                    Action::Gain { .. } | Action::Output { .. } | Action::Keep(_) => {}
+                    Action::Reward { .. } | Action::Output { .. } | Action::Keep(_) => {}
                     Action::Choose { options, .. } if options.reg() != Some(reg) => {}
                     Action::Compute { op: Op::Compare(comparison), .. }
                         if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
@@ -67,10 +68,12 @@ impl Compiled {
     /// The registers that a step may change from an instruction on.
     fn changed_from(&self, start: u32) -> Option<HashSet<Reg>> {
         let mut changed = HashSet::new();
-        for at in self.reach(start, &|place| self.layouts[place].may_pass || self.layouts[place].is_local)? {
+        for at in
+            self.reach(start, &|location| self.layouts[location].may_pass || self.layouts[location].is_local)?
+        {
             match self.code[at as usize] {
-                Code::Cut(place) | Code::Spare(place) => {
-                    let layout = &self.layouts[place as usize];
+                Code::Cut(location) | Code::Spare(location) => {
+                    let layout = &self.layouts[location as usize];
                     changed.extend(layout.clamps.iter().map(|(at, _)| layout.regs[*at]))
                 }
                 _ => changed.extend(self.sites[at as usize].instr.target()),
@@ -79,7 +82,7 @@ impl Compiled {
         Some(changed)
     }
 
-    /// The instructions that a step may come to from `start`, if they are few. It goes on at the places that `passes`
+    /// The instructions that a step may come to from `start`, if they are few. It goes on at the locations that `passes`
     /// says, but once it has passed one of a game with choices, it rolls nothing.
     fn reach(&self, start: u32, passes: &dyn Fn(usize) -> bool) -> Option<Vec<u32>> {
         const MOST: usize = 400;
@@ -88,8 +91,8 @@ impl Compiled {
             let mut go = |to: u32| open.push((to, has_passed));
             match *self.code.get(at as usize).filter(|_| seen.len() < MOST)? {
                 _ if !seen.insert((at, has_passed)) => {}
-                Code::Cut(place) if passes(place as usize) => {
-                    let layout = &self.layouts[place as usize];
+                Code::Cut(location) if passes(location as usize) => {
+                    let layout = &self.layouts[location as usize];
                     open.push((layout.resume, has_passed || !layout.is_local))
                 }
                 Code::Roll(_) | Code::Deal(_) if has_passed => {}

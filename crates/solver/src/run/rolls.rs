@@ -59,7 +59,7 @@ impl World<'_> {
     }
 
     pub(super) fn keep(&mut self, odds: Odds) -> Result<Rc<Odds>> {
-        self.hold.grow(odds.bytes())?;
+        self.reservation.grow(odds.bytes())?;
         Ok(Rc::new(odds))
     }
 
@@ -145,7 +145,7 @@ impl World<'_> {
             }
             _ => return Err(Diagnostic::error("this cannot be rolled")),
         };
-        self.hold.grow(200 + values.iter().map(Value::bytes).sum::<usize>())?;
+        self.reservation.grow(200 + values.iter().map(Value::bytes).sum::<usize>())?;
         let odds = self.keep(odds)?;
         self.known.insert(key, odds.clone());
         Ok(odds)
@@ -170,7 +170,8 @@ impl World<'_> {
 
     fn long_run(&mut self, routine: RoutineId, args: &[Value]) -> Result<Odds> {
         let (compiled, work) = (self.compiled(routine)?, self.work);
-        let head = compiled.places.iter().position(|&place| place == chain::Place::Loop).unwrap_or(0);
+        let head =
+            compiled.locations.iter().position(|&location| location == chain::Location::Loop).unwrap_or(0);
         let mut machine = Machine::new(self, compiled, args)?;
         let run = chain::long_run(&mut machine, head as chain::Word, work)?;
         let shares = run.shares.into_iter().map(|(state, share)| Ok((machine.kept(&state)?, share)));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use oddsmith_core::{Change, Diagnostic, Result, Severity, Span, Value};
-use oddsmith_engine::chain::{Place, Word};
+use oddsmith_engine::chain::{Location, Word};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::World;
 use super::compile::{Code, Compiled};
 use super::heap::TRUE;
 use super::throws::{Throw, below};
-use oddsmith_ir::code::{Action, Advice, Reg, RoutineId};
+use oddsmith_ir::code::{Action, PolicyTable, Reg, RoutineId};
 use oddsmith_ir::operations::lists::items;
 
 /// How a run of a program came to its end.
@@ -50,8 +50,8 @@ pub struct Sampler<'w, 'a> {
     main: Rc<Compiled>,
     regs: Vec<Word>,
     bits: &'w mut Xoshiro256PlusPlus,
-    advice: &'w [Advice],
-    /// The options that were looked up, by the place of the choice and what it saw.
+    policy_tables: &'w [PolicyTable],
+    /// The options that were looked up, by the location of the choice and what it saw.
     options: FxHashMap<Vec<Word>, Word>,
     key: Vec<Word>,
     /// By the number of the instruction.
@@ -73,7 +73,7 @@ impl<'w, 'a> Sampler<'w, 'a> {
     pub fn new(
         world: &'w mut World<'a>,
         main: Rc<Compiled>,
-        advice: &'w [Advice],
+        policy_tables: &'w [PolicyTable],
         bits: &'w mut Xoshiro256PlusPlus,
     ) -> Self {
         Self {
@@ -82,7 +82,7 @@ impl<'w, 'a> Sampler<'w, 'a> {
             world,
             main,
             bits,
-            advice,
+            policy_tables,
             options: FxHashMap::default(),
             key: Vec::new(),
             throws: Vec::new(),
@@ -147,25 +147,26 @@ impl<'w, 'a> Sampler<'w, 'a> {
                 Code::Roll(to)
                     if let Some(Some(outcomes)) = self.even.get(compiled.first_site as usize + at) =>
                 {
-                    regs[to as usize] = outcomes[below(outcomes.len() as u64, self.bits.next_u64()) as usize];
+                    regs[to] = outcomes[below(outcomes.len() as u64, self.bits.next_u64()) as usize];
                 }
                 Code::Again(..) | Code::Compute(_) | Code::Recall(..) if self.world.passes_left == 0 => {
                     return Err(Halt::Ended(Ending::Stopped(compiled.sites[at].instr.span)));
                 }
                 Code::Roll(to) | Code::Deal(to) | Code::Compute(to) | Code::Recall(to, _) => {
-                    regs[to as usize] = self.roll(compiled, regs, at)?;
+                    regs[to] = self.roll(compiled, regs, at)?;
                 }
-                Code::Choose(to, options) => regs[to as usize] = self.choose(compiled, regs, at, options)?,
-                Code::Cut(place) => {
-                    match (compiled.places[place as usize], compiled.layouts[place as usize].output) {
-                        (_, Some((value, _))) if self.depth > 0 => return Ok(regs[value as usize]),
-                        (Place::Output(output), Some((value, counts))) => {
+                Code::Choose(to, options) => regs[to] = self.choose(compiled, regs, at, options)?,
+                Code::Cut(location) => {
+                    match (compiled.locations[location as usize], compiled.layouts[location as usize].output)
+                    {
+                        (_, Some((value, _))) if self.depth > 0 => return Ok(regs[value]),
+                        (Location::Output(output), Some((value, counts))) => {
                             self.passed = output + 1;
-                            if regs[counts as usize] == TRUE {
-                                *self.counts[output].entry(regs[value as usize]).or_default() += 1;
+                            if regs[counts] == TRUE {
+                                *self.counts[output].entry(regs[value]).or_default() += 1;
                             }
                         }
-                        (Place::End, _) => return Ok(0),
+                        (Location::End, _) => return Ok(0),
                         _ => {}
                     }
                 }
@@ -181,16 +182,20 @@ impl<'w, 'a> Sampler<'w, 'a> {
             return Err(unknown());
         };
         self.key.clear();
-        self.key.push(policy.place);
-        self.key.extend(policy.seen.iter().map(|&(reg, _)| regs[reg as usize]));
+        self.key.push(policy.location);
+        self.key.extend(policy.seen.iter().map(|&(reg, _)| regs[reg]));
         if let Some(&known) = self.options.get(&self.key) {
             return Ok(known);
         }
         let heap = &mut self.world.heap;
-        let advice =
-            self.advice.iter().find(|advice| advice.observation.place == policy.place).ok_or_else(unknown)?;
-        let option = advice.option(&Vec::from_iter(self.key[1..].iter().map(|&word| heap.value(word))))?;
-        let options = heap.value(regs[options as usize]);
+        let policy_table = self
+            .policy_tables
+            .iter()
+            .find(|policy_table| policy_table.observation.location == policy.location)
+            .ok_or_else(unknown)?;
+        let option =
+            policy_table.option(&Vec::from_iter(self.key[1..].iter().map(|&word| heap.value(word))))?;
+        let options = heap.value(regs[options]);
         let chosen = heap.word(items(&options)?.get(option).ok_or_else(unknown)?)?;
         self.bytes += 64 + 4 * self.key.len();
         self.options.insert(self.key.clone(), chosen);
@@ -199,7 +204,7 @@ impl<'w, 'a> Sampler<'w, 'a> {
 
     #[inline]
     fn roll(&mut self, compiled: &Compiled, regs: &[Word], at: usize) -> Flow<Word> {
-        let args = || compiled.sites[at].args.iter().map(|&reg| regs[reg as usize]);
+        let args = || compiled.sites[at].args.iter().map(|&reg| regs[reg]);
         let last = self.throws.get(compiled.first_site as usize + at).and_then(|throws| throws.last.as_ref());
         let throw = match last.filter(|(key, _)| key.iter().copied().eq(args())) {
             Some((_, throw)) if let Throw::Table(table) = &**throw => {
@@ -223,7 +228,7 @@ impl<'w, 'a> Sampler<'w, 'a> {
         let throws = &mut self.throws[number];
         let mut key = throws.last.take().map(|(key, _)| key).unwrap_or_default();
         key.clear();
-        key.extend(site.args.iter().map(|&reg| regs[reg as usize]));
+        key.extend(site.args.iter().map(|&reg| regs[reg]));
         let throw = match throws.all.get(&key) {
             Some(throw) => throw.clone(),
             None => {
@@ -281,11 +286,7 @@ impl<'w, 'a> Sampler<'w, 'a> {
         if self.is_careful {
             frame.regs.clone_from(&frame.called.words);
         }
-        frame.called.layouts[0]
-            .regs
-            .iter()
-            .zip(args)
-            .for_each(|(&reg, &word)| frame.regs[reg as usize] = word);
+        frame.called.layouts[0].regs.iter().zip(args).for_each(|(&reg, &word)| frame.regs[reg] = word);
         self.depth += 1;
         let result = self.play(&frame.called, &mut frame.regs);
         self.depth -= 1;

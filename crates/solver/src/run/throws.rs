@@ -84,7 +84,7 @@ impl World<'_> {
         /// Longer tables cost more to make than a sample saves.
         const LONGEST: u64 = 2000;
         let mut word = |at: usize| match roll.args[at].reg() {
-            Some(reg) => Ok(regs[reg as usize]),
+            Some(reg) => Ok(regs[reg]),
             None => roll.args[at].constant().map_or(Ok(0), |value| self.heap.word(value)),
         };
         let words = (0..roll.args.len()).map(&mut word).collect::<Result<Vec<_>>>()?;
@@ -95,8 +95,7 @@ impl World<'_> {
             RollKind::Pool(Ask::List) => return self.pool_throw(roll, &words, regs),
             _ => {}
         }
-        let args =
-            Vec::from_iter(roll.regs().into_iter().map(|reg| (reg, self.heap.value(regs[reg as usize]))));
+        let args = Vec::from_iter(roll.regs().into_iter().map(|reg| (reg, self.heap.value(regs[reg]))));
         if let RollKind::Dice { listed_faces, modifiers } = &roll.kind {
             let values = values_of(roll, &args);
             let dice = size(&values[0], "a number of dice")?;

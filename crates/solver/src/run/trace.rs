@@ -98,10 +98,10 @@ pub struct Trace {
     pub is_on: bool,
     /// Whether symbols may only be copied, so that anything else pins them.
     is_opaque: bool,
-    /// Whether the step stops at the first place where it may.
+    /// Whether the step stops at the first location where it may.
     pub is_short: bool,
-    /// The place that the step started from.
-    pub place: Word,
+    /// The location that the step started from.
+    pub location: Word,
     inputs: Vec<Word>,
     known: Vec<Known>,
     /// Each test with its answer.
@@ -126,7 +126,7 @@ impl Trace {
         self.inputs[0] = 0;
         self.known.clear();
         self.known.resize(state.len(), UNKNOWN);
-        self.place = state[0];
+        self.location = state[0];
         self.is_on = true;
         self.is_opaque = is_opaque;
         self.is_short = is_short;

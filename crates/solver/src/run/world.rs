@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use oddsmith_core::{Hold, Phase, Rational, Result, Span, Value};
+use oddsmith_core::{Phase, Rational, Reservation, Result, Span, Value};
 use oddsmith_engine::Work;
 use oddsmith_engine::dice::Odds;
 use rustc_hash::FxHashMap;
@@ -48,7 +48,7 @@ pub struct World<'a> {
     pub(super) heap: Heap,
     compiled: Vec<Option<Rc<Compiled>>>,
     pub(super) known: FxHashMap<RollKey, Rc<Odds>>,
-    pub(super) hold: Hold,
+    pub(super) reservation: Reservation,
     pub(super) results: Results,
     pub(super) frames: Vec<Option<Box<Frame>>>,
     /// The passes of loops so far.
@@ -82,7 +82,7 @@ impl<'a> World<'a> {
             is_for_figures: false,
             compiled: vec![None; routines.len()],
             known: FxHashMap::default(),
-            hold: work.budget.hold("the outcomes of this program's rolls"),
+            reservation: work.budget.reserve("the outcomes of this program's rolls"),
             results: Results::default(),
             frames: routines.iter().map(|_| None).collect(),
             passes: 0,
@@ -137,13 +137,13 @@ impl<'a> World<'a> {
         let _timing = self.work.budget.time(Phase::Compile);
         let steps = routine.instrs().count() + routine.blocks.len();
         self.work.budget.foresee("this long program", (BYTES_PER_STEP * steps) as f64)?;
-        let draft = optimize(routine, freedom, &mut self.inference);
+        let ir = optimize(routine, freedom, &mut self.inference);
         self.work.budget.check()?;
         if let Some(stats) = self.work.budget.stats() {
-            stats.keep_code(|| draft.routine.to_string());
+            stats.keep_code(|| ir.routine.to_string());
         }
-        compile::compile(&draft, self.inference.routines, &mut self.heap).map(|mut compiled| {
-            compiled.study_places();
+        compile::compile(&ir, self.inference.routines, &mut self.heap).map(|mut compiled| {
+            compiled.study_locations();
             self.adopt(compiled)
         })
     }

@@ -7,7 +7,7 @@ use oddsmith_core::{Cell, Value};
 
 use super::Strategy;
 use super::table::{Known, determines, run_cell};
-use oddsmith_ir::code::Advice;
+use oddsmith_ir::code::PolicyTable;
 use oddsmith_syntax::Texts;
 
 /// More would not be told apart by colour.
@@ -20,8 +20,8 @@ fn values<'a>(known: &[Known<'a>], column: usize) -> Vec<&'a Value> {
     Vec::from_iter(BTreeSet::from_iter(known.iter().map(|(values, _)| &values[column])))
 }
 
-fn label(advice: &Advice, column: usize, value: &Value) -> String {
-    match run_cell((value, value), &advice.observation.seen[column].1) {
+fn label(policy_table: &PolicyTable, column: usize, value: &Value) -> String {
+    match run_cell((value, value), &policy_table.observation.seen[column].1) {
         Cell::Text(text) => text.replace("up to ", "≤").replace(" or more", "+"),
         _ => option(value),
     }
@@ -36,13 +36,13 @@ fn option(value: &Value) -> String {
 
 impl Strategy {
     pub fn cards(&self, text: &Texts) -> Vec<Chart> {
-        self.advice.iter().flat_map(|advice| self.cards_of(advice, text)).collect()
+        self.policy_tables.iter().flat_map(|policy_table| self.cards_of(policy_table, text)).collect()
     }
 
-    fn cards_of(&self, advice: &Advice, text: &Texts) -> Vec<Chart> {
+    fn cards_of(&self, policy_table: &PolicyTable, text: &Texts) -> Vec<Chart> {
         let known: Vec<Known> =
-            advice.situations.iter().map(|(values, situation)| (&values[..], situation)).collect();
-        let mut columns = self.columns(advice, &known);
+            policy_table.choices.iter().map(|(values, situation)| (&values[..], situation)).collect();
+        let mut columns = self.columns(policy_table, &known);
         columns.retain(|&column| values(&known, column).len() > 1);
         for column in columns.clone() {
             let others = Vec::from_iter(columns.iter().copied().filter(|&other| other != column));
@@ -54,7 +54,7 @@ impl Strategy {
         columns.sort_by_cached_key(|&column| std::cmp::Reverse(values(&known, column).len()));
         let options =
             Vec::from_iter(BTreeSet::from_iter(known.iter().map(|(_, situation)| &situation.choice)));
-        let title = format!("card for the {}", self.title(advice, text));
+        let title = format!("card for the {}", self.title(policy_table, text));
         let card = |known: &[Known], title: String| {
             let [down, across] = [columns[0], columns[1]].map(|column| values(known, column));
             let mut rows = vec![vec![None; across.len()]; down.len()];
@@ -65,8 +65,8 @@ impl Strategy {
             }
             let axis = |column: usize, values: &[&Value]| {
                 Axis::named(
-                    self.heading(advice, column, text),
-                    values.iter().map(|value| label(advice, column, value)),
+                    self.heading(policy_table, column, text),
+                    values.iter().map(|value| label(policy_table, column, value)),
                 )
             };
             let card = Card { options: options.iter().map(|value| option(value)).collect(), rows };
@@ -93,8 +93,8 @@ impl Strategy {
                         &own,
                         format!(
                             "{title}, with {} = {}",
-                            self.heading(advice, third, text),
-                            label(advice, third, value)
+                            self.heading(policy_table, third, text),
+                            label(policy_table, third, value)
                         ),
                     )
                 };

@@ -5,21 +5,21 @@ mod card;
 mod table;
 
 use oddsmith_core::{Arithmetic, Code, Distribution, Number, Result};
-use oddsmith_engine::chain::{Doubt, Goal};
+use oddsmith_engine::chain::{Goal, TieError};
 
 use crate::run::{Detail, Play, World};
-use oddsmith_ir::code::{Action, Advice, Observation, Register, Routine, Safety};
+use oddsmith_ir::code::{Action, Observation, PolicyTable, Register, Routine, Safety};
 use oddsmith_ir::optimize::{Freedom, objective_slice};
 
 /// The best way to play a program.
 #[derive(Default)]
 pub struct Strategy {
     /// In the order of the text.
-    pub advice: Vec<Advice>,
-    /// Whether the advice has every situation that best play can get to.
+    pub policy_tables: Vec<PolicyTable>,
+    /// Whether the tables have every situation that best play can get to.
     is_complete: bool,
     registers: Vec<Register>,
-    pub doubt: Option<Doubt>,
+    pub tie_error: Option<TieError>,
     /// The whole result, where that is only the best mean.
     pub result: Option<Distribution>,
 }
@@ -56,10 +56,10 @@ impl Strategy {
             Arithmetic::Float if !goal.is_all => world.afresh(&work.in_fractions(1.0), find)?,
             _ => find(world)?,
         };
-        if play.doubt.is_some_and(|doubt| doubt.best.is_none()) {
+        if play.tie_error.is_some_and(|tie_error| tie_error.best.is_none()) {
             play = world.afresh(&work.in_fractions(LAST_RESORT), find)?;
         }
-        let Play { advice, is_complete, registers, policy, doubt, mean } = play;
+        let Play { policy_tables, is_complete, registers, policy, tie_error, mean } = play;
         let result = mean.zip(yes_no).map(|(mean, yes_no)| {
             let mut result = Distribution {
                 mean: Some(mean),
@@ -74,13 +74,13 @@ impl Strategy {
         world.follow(policy);
         for instr in main.blocks.iter_mut().flat_map(|block| &mut block.code) {
             if let Action::Choose { to, shown, policy, .. } = &mut instr.action {
-                let own = advice.iter().find(|advice| advice.chosen == *to);
-                let unknown = Observation { place: u32::MAX, seen: Vec::new() };
-                *policy = Some(own.map_or(unknown, |advice| advice.observation.clone()));
+                let own = policy_tables.iter().find(|policy_table| policy_table.chosen == *to);
+                let unknown = Observation { location: u32::MAX, seen: Vec::new() };
+                *policy = Some(own.map_or(unknown, |policy_table| policy_table.observation.clone()));
                 shown.clear();
                 instr.safety = Safety::Proven;
             }
         }
-        Ok(Self { advice, is_complete, registers, doubt, result })
+        Ok(Self { policy_tables, is_complete, registers, tie_error, result })
     }
 }

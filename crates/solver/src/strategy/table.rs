@@ -5,21 +5,21 @@ use std::collections::HashMap;
 use oddsmith_core::{Cell, Interval, Number, Table, Value};
 
 use super::Strategy;
-use oddsmith_ir::code::{Advice, Situation};
+use oddsmith_ir::code::{Choice, PolicyTable};
 use oddsmith_ir::code::{Part, Register};
 use oddsmith_syntax::Texts;
 
 /// What a choice sees in one situation, and the advice there.
-pub(super) type Known<'a> = (&'a [Value], &'a Situation);
+pub(super) type Known<'a> = (&'a [Value], &'a Choice);
 
-fn played(advice: &Advice) -> Vec<Known<'_>> {
-    let played = advice.situations.iter().filter(|(_, situation)| situation.is_played);
+fn played(policy_table: &PolicyTable) -> Vec<Known<'_>> {
+    let played = policy_table.choices.iter().filter(|(_, situation)| situation.is_played);
     played.map(|(values, situation)| (&values[..], situation)).collect()
 }
 
 /// Those that best play never reaches. They get no row of their own, but a row that names one must hold for it.
-fn unplayed(advice: &Advice) -> Vec<Known<'_>> {
-    let unplayed = advice.situations.iter().filter(|(_, situation)| !situation.is_played);
+fn unplayed(policy_table: &PolicyTable) -> Vec<Known<'_>> {
+    let unplayed = policy_table.choices.iter().filter(|(_, situation)| !situation.is_played);
     unplayed.map(|(values, situation)| (&values[..], situation)).collect()
 }
 
@@ -34,16 +34,20 @@ struct Row<'a> {
 
 impl Strategy {
     /// A sentence for each choice that names what it sees.
-    pub fn sights(&self, text: &Texts) -> Vec<String> {
+    pub fn observations(&self, text: &Texts) -> Vec<String> {
         let mut sentences: Vec<String> = Vec::new();
-        for advice in self.advice.iter().filter(|advice| !played(advice).is_empty() || !self.is_complete) {
+        for policy_table in self
+            .policy_tables
+            .iter()
+            .filter(|policy_table| !played(policy_table).is_empty() || !self.is_complete)
+        {
             let seen: Vec<String> = self
-                .columns(advice, &played(advice))
+                .columns(policy_table, &played(policy_table))
                 .into_iter()
-                .map(|at| self.heading(advice, at, text))
+                .map(|at| self.heading(policy_table, at, text))
                 .collect();
             let seen = if seen.is_empty() { "nothing that varies".into() } else { seen.join(", ") };
-            let sentence = format!("The {} sees {seen}.", self.title(advice, text));
+            let sentence = format!("The {} sees {seen}.", self.title(policy_table, text));
             if !sentences.contains(&sentence) {
                 sentences.push(sentence);
             }
@@ -52,32 +56,36 @@ impl Strategy {
     }
 
     pub fn tables(&self, text: &Texts) -> Vec<Table> {
-        let made: Vec<_> = self.advice.iter().filter(|advice| !played(advice).is_empty()).collect();
-        let name = |(at, advice): (usize, &Advice)| match made.len() {
+        let made: Vec<_> =
+            self.policy_tables.iter().filter(|policy_table| !played(policy_table).is_empty()).collect();
+        let name = |(at, policy_table): (usize, &PolicyTable)| match made.len() {
             1 => "strategy".to_string(),
-            _ => format!("strategy {}: {}", at + 1, self.title(advice, text)),
+            _ => format!("strategy {}: {}", at + 1, self.title(policy_table, text)),
         };
-        made.iter().enumerate().map(|(at, advice)| self.table(advice, name((at, advice)), text)).collect()
+        made.iter()
+            .enumerate()
+            .map(|(at, policy_table)| self.table(policy_table, name((at, policy_table)), text))
+            .collect()
     }
 
-    pub(super) fn title(&self, advice: &Advice, text: &Texts) -> String {
-        let Register { name, origin } = &self.registers[advice.chosen as usize];
-        let whose = if advice.is_opposed { "opponent's " } else { "" };
+    pub(super) fn title(&self, policy_table: &PolicyTable, text: &Texts) -> String {
+        let Register { name, origin } = &self.registers[policy_table.chosen];
+        let whose = if policy_table.is_opposed { "opponent's " } else { "" };
         let of = name.as_ref().map_or(String::new(), |name| format!(" of {name}"));
         format!("{whose}choice{of} on {}", text.line(origin.span))
     }
 
     /// The positions of the seen values that tell situations apart, variables first.
     /// One with no name is left out if the others determine it.
-    pub(super) fn columns(&self, advice: &Advice, known: &[Known]) -> Vec<usize> {
-        let is_named = |at: &usize| self.registers[advice.observation.seen[*at].0 as usize].name.is_some();
+    pub(super) fn columns(&self, policy_table: &PolicyTable, known: &[Known]) -> Vec<usize> {
+        let is_named = |at: &usize| self.registers[policy_table.observation.seen[*at].0].name.is_some();
         let (named, unnamed): (Vec<usize>, Vec<usize>) =
-            (0..advice.observation.seen.len()).partition(is_named);
+            (0..policy_table.observation.seen.len()).partition(is_named);
         let mut columns: Vec<usize> = unnamed.iter().chain(&named).copied().collect();
         for at in unnamed {
             let others: Vec<usize> = columns.iter().copied().filter(|&other| other != at).collect();
             // The first situations of a game say little of its later passes.
-            let is_pass = self.registers[advice.observation.seen[at].0 as usize].origin.part == Part::Passes;
+            let is_pass = self.registers[policy_table.observation.seen[at].0].origin.part == Part::Passes;
             if (self.is_complete || !is_pass) && determines(known, &others, |values, _| &values[at]) {
                 columns = others;
             }
@@ -85,8 +93,8 @@ impl Strategy {
         columns
     }
 
-    pub(super) fn heading(&self, advice: &Advice, at: usize, text: &Texts) -> String {
-        let Register { name, origin } = &self.registers[advice.observation.seen[at].0 as usize];
+    pub(super) fn heading(&self, policy_table: &PolicyTable, at: usize, text: &Texts) -> String {
+        let Register { name, origin } = &self.registers[policy_table.observation.seen[at].0];
         let written = text.written(origin.span).and_then(|text| text.lines().next()).unwrap_or("a value");
         match (name, origin.part) {
             (Some(name), _) => name.to_string(),
@@ -97,12 +105,12 @@ impl Strategy {
         }
     }
 
-    fn table(&self, advice: &Advice, name: String, text: &Texts) -> Table {
-        let known = played(advice);
-        let unplayed = unplayed(advice);
-        let mut columns = self.columns(advice, &known);
+    fn table(&self, policy_table: &PolicyTable, name: String, text: &Texts) -> Table {
+        let known = played(policy_table);
+        let unplayed = unplayed(policy_table);
+        let mut columns = self.columns(policy_table, &known);
         if !settle_the_choice(&known, &unplayed, &columns) {
-            columns = self.columns(advice, &[&known[..], &unplayed].concat());
+            columns = self.columns(policy_table, &[&known[..], &unplayed].concat());
         }
         for at in columns.clone() {
             let others: Vec<usize> = columns.iter().copied().filter(|&other| other != at).collect();
@@ -126,7 +134,7 @@ impl Strategy {
                 .runs
                 .iter()
                 .zip(&columns)
-                .map(|(run, &at)| run_cell(*run, &advice.observation.seen[at].1));
+                .map(|(run, &at)| run_cell(*run, &policy_table.observation.seen[at].1));
             let cost = |cost: Option<&Number>| cost.cloned().map_or(Cell::Empty, Cell::Number);
             let next_best = row.nearest.map_or(Cell::Empty, |(choice, _)| Cell::Value(choice.clone()));
             runs.chain([
@@ -137,7 +145,7 @@ impl Strategy {
             ])
             .collect()
         };
-        let headings = columns.iter().map(|&at| self.heading(advice, at, text));
+        let headings = columns.iter().map(|&at| self.heading(policy_table, at, text));
         let headings = headings.chain(["choose", "next best", "costs at least", "at most"].map(String::from));
         Table { id: "strategy", name, columns: headings.collect(), rows: rows.iter().map(cells).collect() }
     }
@@ -145,12 +153,12 @@ impl Strategy {
 
 /// Whether situations that agree in `columns` also agree in `what`.
 pub(super) fn determines<'a>(
-    situations: &[Known<'a>],
+    choices: &[Known<'a>],
     columns: &[usize],
-    what: impl Fn(&'a [Value], &'a Situation) -> &'a Value,
+    what: impl Fn(&'a [Value], &'a Choice) -> &'a Value,
 ) -> bool {
     let mut known: HashMap<Vec<&Value>, &Value> = HashMap::new();
-    situations.iter().all(|&(values, situation)| {
+    choices.iter().all(|&(values, situation)| {
         let own = what(values, situation);
         *known.entry(columns.iter().map(|&at| &values[at]).collect()).or_insert(own) == own
     })

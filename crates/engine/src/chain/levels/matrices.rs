@@ -1,4 +1,4 @@
-//! The transitions of a stage, split by what they add to the counter into the matrices Q_g.
+//! The transitions of a layer, split by what they add to the counter into the matrices Q_g.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::chain::states::{FIRST, Node};
 use crate::chain::tally::Listing;
 use crate::chain::weights::Weights;
 use crate::linear::{Scalar, Solver, System};
-use oddsmith_core::{Hold, Interval, Rational, Result};
+use oddsmith_core::{Interval, Rational, Reservation, Result};
 
 /// Which way the cycles move the counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +81,7 @@ pub(in crate::chain) struct Levels<'a, W> {
     pub(super) beyond: Vec<(Step<W>, Interval)>,
     pub sinks: Vec<u32>,
     pub has_traps: bool,
-    _hold: Hold,
+    _reservation: Reservation,
 }
 
 /// An effect in the kind of number in use.
@@ -98,7 +98,7 @@ impl<'a, W: Scalar> Levels<'a, W> {
         for component in lister.components.iter() {
             let mut edges = component.nodes.iter().flat_map(|&node| graph.edges(node)).peekable();
             if edges.peek().is_some() && edges.all(|edge| component.find(edge.to).is_some()) {
-                component.nodes.iter().for_each(|&node| trapped[node as usize] = true);
+                component.nodes.iter().for_each(|&node| trapped[node] = true);
             }
         }
         let gains = graph.all_edges().iter().filter_map(|edge| lister.effect(edge));
@@ -126,19 +126,18 @@ impl<'a, W: Scalar> Levels<'a, W> {
         let order = Components::of(graph, |edge| parts(edge).any(|(gain, _)| gain.is_zero()), work)?;
         let nodes: Vec<Node> = order.iter().flat_map(|component| component.nodes).copied().collect();
         let mut positions = vec![0; nodes.len()];
-        (0..).zip(&nodes).for_each(|(at, &node)| positions[node as usize] = at);
+        (0..).zip(&nodes).for_each(|(at, &node)| positions[node] = at);
         let (mut cycles, mut level, mut beyond, mut sinks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut gaining: BTreeMap<Rational, Vec<Step<W>>> = BTreeMap::new();
-        let mut hold = work.budget.hold("the outcomes of this result");
-        for component in order.iter().filter(|component| !trapped[component.nodes[0] as usize]) {
+        let mut reservation = work.budget.reserve("the outcomes of this result");
+        for component in order.iter().filter(|component| !trapped[component.nodes[0]]) {
             let inside = |edge: &Edge, gain: &Rational| component.find(edge.to).filter(|_| gain.is_zero());
             let (mut is_cycle, mut count) = (false, 0);
             for &node in component.nodes {
-                let from = positions[node as usize];
+                let from = positions[node];
                 sinks.extend((graph.edges(node).is_empty() && node >= FIRST).then_some(from));
-                for edge in graph.edges(node).iter().filter(|edge| !trapped[edge.to as usize]) {
-                    let step =
-                        |chance: &W| Step { from, to: positions[edge.to as usize], chance: chance.clone() };
+                for edge in graph.edges(node).iter().filter(|edge| !trapped[edge.to]) {
+                    let step = |chance: &W| Step { from, to: positions[edge.to], chance: chance.clone() };
                     for (gain, chance) in parts(edge) {
                         count += 1;
                         match inside(edge, gain) {
@@ -152,7 +151,7 @@ impl<'a, W: Scalar> Levels<'a, W> {
                     }
                 }
             }
-            hold.grow(component_bytes::<W>(count, is_cycle))?;
+            reservation.grow(component_bytes::<W>(count, is_cycle))?;
             if is_cycle {
                 let mut system = System::default();
                 system.rebuild(component.nodes.iter().map(|&node| {
@@ -180,7 +179,7 @@ impl<'a, W: Scalar> Levels<'a, W> {
             beyond,
             sinks,
             has_traps,
-            _hold: hold,
+            _reservation: reservation,
         }))
     }
 }

@@ -1,19 +1,19 @@
 //! The memory that a listing takes.
 
 use super::lockstep::Step;
-use oddsmith_core::{Budget, Hold, Result};
+use oddsmith_core::{Budget, Reservation, Result};
 
 /// One listed total, but for its digits.
 const LISTED_BYTES: usize = 200;
 
 pub(super) struct Memory {
     listed: usize,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl Memory {
     pub fn new(budget: &Budget) -> Self {
-        Self { listed: 0, hold: budget.hold("the outcomes of this result") }
+        Self { listed: 0, reservation: budget.reserve("the outcomes of this result") }
     }
 
     pub fn list(&mut self, totals: usize, words: usize) {
@@ -21,11 +21,11 @@ impl Memory {
     }
 
     pub fn check(&mut self, pending: usize) -> Result<()> {
-        self.hold.set(self.listed + pending)
+        self.reservation.set(self.listed + pending)
     }
 
     pub fn levels_that_fit(&self, sinks: usize) -> usize {
-        self.hold.budget().max_memory() / (4 * LISTED_BYTES * sinks.max(1))
+        self.reservation.budget().max_memory() / (4 * LISTED_BYTES * sinks.max(1))
     }
 }
 

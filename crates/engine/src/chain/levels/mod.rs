@@ -35,9 +35,9 @@ impl<W: Scalar> Levels<'_, W> {
     pub fn run(&self, entering: &[Listing]) -> Result<Option<Outcome<W>>> {
         let work = self.lister.work;
         let mut pending = Pending::new(self.nodes.len());
-        for (node, listing) in self.lister.graph.starts.clone().zip(entering) {
+        for (node, listing) in self.lister.graph.starts().zip(entering) {
             for (total, chance) in &listing.listed.0 {
-                pending.seed(self.keys.key(total), self.positions[node as usize], W::from_number(chance));
+                pending.seed(self.keys.key(total), self.positions[node], W::from_number(chance));
             }
         }
         let enough = pending.total() * Ball::exactly(work.tolerance * 1e3);

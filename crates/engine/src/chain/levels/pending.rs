@@ -26,7 +26,7 @@ impl<W: Amount> Level<W> {
 pub(super) struct Pending<W> {
     positions: usize,
     levels: BTreeMap<Rational, Level<W>>,
-    /// What entered the stage, kept sparse until its turn comes.
+    /// What entered the layer, kept sparse until its turn comes.
     seeds: BTreeMap<Rational, Vec<(u32, W)>>,
     spare: Vec<Level<W>>,
     /// The keys left in the present sweep, last first, and whether it goes up.

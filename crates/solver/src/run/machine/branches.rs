@@ -1,4 +1,4 @@
-//! The outcomes and labels of each roll and gain, worked out once.
+//! The outcomes and labels of each roll and reward, worked out once.
 
 use oddsmith_core::{Count, Diagnostic, Interval, Phase, Rational, Result, Value};
 use oddsmith_engine::chain::Label;
@@ -11,18 +11,18 @@ use oddsmith_ir::code::{Action, Ask, Reg, RollKind};
 use oddsmith_ir::operations::number;
 
 impl Machine<'_, '_> {
-    /// What the roll or gain at `at` makes of `label`, for the present arguments.
+    /// What the roll or reward at `at` makes of `label`, for the present arguments.
     #[inline]
     pub(super) fn branches(&mut self, compiled: &Compiled, at: usize, label: Label) -> Result<Branches> {
         let args = &compiled.sites[at].args;
         self.pin(args)?;
         let mut key = [label.number(), 0, 0, 0];
         if args.len() < key.len() {
-            key[1..].iter_mut().zip(args).for_each(|(word, &reg)| *word = self.regs[reg as usize]);
+            key[1..].iter_mut().zip(args).for_each(|(word, &reg)| *word = self.regs[reg]);
         } else {
             let first = self.saved.len();
-            self.saved.extend(args.iter().map(|&reg| self.regs[reg as usize]));
-            key[1] = self.long_keys.intern(&self.saved[first..]);
+            self.saved.extend(args.iter().map(|&reg| self.regs[reg]));
+            key[1] = self.long_keys.intern(&self.saved[first..]).index() as u32;
             self.saved.truncate(first);
         }
         let memo = &mut self.memos[at];
@@ -46,7 +46,7 @@ impl Machine<'_, '_> {
 
     pub(super) fn account(&mut self) -> Result<()> {
         let outcomes = self.outcomes.capacity() + self.tails.capacity();
-        self.hold.set(
+        self.reservation.set(
             self.labels.bytes()
                 + self.memo_bytes
                 + self.long_keys.bytes()
@@ -59,17 +59,17 @@ impl Machine<'_, '_> {
         let _timing = self.world.work.budget.time(Phase::Rolls);
         let site = &compiled.sites[at];
         let args: Vec<(Reg, Value)> =
-            site.args.iter().map(|&reg| (reg, self.world.heap.value(self.regs[reg as usize]))).collect();
+            site.args.iter().map(|&reg| (reg, self.world.heap.value(self.regs[reg]))).collect();
         let gained = |label| Branches { label, start: 0, count: 0, rest: Rest::Nothing };
         match &site.instr.action {
-            Action::Gain { counter, amount, factor } => {
+            Action::Reward { counter, amount, factor } => {
                 Ok(gained(match amount.constant().unwrap_or_else(|| &args[0].1) {
                     // Only an objective gains one, and that is never scaled.
-                    Value::Real(real) => self.labels.gain_real(label, *counter, real),
-                    amount => self.labels.gain(label, *counter, &(&number(amount)? * factor)),
+                    Value::Real(real) => self.labels.reward_real(label, *counter, real),
+                    amount => self.labels.reward(label, *counter, &(&number(amount)? * factor)),
                 }))
             }
-            Action::GainRoll { roll, shares, range } => {
+            Action::RewardRoll { roll, shares, range } => {
                 let odds = self.world.odds(roll, &args, &Interval::ALL, range)?;
                 if let Some((value, _)) =
                     odds.outcomes().iter().find(|(value, _)| value.as_number().is_none())
@@ -77,10 +77,10 @@ impl Machine<'_, '_> {
                     return Err(Diagnostic::internal(format!("{} was added to a counter", value.brief())));
                 }
                 let addend = self.labels.addend(odds);
-                let gain = |label, (counter, factor): &(usize, Rational)| {
-                    self.labels.gain_roll(label, *counter, addend, factor)
+                let reward = |label, (counter, factor): &(usize, Rational)| {
+                    self.labels.reward_roll(label, *counter, addend, factor)
                 };
-                Ok(gained(shares.iter().fold(label, gain)))
+                Ok(gained(shares.iter().fold(label, reward)))
             }
             Action::Roll { to, roll, matters } => {
                 if roll.kind == RollKind::Pool(Ask::List) {
@@ -110,7 +110,7 @@ impl Machine<'_, '_> {
                         rest: Rest::Ordered,
                     });
                 }
-                let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to as usize])?;
+                let odds = self.world.odds(roll, &args, matters, &compiled.ranges[*to])?;
                 let is_long_run = matches!(roll.kind, RollKind::LongRun(_));
                 let rest = odds
                     .unlisted()

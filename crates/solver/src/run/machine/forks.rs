@@ -32,7 +32,7 @@ impl Machine<'_, '_> {
         mut label: Label,
         transitions: &mut Transitions,
     ) -> Result<()> {
-        // A state that the run may pass is reported, and taken back if the next place comes before any roll.
+        // A state that the run may pass is reported, and taken back if the next location comes before any roll.
         const MOST_PASSED: u8 = 4;
         // Each gathering takes room on the stack.
         const DEEPEST: usize = 200;
@@ -40,27 +40,27 @@ impl Machine<'_, '_> {
         loop {
             at = self.world.run_plain(compiled, &mut self.regs, at)?;
             match compiled.code[at] {
-                Code::Gain if passed == 0 || transitions.options_gain => {
+                Code::Reward if passed == 0 || transitions.options_have_rewards => {
                     label = self.branches(compiled, at, label)?.label
                 }
-                Code::Cut(place) | Code::Spare(place) => {
-                    let layout = &compiled.layouts[place as usize];
+                Code::Cut(location) | Code::Spare(location) => {
+                    let layout = &compiled.layouts[location as usize];
                     self.clamp(layout)?;
-                    let state = layout.regs.iter().map(|&reg| self.regs[reg as usize]);
+                    let state = layout.regs.iter().map(|&reg| self.regs[reg]);
                     if layout.is_local && self.gathered.depth < DEEPEST {
                         let Gathered { runs, words, is_open: true, .. } = &mut self.gathered else {
                             at += 1;
                             continue;
                         };
                         runs.push((label, words.len(), words.len() + 1 + layout.regs.len()));
-                        words.push(place);
+                        words.push(location);
                         words.extend(state);
                         return Ok(());
                     }
                     if passed > 0 {
                         transitions.retract();
                     }
-                    transitions.go_to(label, place, state);
+                    transitions.go_to(label, location, state);
                     passed += 1;
                     if !layout.may_pass || passed > MOST_PASSED || self.world.trace.is_short {
                         return Ok(());
@@ -78,7 +78,7 @@ impl Machine<'_, '_> {
                     if branches.count != 1 || branches.rest != Rest::Nothing {
                         return self.roll(compiled, at, to, branches, transitions);
                     }
-                    (self.regs[to as usize], label) = self.outcomes[branches.start as usize];
+                    (self.regs[to], label) = self.outcomes[branches.start as usize];
                 }
                 Code::Choose(to, options) => return self.offer(compiled, at, to, options, transitions),
                 _ => {
@@ -156,9 +156,10 @@ impl Machine<'_, '_> {
         transitions: &mut Transitions,
         each: impl FnOnce(&mut Self, &mut Next) -> Result<()>,
     ) -> Result<()> {
-        let all = if self.careful { Vec::from_iter(0..compiled.registers.len() as Reg) } else { Vec::new() };
+        let all =
+            if self.careful { Vec::from_iter(Reg::all(0..compiled.registers.len())) } else { Vec::new() };
         let (kept, base) = (if self.careful { &all } else { &compiled.sites[at].saved }, self.saved.len());
-        self.saved.extend(kept.iter().map(|&reg| self.regs[reg as usize]));
+        self.saved.extend(kept.iter().map(|&reg| self.regs[reg]));
         let (was_open, first) =
             (std::mem::replace(&mut self.gathered.is_open, true), self.gathered.runs.len());
         each(self, &mut Next { compiled, at: at + 1, kept, base, transitions })?;
@@ -177,7 +178,7 @@ impl Machine<'_, '_> {
         let (last, base) = (runs.len(), runs[first].1);
         runs[first..].sort_unstable_by(|a, b| {
             let key = |&(label, start, end): &(Label, usize, usize)| {
-                (&words[start..end], self.labels.gains_number(label), label)
+                (&words[start..end], self.labels.rewards_number(label), label)
             };
             key(a).cmp(&key(b))
         });
@@ -186,7 +187,7 @@ impl Machine<'_, '_> {
         while at < last {
             let Gathered { runs, words, labels, .. } = &mut self.gathered;
             let what = |&(label, start, end): &(Label, usize, usize)| {
-                (&words[start..end], self.labels.gains_number(label))
+                (&words[start..end], self.labels.rewards_number(label))
             };
             labels.clear();
             labels.extend(
@@ -197,7 +198,7 @@ impl Machine<'_, '_> {
             if self.careful {
                 self.regs.clone_from(&compiled.words);
             }
-            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| self.regs[reg] = word);
             at += labels.len();
             let label = if let [only] = labels[..] { only } else { self.labels.sum(labels) };
             self.run(compiled, layout.resume as usize, label, transitions)?;
@@ -218,8 +219,7 @@ impl Machine<'_, '_> {
         transitions: &mut Transitions,
     ) -> Result<()> {
         self.pin(&[options])?;
-        let (options, span, base) =
-            (self.regs[options as usize], compiled.sites[at].instr.span, self.saved.len());
+        let (options, span, base) = (self.regs[options], compiled.sites[at].instr.span, self.saved.len());
         if self.world.heap.extend(options, &mut self.saved).is_none() {
             for option in items(&self.world.heap.value(options)).map_err(|fault| fault.at(span))? {
                 self.saved.push(self.world.heap.word(option)?);
@@ -231,10 +231,10 @@ impl Machine<'_, '_> {
                 Diagnostic::error("there is nothing to choose from").at(span).label("this list is empty");
             return Err(error.hint("test `len` first, or add an option to pass"));
         }
-        self.saved.extend(kept.iter().map(|&reg| self.regs[reg as usize]));
+        self.saved.extend(kept.iter().map(|&reg| self.regs[reg]));
         for option in self.only_option.map_or(base..end, |only| base + only..end.min(base + only + 1)) {
-            kept.iter().zip(&self.saved[end..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
-            self.regs[to as usize] = self.saved[option];
+            kept.iter().zip(&self.saved[end..]).for_each(|(&reg, &word)| self.regs[reg] = word);
+            self.regs[to] = self.saved[option];
             self.run(compiled, at + 1, Label::CERTAIN, transitions)?;
         }
         self.saved.truncate(base);
@@ -264,11 +264,8 @@ pub(super) struct Next<'n> {
 impl Next<'_> {
     #[inline]
     pub fn with(&mut self, machine: &mut Machine, to: Reg, outcome: Word, label: Label) -> Result<()> {
-        self.kept
-            .iter()
-            .zip(&machine.saved[self.base..])
-            .for_each(|(&reg, &word)| machine.regs[reg as usize] = word);
-        machine.regs[to as usize] = outcome;
+        self.kept.iter().zip(&machine.saved[self.base..]).for_each(|(&reg, &word)| machine.regs[reg] = word);
+        machine.regs[to] = outcome;
         machine.run(self.compiled, self.at, label, self.transitions)?;
         machine.followed += 1;
         if machine.followed.is_multiple_of(1 << 12) { machine.tidy(self.transitions) } else { Ok(()) }

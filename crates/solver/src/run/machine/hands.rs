@@ -39,7 +39,7 @@ impl Machine<'_, '_> {
     pub(super) fn deck(&mut self, compiled: &Compiled, at: usize) -> Result<Option<Hands>> {
         let operands = &compiled.sites[at].operands;
         self.pin(operands)?;
-        let [size, deck] = [0, 1].map(|operand| self.regs[operands[operand] as usize]);
+        let [size, deck] = [0, 1].map(|operand| self.regs[operands[operand]]);
         let mut faces = Vec::with_capacity(16);
         let size = self.world.copies(deck, &mut faces).and_then(|()| small(size)?.try_into().ok());
         Ok(size.and_then(|size| Hands::new(faces, false, size)))

@@ -35,7 +35,7 @@ struct Fork {
     near: [(u32, Next); 2],
 }
 
-/// The steps from one place.
+/// The steps from one location.
 #[derive(Clone, Default)]
 struct Root {
     first: Next,
@@ -47,7 +47,7 @@ struct Root {
 
 #[derive(Default)]
 pub(super) struct Kernels {
-    /// Two for each place, since an option may carry gains or not.
+    /// Two for each location, since an option may carry rewards or not.
     roots: Vec<Root>,
     forks: Vec<Fork>,
     far: FxHashMap<(u32, u32), Next>,
@@ -131,7 +131,7 @@ impl Machine<'_, '_> {
     /// Adds the transitions from a state: by a kernel, or else by running the code.
     #[inline]
     pub(super) fn step_from(&mut self, state: &[Word], transitions: &mut Transitions) -> Result<()> {
-        let root = 2 * state[0] as usize + usize::from(transitions.options_gain);
+        let root = 2 * state[0] as usize + usize::from(transitions.options_have_rewards);
         if self.kernels.roots.is_empty() {
             self.kernels.roots.resize(2 * self.compiled.layouts.len(), Root::default());
         }
@@ -141,7 +141,7 @@ impl Machine<'_, '_> {
             self.kernels.uses += 1;
             return Ok(());
         }
-        if self.may_trace(root) && self.add_kernel(root, state, transitions.options_gain)? {
+        if self.may_trace(root) && self.add_kernel(root, state, transitions.options_have_rewards)? {
             self.kernels.apply(root, state, &mut self.world.heap, transitions)?;
             return Ok(());
         }
@@ -150,12 +150,12 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    /// Tracing is slower than running, so it goes on only as far as the kernels of a place are used.
+    /// Tracing is slower than running, so it goes on only as far as the kernels of a location are used.
     fn may_trace(&self, root: usize) -> bool {
         const FIRST_TRIAL: usize = 10_000;
         let Root { plain, traced, copied, .. } = self.kernels.roots[root];
         let budget = &self.world.work.budget;
-        plain >= budget.tuning().busy_place
+        plain >= budget.tuning().busy_location
             && traced <= FIRST_TRIAL + copied + plain / 128
             && self.kernels.bytes < (budget.max_memory() / 16).min(1 << 27)
             && self.world.trace.is_free()
@@ -163,8 +163,8 @@ impl Machine<'_, '_> {
 
     /// Traces the step from a state, and tells whether that gave a kernel.
     #[inline(never)]
-    fn add_kernel(&mut self, root: usize, state: &[Word], options_gain: bool) -> Result<bool> {
-        let mut step = Transitions::new(options_gain);
+    fn add_kernel(&mut self, root: usize, state: &[Word], options_have_rewards: bool) -> Result<bool> {
+        let mut step = Transitions::new(options_have_rewards);
         self.world.trace.begin(state, false, false);
         let is_traced = self.follow_symbols(state, &Vec::from_iter(1..state.len()), &mut step)?;
         self.kernels.roots[root].traced += 4 + step.len() + self.world.trace.path.len();
@@ -178,7 +178,7 @@ impl Machine<'_, '_> {
                 _ => trace.resolved(*word),
             };
         }
-        if !self.compiled.places[state[0] as usize].is_choice() {
+        if !self.compiled.locations[state[0] as usize].is_choice() {
             step.merge(&mut self.labels);
         }
         let is_new = self.kernels.insert(root, &trace.path, Kernel::new(step, trace));

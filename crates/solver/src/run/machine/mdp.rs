@@ -15,11 +15,11 @@ impl Mdp for Machine<'_, '_> {
 
     fn observe(&mut self, state: &[Word], observed: &mut Vec<Word>) -> Result<()> {
         let compiled = self.compiled.clone();
-        let Some((place, seen)) = &compiled.layouts[state[0] as usize].observation else {
+        let Some((location, seen)) = &compiled.layouts[state[0] as usize].observation else {
             observed.extend_from_slice(state);
             return Ok(());
         };
-        observed.push(*place);
+        observed.push(*location);
         for (at, clamp) in seen {
             let word = state[at + 1];
             observed.push(match clamp {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 /// A roll's outcomes, after one label.
 #[derive(Clone, Copy)]
 pub(super) struct Branches {
-    /// The label of the rest; for a gain, the label with the gain.
+    /// The label of the rest; for a reward, the label with the reward.
     pub label: Label,
     /// Where the outcomes are in `Machine::outcomes`.
     pub start: u32,

@@ -11,7 +11,7 @@ mod orders;
 
 use std::rc::Rc;
 
-use oddsmith_core::{Count, Hold, Result, Severity, Value};
+use oddsmith_core::{Count, Reservation, Result, Severity, Value};
 use oddsmith_engine::chain::{Label, Labels, States, Transitions, Word};
 
 use super::World;
@@ -49,7 +49,7 @@ pub struct Machine<'w, 'a> {
     followed: u64,
     unaccounted: u64,
     memo_bytes: usize,
-    hold: Hold,
+    reservation: Reservation,
 }
 
 impl<'w, 'a> Machine<'w, 'a> {
@@ -57,7 +57,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         let start =
             [Ok(0)].into_iter().chain(args.iter().map(|arg| world.heap.word(arg))).collect::<Result<_>>()?;
         Ok(Self {
-            hold: world.work.budget.hold("the chances of this program's rolls"),
+            reservation: world.work.budget.reserve("the chances of this program's rolls"),
             regs: compiled.words.clone(),
             memos: std::iter::repeat_with(Memo::default).take(compiled.code.len()).collect(),
             long_keys: States::default(),
@@ -107,7 +107,7 @@ impl<'w, 'a> Machine<'w, 'a> {
         let compiled = self.compiled.clone();
         let layout = &compiled.layouts[state[0] as usize];
         let mut attempt = |this: &mut Self| {
-            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| this.regs[reg as usize] = word);
+            layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| this.regs[reg] = word);
             this.run(&compiled, layout.resume as usize, Label::CERTAIN, transitions)
         };
         match attempt(self) {
@@ -136,11 +136,11 @@ impl<'w, 'a> Machine<'w, 'a> {
     ) -> Result<bool> {
         let compiled = self.compiled.clone();
         let layout = &compiled.layouts[state[0] as usize];
-        layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| self.regs[reg as usize] = word);
+        layout.regs.iter().zip(&state[1..]).for_each(|(&reg, &word)| self.regs[reg] = word);
         for &position in positions {
             // The state of an output may hold a constant, whose register must stay as it is.
             if let Some(word) =
-                self.regs[..compiled.registers.len()].get_mut(layout.regs[position - 1] as usize)
+                self.regs[..compiled.registers.len()].get_mut(layout.regs[position - 1].index())
             {
                 *word = self.world.trace.input(position as u32);
             }
@@ -157,7 +157,7 @@ impl<'w, 'a> Machine<'w, 'a> {
     fn pin(&mut self, regs: &[Reg]) -> Result<()> {
         if self.world.trace.is_on {
             for &reg in regs {
-                self.regs[reg as usize] = self.world.pin(self.regs[reg as usize])?;
+                self.regs[reg] = self.world.pin(self.regs[reg])?;
             }
         }
         Ok(())
@@ -166,14 +166,14 @@ impl<'w, 'a> Machine<'w, 'a> {
     /// The value of a register in a state, or of a constant.
     pub fn held(&self, state: &[Word], reg: Reg) -> Value {
         let at = self.compiled.layouts[state[0] as usize].regs.iter().position(|&own| own == reg);
-        self.world.heap.value(at.map_or(self.compiled.words[reg as usize], |at| state[at + 1]))
+        self.world.heap.value(at.map_or(self.compiled.words[reg], |at| state[at + 1]))
     }
 
-    /// Clamps the registers of a state. Nothing after this place can tell the difference.
+    /// Clamps the registers of a state. Nothing after this location can tell the difference.
     #[inline(always)]
     fn clamp(&mut self, layout: &Layout) -> Result<()> {
         for (at, clamp) in &layout.clamps {
-            let reg = layout.regs[*at] as usize;
+            let reg = layout.regs[*at].index();
             if !clamp.surely_keeps(self.regs[reg]) {
                 self.regs[reg] = self.clamped(self.regs[reg], clamp)?;
             }
@@ -189,7 +189,7 @@ impl<'w, 'a> Machine<'w, 'a> {
                 && known.bounds.hull(&clamp.bounds) == clamp.bounds
         };
         if is_symbol(word)
-            && (self.compiled.layouts[trace.place as usize].clamps.iter().any(is_within)
+            && (self.compiled.layouts[trace.location as usize].clamps.iter().any(is_within)
                 || trace.is_within(word, clamp.words, heap))
         {
             return Ok(word);

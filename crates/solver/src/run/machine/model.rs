@@ -1,7 +1,7 @@
 //! What the interpreter tells the engine, and the user, of its states.
 
 use oddsmith_core::{Diagnostic, Result, Value};
-use oddsmith_engine::chain::{Labels, Model, Output, Place, Transitions, Word};
+use oddsmith_engine::chain::{Labels, Location, Model, Output, Transitions, Word};
 
 use super::Machine;
 use crate::run::World;
@@ -9,7 +9,7 @@ use crate::run::compile::Compiled;
 use crate::run::heap::small;
 use crate::run::layout::{Clamp, Layout};
 use oddsmith_engine::Work;
-use oddsmith_engine::chain::Twin;
+use oddsmith_engine::chain::Cloner;
 use oddsmith_ir::code::Routine;
 use oddsmith_ir::code::{Part, Reg};
 use std::hash::BuildHasher;
@@ -36,14 +36,14 @@ impl Machine<'_, '_> {
 }
 
 /// What another thread needs to make the same machine.
-struct Plans<'a> {
+struct Blueprint<'a> {
     routines: &'a [Routine],
     program: &'a oddsmith_syntax::Program,
     compiled: &'a Compiled,
     constants: Vec<Value>,
 }
 
-impl Twin for Plans<'_> {
+impl Cloner for Blueprint<'_> {
     fn lend(&self, work: &Work, job: &mut dyn FnMut(&mut dyn Model) -> Result<()>) -> Result<()> {
         let (mut world, mut compiled) =
             (World::new(self.routines, self.program, work), self.compiled.clone());
@@ -57,8 +57,8 @@ impl Twin for Plans<'_> {
 
 impl Model for Machine<'_, '_> {
     fn part(&self, state: &[Word]) -> u64 {
-        let steady = self.compiled.layouts[state[0] as usize].steady.iter();
-        steady.fold(0, |hash, &at| rustc_hash::FxBuildHasher.hash_one((hash, state[at + 1])))
+        let invariant = self.compiled.layouts[state[0] as usize].invariant.iter();
+        invariant.fold(0, |hash, &at| rustc_hash::FxBuildHasher.hash_one((hash, state[at + 1])))
     }
 
     fn pass_counter(&self, state: &[Word]) -> Option<(usize, u64)> {
@@ -68,7 +68,7 @@ impl Model for Machine<'_, '_> {
             .regs
             .iter()
             .position(|&reg| reg == count)
-            .map_or(self.compiled.words[count as usize], |at| state[at + 1]);
+            .map_or(self.compiled.words[count], |at| state[at + 1]);
         // The state is of the pass that is just done, and the last one leaves the loop.
         let alike = small(count)? - small(state[at + 1])? - 1;
         (alike > 0).then_some((at + 1, alike as u64))
@@ -78,7 +78,7 @@ impl Model for Machine<'_, '_> {
         self.compiled.is_ordinal(self.compiled.layouts[state[0] as usize].regs[at - 1])
     }
 
-    fn twin(&self) -> Option<Box<dyn Twin + '_>> {
+    fn cloner(&self) -> Option<Box<dyn Cloner + '_>> {
         // Each thread would find the results of a recursion anew.
         if !self.world.calls.open.is_empty() {
             return None;
@@ -87,7 +87,7 @@ impl Model for Machine<'_, '_> {
             .iter()
             .map(|&word| self.world.heap.value(word))
             .collect();
-        Some(Box::new(Plans {
+        Some(Box::new(Blueprint {
             routines: self.world.inference.routines,
             program: self.world.program,
             compiled: &self.compiled,
@@ -108,8 +108,8 @@ impl Model for Machine<'_, '_> {
         Ok(words)
     }
 
-    fn places(&self) -> &[Place] {
-        &self.compiled.places
+    fn locations(&self) -> &[Location] {
+        &self.compiled.locations
     }
 
     fn outputs(&self) -> &[Output] {
@@ -135,7 +135,7 @@ impl Model for Machine<'_, '_> {
     fn variables(&self, state: &[Word]) -> Vec<(String, Value)> {
         let layout = &self.compiled.layouts[state[0] as usize];
         let variable = |(at, (&reg, &word)): (usize, (&Reg, &Word))| {
-            let register = self.compiled.registers.get(reg as usize)?;
+            let register = self.compiled.registers.get(reg.index())?;
             let name = register
                 .name
                 .as_deref()

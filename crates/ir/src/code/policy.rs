@@ -3,27 +3,29 @@
 use oddsmith_core::{Diagnostic, Interval, Number, Result, Value};
 use rustc_hash::FxHashMap;
 
+use super::Reg;
+
 /// What a policy knows of one `choose`.
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
-    /// Its place in the routine that the policy was found for.
-    pub place: u32,
+    /// Its location in the routine that the policy was found for.
+    pub location: u32,
     /// The registers that are seen, each with the bounds past which its value makes no difference.
-    pub seen: Vec<(u32, Interval)>,
+    pub seen: Vec<(Reg, Interval)>,
 }
 
 /// What to choose at one `choose`, by the values that the choice sees.
 #[derive(Debug, Default)]
-pub struct Advice {
+pub struct PolicyTable {
     /// The register that takes the chosen item.
-    pub chosen: u32,
+    pub chosen: Reg,
     pub is_opposed: bool,
     pub observation: Observation,
-    pub situations: FxHashMap<Vec<Value>, Situation>,
+    pub choices: FxHashMap<Vec<Value>, Choice>,
 }
 
 #[derive(Debug)]
-pub struct Situation {
+pub struct Choice {
     pub option: usize,
     pub choice: Value,
     pub next_best: Option<(Value, Number)>,
@@ -31,16 +33,15 @@ pub struct Situation {
     pub is_played: bool,
 }
 
-impl Advice {
+impl PolicyTable {
     /// The position of the option to take.
     pub fn option(&self, values: &[Value]) -> Result<usize> {
-        let clamped = |(value, (_, bounds)): (&Value, &(u32, Interval))| match value {
+        let clamped = |(value, (_, bounds)): (&Value, &(Reg, Interval))| match value {
             Value::Number(number) => bounds.clamp(number).into(),
             other => other.clone(),
         };
-        let situation = self
-            .situations
-            .get(&values.iter().zip(&self.observation.seen).map(clamped).collect::<Vec<Value>>());
+        let situation =
+            self.choices.get(&values.iter().zip(&self.observation.seen).map(clamped).collect::<Vec<Value>>());
         situation
             .map(|situation| situation.option)
             .ok_or_else(|| Diagnostic::error("the strategy does not cover this situation"))

@@ -11,14 +11,14 @@ pub type Position = (BlockId, usize);
 
 /// A routine with the facts of its registers.
 #[derive(Clone)]
-pub struct Draft {
+pub struct Ir {
     pub routine: Routine,
     pub facts: Facts,
     /// For each output: whether it is a counter, and where its value lies.
     pub outputs: Vec<(bool, Interval)>,
 }
 
-impl Draft {
+impl Ir {
     /// Marks what cannot fault. Arithmetic on a value of unknown kind gets a check of its own, and is then safe.
     pub(super) fn prove(&mut self, inference: &mut Inference) {
         for id in 0..self.routine.blocks.len() {
@@ -31,7 +31,7 @@ impl Draft {
                         _ => {}
                     }
                     let adds_numbers = *op == Op::Add
-                        && self.facts.0[*to as usize].kinds & LIST == 0
+                        && self.facts.0[*to].kinds & LIST == 0
                         && args.iter().any(|arg| self.facts.of(arg).is(NUMERIC));
                     if adds_numbers
                         || matches!(

@@ -1,4 +1,4 @@
-//! The states from one pause to the next. Where the passes of a loop are alike, one stage serves for them all.
+//! The states from one barrier to the next. Where the passes of a loop are alike, one layer serves for them all.
 
 use indexmap::IndexMap;
 use oddsmith_core::{Ball, Count, Result};
@@ -13,10 +13,10 @@ use super::tally::Runs;
 use super::weights::Weights;
 use crate::Work;
 
-/// The states at one pause.
+/// The states at one barrier.
 pub(super) type Frontier = IndexMap<Box<[Word]>, Runs, FxBuildHasher>;
 
-pub(super) struct Stage {
+pub(super) struct Layer {
     pub graph: Graph,
     pub components: Components,
     pub sinks: Vec<Node>,
@@ -28,10 +28,10 @@ pub(super) struct Stage {
     has_leapt: bool,
 }
 
-impl Stage {
+impl Layer {
     pub fn new(graph: Graph, counter: Option<(usize, Word)>, work: &Work) -> Result<Self> {
         let components = Components::of(&graph, |_| true, work)?;
-        work.budget.count(Count::Components, components.len() - FIRST as usize);
+        work.budget.count(Count::Components, components.len() - FIRST.index());
         let sinks = graph.nodes().filter(|&node| graph.edges(node).is_empty()).collect();
         Ok(Self { graph, components, sinks, counter, ahead: 0, has_leapt: false })
     }
@@ -40,15 +40,16 @@ impl Stage {
         self.counter.is_some() && !self.graph.is_cut
     }
 
-    /// This stage for a later pass, if that starts from the same states, and where each of its starts is in `frontier`.
+    /// This layer for a later pass, if that starts from the same states, and where each of its starts is in `frontier`.
     pub fn again(mut self, frontier: &Frontier, (_, now): (usize, Word)) -> Option<(Self, Vec<usize>)> {
-        self.ahead = now.wrapping_sub(self.counter.filter(|_| frontier.len() == self.graph.starts.len())?.1);
+        self.ahead =
+            now.wrapping_sub(self.counter.filter(|_| frontier.len() == self.graph.starts().len())?.1);
         let mut state = Vec::new();
         let find = |node| {
             self.read(node, &mut state);
             frontier.get_index_of(&state[..])
         };
-        let order = self.graph.starts.clone().map(find).collect::<Option<_>>()?;
+        let order = self.graph.starts().map(find).collect::<Option<_>>()?;
         Some((self, order))
     }
 
@@ -56,7 +57,7 @@ impl Stage {
     pub fn leap_pays(&self, passes: u64, work: &Work) -> bool {
         /// What carrying a state from one pass to the next costs, in steps.
         const CARRYING: usize = 30;
-        let (starts, width) = (self.graph.starts.len(), self.sinks.len());
+        let (starts, width) = (self.graph.starts().len(), self.sinks.len());
         let steps = self.graph.edge_count() + self.graph.len();
         let at_once = (starts * steps) as f64 + Passes::cost(starts, width, passes);
         !self.has_leapt
@@ -76,16 +77,16 @@ impl Stage {
         self.has_leapt = true;
         let Some((columns, stride)) = self.columns() else { return Ok(None) };
         let graph = &self.graph;
-        let width = columns.iter().map(|column| column + 1).fold(graph.starts.len(), usize::max);
+        let width = columns.iter().map(|column| column + 1).fold(graph.starts().len(), usize::max);
         let row = |start: usize| {
             let mut flow = Flow::new(graph, weights, &[], 1, work)?;
-            flow.at(graph.starts.start + start as Node)[0] = Ball::ONE;
+            flow.at(Node::new(FIRST.index() + start))[0] = Ball::ONE;
             flow.push(&self.components, None)?;
             let mut row = vec![Ball::ZERO; width];
             self.sinks.iter().zip(&columns).for_each(|(&sink, &column)| row[column] = flow.at(sink)[0]);
             Ok(row)
         };
-        let Some(one) = Passes::new(graph.starts.len(), width, row, work)? else { return Ok(None) };
+        let Some(one) = Passes::new(graph.starts().len(), width, row, work)? else { return Ok(None) };
         let arrived = one.take(chances, passes, work)?;
         work.budget.count(Count::SquaredPasses, passes as usize);
         self.ahead = self.ahead.wrapping_add(stride.wrapping_mul(passes as Word - 1));
@@ -96,12 +97,12 @@ impl Stage {
     fn columns(&self) -> Option<(Vec<usize>, Word)> {
         let (states, (at, count)) = (&self.graph.states, self.counter?);
         let starts: FxHashMap<&[Word], usize> =
-            self.graph.starts.clone().map(|node| states.get(node)).zip(0..).collect();
-        let place = states.get(self.graph.starts.start).first();
+            self.graph.starts().map(|node| states.get(node)).zip(0..).collect();
+        let location = states.get(FIRST).first();
         let (mut columns, mut ways_out, mut stride) = (Vec::new(), 0, 0);
         for &sink in &self.sinks {
             let mut state = states.get(sink).to_vec();
-            if state.first() == place {
+            if state.first() == location {
                 stride = std::mem::replace(&mut state[at], count).wrapping_sub(count);
                 columns.push(*starts.get(&state[..])?);
             } else {
@@ -116,8 +117,7 @@ impl Stage {
     pub fn read(&self, node: Node, state: &mut Vec<Word>) {
         state.clear();
         state.extend_from_slice(self.graph.states.get(node));
-        if let Some((at, _)) =
-            self.counter.filter(|_| state.first() == self.graph.states.get(self.graph.starts.start).first())
+        if let Some((at, _)) = self.counter.filter(|_| state.first() == self.graph.states.get(FIRST).first())
         {
             state[at] = state[at].wrapping_add(self.ahead);
         }

@@ -16,18 +16,18 @@ use crate::linear::{Field, Residue};
 /// The prime lies far from any power of 2, since the chances of coins would differ by multiples of one that is near.
 type Fingerprint = Residue<171_828_231>;
 
-/// Chances and gains lie above this in size, and so do all bounds that are not 0. No product of two underflows.
+/// Chances and rewards lie above this in size, and so do all bounds that are not 0. No product of two underflows.
 const LEAST: f64 = 1e-150;
 
 /// The mean of what is still to be gained, with the sign that makes more better for the player.
 #[derive(Clone, Copy)]
-pub(super) struct Worth {
+pub(super) struct StateValue {
     middle: f64,
     radius: f64,
     fingerprint: Fingerprint,
 }
 
-impl Worth {
+impl StateValue {
     pub const ZERO: Self = Self { middle: 0.0, radius: 0.0, fingerprint: Fingerprint::NOTHING };
 
     /// `None` if it is too large or too small for doubles.
@@ -43,16 +43,16 @@ impl Worth {
     }
 }
 
-/// A label. Its gain is weighted by its chance.
+/// A label. Its reward is weighted by its chance.
 struct Weight {
     chance: f64,
     fingerprint: Fingerprint,
-    gain: Option<Worth>,
+    reward: Option<StateValue>,
 }
 
 /// The best option of a choice.
 pub(super) struct Best {
-    pub worth: Worth,
+    pub value: StateValue,
     /// The earliest of those that are as good.
     pub option: usize,
 }
@@ -93,44 +93,44 @@ impl Backups {
     fn add_weight(&mut self, labels: &Labels, label: Label) {
         let chance = self.converted(labels.chance(label));
         self.blur = self.blur.max(labels.rounded(label).relative_error());
-        let gain = labels.gain_of(label, self.goal.counter).map(|gain| {
-            let gain = labels.moments(gain)[0].times(labels.chance(label));
-            self.converted(&if self.goal.maximize { gain } else { gain.negated() })
+        let reward = labels.reward_of(label, self.goal.counter).map(|reward| {
+            let reward = labels.moments(reward)[0].times(labels.chance(label));
+            self.converted(&if self.goal.maximize { reward } else { reward.negated() })
         });
-        self.weights.push(Weight { chance: chance.middle, fingerprint: chance.fingerprint, gain });
+        self.weights.push(Weight { chance: chance.middle, fingerprint: chance.fingerprint, reward });
     }
 
-    fn converted(&mut self, number: &Number) -> Worth {
+    fn converted(&mut self, number: &Number) -> StateValue {
         let ball = number.to_ball();
         self.has_failed |= !ball.is_zero() && !(LEAST..1.0 / LEAST).contains(&ball.to_f64().abs());
         let fingerprint = if self.has_fingerprints { fingerprint(number) } else { None };
         self.has_fingerprints = fingerprint.is_some();
-        Worth {
+        StateValue {
             middle: ball.to_f64(),
             radius: ball.error().map_or(f64::INFINITY, |error| error.to_f64()),
             fingerprint: fingerprint.unwrap_or(Fingerprint::NOTHING),
         }
     }
 
-    /// The worth of a roll with these edges, whose ends have `values`.
+    /// The value of a roll with these edges, whose ends have `values`.
     #[inline]
-    pub fn mean(&self, edges: &[Edge], values: &[Worth]) -> Worth {
+    pub fn mean(&self, edges: &[Edge], values: &[StateValue]) -> StateValue {
         let (mut middle, mut radius, mut size) = (0.0, 0.0, 0.0);
         for edge in edges {
-            let (weight, next) = (&self.weights[edge.label.index()], &values[edge.to as usize]);
+            let (weight, next) = (&self.weights[edge.label.index()], &values[edge.to]);
             let term = weight.chance * next.middle;
             middle += term;
             radius += weight.chance * next.radius;
             size += term.abs();
-            if let Some(gain) = &weight.gain {
-                middle += gain.middle;
-                radius += gain.radius;
-                size += gain.middle.abs();
+            if let Some(reward) = &weight.reward {
+                middle += reward.middle;
+                radius += reward.radius;
+                size += reward.middle.abs();
             }
         }
         let blur = self.blur + (2 * edges.len() + 1) as f64 * ROUNDING;
         let radius = radius + (radius + size) * blur;
-        Worth {
+        StateValue {
             middle,
             radius: if radius == 0.0 { 0.0 } else { radius + LEAST },
             fingerprint: if self.has_fingerprints {
@@ -142,15 +142,15 @@ impl Backups {
     }
 
     #[inline]
-    fn mean_fingerprint(&self, edges: &[Edge], values: &[Worth]) -> Fingerprint {
+    fn mean_fingerprint(&self, edges: &[Edge], values: &[StateValue]) -> Fingerprint {
         let mut sum = Fingerprint::NOTHING;
         // So many products can be added up before the sum must be reduced.
         for some in edges.chunks(14) {
             let term = |edge: &Edge| {
                 let weight = &self.weights[edge.label.index()];
-                let gain = weight.gain.map_or(0, |gain| gain.fingerprint.0);
-                u128::from(weight.fingerprint.0) * u128::from(values[edge.to as usize].fingerprint.0)
-                    + u128::from(gain)
+                let reward = weight.reward.map_or(0, |reward| reward.fingerprint.0);
+                u128::from(weight.fingerprint.0) * u128::from(values[edge.to].fingerprint.0)
+                    + u128::from(reward)
             };
             sum.increase(&Fingerprint::reduce(some.iter().map(term).sum()));
         }
@@ -158,51 +158,51 @@ impl Backups {
     }
 
     #[inline(always)]
-    fn option(&self, edge: &Edge, values: &[Worth]) -> Worth {
-        let mut worth = values[edge.to as usize];
+    fn option(&self, edge: &Edge, values: &[StateValue]) -> StateValue {
+        let mut value = values[edge.to];
         if edge.label != Label::CERTAIN
-            && let Some(gain) = &self.weights[edge.label.index()].gain
+            && let Some(reward) = &self.weights[edge.label.index()].reward
         {
-            worth.middle += gain.middle;
-            worth.radius += gain.radius + worth.middle.abs() * ROUNDING + LEAST;
-            worth.fingerprint.increase(&gain.fingerprint);
+            value.middle += reward.middle;
+            value.radius += reward.radius + value.middle.abs() * ROUNDING + LEAST;
+            value.fingerprint.increase(&reward.fingerprint);
         }
-        worth
+        value
     }
 
     /// The best of these options, or for an opponent the worst.
     #[inline]
-    pub fn best(&mut self, edges: &[Edge], values: &[Worth], is_opposed: bool) -> Best {
+    pub fn best(&mut self, edges: &[Edge], values: &[StateValue], is_opposed: bool) -> Best {
         let sign = if is_opposed { -1.0 } else { 1.0 };
         let (mut top, mut highest, mut second, mut widest) = (0, f64::MIN, f64::MIN, 0.0);
         let greater = |a: f64, b: f64| if a > b { a } else { b };
         for (position, edge) in edges.iter().enumerate() {
-            let worth = self.option(edge, values);
-            let own = sign * worth.middle;
+            let value = self.option(edge, values);
+            let own = sign * value.middle;
             top = if own > highest { position } else { top };
             second = greater(second, if own > highest { highest } else { own });
             highest = greater(highest, own);
-            widest = greater(widest, worth.radius);
+            widest = greater(widest, value.radius);
         }
-        let best = Best { worth: self.option(&edges[top], values), option: top };
+        let best = Best { value: self.option(&edges[top], values), option: top };
         if highest - second > 3.0 * widest { best } else { self.among_close(best, edges, values) }
     }
 
     /// Allows for the options whose bounds reach that of the one that seems best.
-    fn among_close(&mut self, top: Best, edges: &[Edge], values: &[Worth]) -> Best {
+    fn among_close(&mut self, top: Best, edges: &[Edge], values: &[StateValue]) -> Best {
         let mut best = Best { ..top };
         for (position, edge) in edges.iter().enumerate() {
             let own = self.option(edge, values);
-            if (own.middle - top.worth.middle).abs() <= 1.001 * (own.radius + top.worth.radius) {
+            if (own.middle - top.value.middle).abs() <= 1.001 * (own.radius + top.value.radius) {
                 self.has_failed |= self.tells_ties && !self.is_tie([edge, &edges[top.option]], values);
-                best.worth.radius = best.worth.radius.max(own.radius);
+                best.value.radius = best.value.radius.max(own.radius);
                 best.option = best.option.min(position);
             }
         }
         best
     }
 
-    fn is_tie(&self, options: [&Edge; 2], values: &[Worth]) -> bool {
+    fn is_tie(&self, options: [&Edge; 2], values: &[StateValue]) -> bool {
         let [a, b] = options.map(|edge| self.option(edge, values));
         let gap = a.gap(b);
         options[0] == options[1]
@@ -213,7 +213,7 @@ impl Backups {
     }
 
     /// The best option that leads elsewhere than the chosen one, and what taking it once would cost.
-    pub fn runner_up(&self, edges: &[Edge], chosen: usize, values: &[Worth]) -> Option<(usize, Number)> {
+    pub fn runner_up(&self, edges: &[Edge], chosen: usize, values: &[StateValue]) -> Option<(usize, Number)> {
         let (chosen, mut best) = (&edges[chosen], None::<(usize, Number)>);
         for (position, edge) in edges.iter().enumerate().filter(|(_, edge)| *edge != chosen) {
             let own = self.option(edge, values);
