@@ -35,6 +35,7 @@ def files(stem: str, *endings: str) -> list[str]:
 YAHTZEE = "../tests/acceptance/models/yahtzee_game.odds"
 QUESTIONS = {
     "yahtzee": Question([f"{YAHTZEE} --float --mean", f"{YAHTZEE} --float", YAHTZEE], by_hand="yahtzee.c", behind=10),
+    "yahtzee-worded": Question([f"{YAHTZEE} --float --mean", *files("yahtzee", "flags", "recursive")]),
     "duel": Question(files("duel", "plain", "records", "recursive"), by_hand="duel.c"),
     "camel": Question(files("camel", "sorted", "loop", "comprehension")),
     "stickers": Question(files("stickers", "count", "flags")),

@@ -37,11 +37,13 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Write errors and warnings to standard error as text, or as lines of JSON [example: json]
-    #[arg(long, global = true, value_name = "FORMAT", value_parser = ["text", "json"], default_value = "text", help_heading = "Output")]
+    #[arg(long, global = true, value_name = "FORMAT", value_parser = ["text", "json"], default_value = "text", display_order = 100)]
     errors: String,
 }
 
+// Making the options of every game would take longer than a small answer.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Answer programs given as arguments (the word `eval` may be left out)
     #[command(after_help = "Examples:

@@ -48,7 +48,8 @@ fn describe(roff: &mut Roff, command: &Command) {
 fn options(roff: &mut Roff, command: &Command, shared: bool) {
     for option in command.get_arguments().filter(|option| !option.is_hide_set() && option.get_id() != "help")
     {
-        if option.get_help_heading().is_some_and(|heading| SHARED.contains(&heading)) == shared {
+        let has_shared_heading = option.get_help_heading().is_some_and(|heading| SHARED.contains(&heading));
+        if (has_shared_heading || option.is_global_set()) == shared {
             roff.control("TP", []).text([bold(option.to_string())]);
             roff.text([roman(option.get_help().map(ToString::to_string).unwrap_or_default())]);
             let values: Vec<_> =

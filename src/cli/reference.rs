@@ -51,7 +51,9 @@ fn the_manual_has_each_option() {
     let rows = |command: &Command| {
         let listed =
             |option: &&Arg| !option.is_hide_set() && option.get_long().is_some_and(|own| own != "help");
-        Vec::from_iter(command.get_arguments().filter(listed).map(row))
+        let mut options = Vec::from_iter(command.get_arguments().filter(listed));
+        options.sort_by_key(|option| option.is_global_set());
+        Vec::from_iter(options.into_iter().map(row))
     };
     let named = |name| all.find_subcommand(name).unwrap();
     let shared = rows(named("eval"));

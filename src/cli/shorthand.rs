@@ -13,8 +13,6 @@ use super::arguments::Arguments;
 /// Clap's own switch for values that start with a minus would also take mistyped options for programs.
 pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     let command = Arguments::command();
-    let commands = || command.get_subcommands().flat_map(|own| own.get_subcommands().chain([own]));
-    let all_options = || commands().chain([&command]).flat_map(clap::Command::get_arguments);
     let takes_value = |word: &str| {
         let is_named = |option: &clap::Arg| {
             option
@@ -24,16 +22,15 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
                 .any(|long| word == format!("--{long}"))
                 || option.get_short().is_some_and(|short| word == format!("-{short}"))
         };
-        all_options().any(|option| {
-            is_named(option)
-                && option.get_action().takes_values()
-                && option.get_num_args().is_none_or(|count| count.takes_values())
-        })
+        let is_of =
+            |own: &clap::Command| own.get_arguments().any(|option| is_named(option) && takes_values(option));
+        is_of(&command)
+            || command.get_subcommands().map(built).any(|own| is_of(&own) || own.get_subcommands().any(is_of))
     };
     let mut words = words.into_iter();
     let mut spelled: Vec<OsString> = words.next().into_iter().collect();
     let (mut named, mut options, mut rest) = (Vec::new(), Vec::new(), Vec::new());
-    let mut innermost = Some(&command);
+    let mut innermost = Some(command.clone());
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
         if text == "--" {
@@ -41,11 +38,13 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
         } else if is_option(&text) {
             let value = takes_value(&text).then(|| words.next()).flatten();
             options.extend([word].into_iter().chain(value));
-        } else if let Some(outer) = innermost.filter(|outer| rest.is_empty() && outer.has_subcommands())
+        } else if let Some(outer) = innermost.as_ref().filter(|outer| rest.is_empty() && outer.has_subcommands())
             // A first word that is no command is a program. A later one is left for clap to refuse.
             && (text == "help" || outer.find_subcommand(&word).is_some() || !named.is_empty())
         {
-            innermost = if text == "help" { Some(outer) } else { outer.find_subcommand(&word) };
+            if text != "help" {
+                innermost = outer.find_subcommand(&word).map(built);
+            }
             named.push(word);
         } else {
             rest.push(word);
@@ -61,6 +60,17 @@ pub fn spell_out(words: Vec<OsString>) -> Vec<OsString> {
     }
     spelled.extend(rest);
     spelled
+}
+
+/// A command with its options, which are otherwise made only when it is run.
+fn built(command: &clap::Command) -> clap::Command {
+    let mut command = command.clone();
+    command.build();
+    command
+}
+
+fn takes_values(option: &clap::Arg) -> bool {
+    option.get_action().takes_values() && option.get_num_args().is_none_or(|count| count.takes_values())
 }
 
 /// `--name` and `-h` are options; `-`, `-1+d6` and `-d6` are not.

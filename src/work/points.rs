@@ -46,7 +46,7 @@ pub fn answer(
             }
         };
         let answer = ready[index % ready.len()].answer(&point, settings, budget).map_err(in_sweep)?;
-        let mut memory = budget.reservation(THE_REPORT);
+        let mut memory = budget.reserve(THE_REPORT);
         memory.set(answer.bytes())?;
         Ok((answer, memory))
     })?;
@@ -54,7 +54,7 @@ pub fn answer(
     let whole = ready[0]
         .over_sweep(grid, &Vec::from_iter(parts.iter().map(|(answer, _)| answer)))
         .filter(|_| settings.sample.is_none());
-    let (mut all, mut memory) = (Answer::default(), budget.reservation(THE_REPORT));
+    let (mut all, mut memory) = (Answer::default(), budget.reserve(THE_REPORT));
     for answer in parts.into_iter().map(|(answer, _)| answer).chain(whole) {
         memory.grow(answer.bytes())?;
         all.extend(answer);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use oddsmith_core::Code;
-use oddsmith_core::{Budget, Diagnostic, Distribution, Moment, Phase, Result, Settings, Value};
+use oddsmith_core::{Budget, Diagnostic, Distribution, Moment, Phase, Result, Settings, Span, Value};
 use oddsmith_engine::Work;
 
 use crate::explain::explain;
@@ -12,7 +12,8 @@ use crate::strategy::Strategy;
 use oddsmith_core::Answer;
 use oddsmith_ir::code::Routine;
 use oddsmith_ir::lower::{Lowered, Mode, lower};
-use oddsmith_ir::optimize::{Sections, slice};
+use oddsmith_ir::optimize::inference::Inference;
+use oddsmith_ir::optimize::{Sections, idle_splits, slice};
 use oddsmith_syntax::Program;
 use oddsmith_syntax::tree::{Statement, StatementKind};
 use oddsmith_syntax::walk::Node;
@@ -76,7 +77,14 @@ pub(crate) fn solve_as(program: &Program, mode: Mode, settings: Settings, budget
 pub(crate) fn lowered(program: &Program, mode: Mode, work: &Work) -> Result<Lowered> {
     let _timing = work.budget.time(Phase::Compile);
     let evaluate = |routine, routines: &[Routine]| only_value(routine, routines, program, work);
-    lower(program, mode, work.settings, &work.budget, &evaluate)
+    let lower_with = |whole: &[Span]| lower(program, mode, whole, work.settings, &work.budget, &evaluate);
+    let split = lower_with(&[])?;
+    if split.switched.is_empty() {
+        return Ok(split);
+    }
+    let mut inference = Inference::new(&split.routines, program.has_reals, work.budget.tuning());
+    let idle = idle_splits(&split.main, &mut inference, &split.switched);
+    if idle.is_empty() { Ok(split) } else { lower_with(&idle) }
 }
 
 /// Where no run is left, points at the program's one `observe`, if no `given` could be to blame instead.

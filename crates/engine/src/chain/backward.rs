@@ -106,7 +106,7 @@ impl Sweep<'_> {
         const SUSPECT_DEPTH: usize = 1 << 11;
         let stops =
             Vec::from_iter(self.locations.iter().map(|location| matches!(location, Location::Output(_))));
-        let (mut forecast, mut checked, mut is_probed) = (Forecast::default(), 0, false);
+        let (mut forecast, mut checked, mut is_probed) = (Forecast::new(true), 0, false);
         self.enter(FIRST)?;
         while let Some(frame) = self.path.last_mut() {
             let is_open = |edge: &Edge| self.marks[edge.to] != Mark::Valued;

@@ -115,7 +115,7 @@ fn breadth_first(
     let _timing = work.budget.time(Phase::Explore);
     let stopping: Vec<bool> = model.locations().iter().map(|&location| stops(location)).collect();
     let (mut node, mut batch, mut checked) = (FIRST, Vec::new(), 0);
-    let (mut next_level, mut forecast) = (graph.len(), Forecast::default());
+    let (mut next_level, mut forecast) = (graph.len(), Forecast::new(false));
     while node.index() < graph.len() {
         if node.index() >= next_level {
             (graph.depth, next_level) = (graph.depth + 1, graph.len());

@@ -49,12 +49,17 @@ pub(super) fn most_varied(states: &States, model: &dyn Model) -> Vec<(String, BT
 }
 
 /// Once a search is large, finds out whether it could end within the memory.
-#[derive(Default)]
 pub(super) struct Forecast {
     is_made: bool,
+    /// Whether the search is the backward sweep of a game.
+    is_backward: bool,
 }
 
 impl Forecast {
+    pub fn new(is_backward: bool) -> Self {
+        Self { is_made: false, is_backward }
+    }
+
     /// `bytes` is what the `states` so far take. So many of the first are `starts`.
     pub fn check(
         &mut self,
@@ -72,8 +77,12 @@ impl Forecast {
         // Half of it, since the estimate is itself a matter of chance.
         let per_state = bytes as f64 / states.len() as f64 / 2.0;
         let too_many = work.budget.max_memory() as f64 / per_state;
-        let mut sample = Sample { known: states, starts, too_many, model, stops };
-        let foreseen = sample.fewest_states(None)?.max(sample.fewest_states(Some(work.tolerance))?) * per_state;
+        let mut sample =
+            Sample { known: states, starts, too_many, model, stops, is_backward: self.is_backward };
+        let mut foreseen = sample.fewest_states(None)? * per_state;
+        if !self.is_backward {
+            foreseen = foreseen.max(sample.fewest_states(Some(work.tolerance))? * per_state);
+        }
         let refused = |refusal: Diagnostic| {
             refusal.note("this is foreseen from a sample of its runs, which seldom met the same state twice")
         };
@@ -96,6 +105,7 @@ struct Sample<'a> {
     too_many: f64,
     model: &'a mut dyn Model,
     stops: &'a [bool],
+    is_backward: bool,
 }
 
 impl Sample<'_> {
@@ -104,12 +114,14 @@ impl Sample<'_> {
     fn fewest_states(&mut self, tolerance: Option<f64>) -> Result<f64> {
         const MOST_MET: usize = 1_000_000;
         const MOST_WORK: usize = 20_000_000;
-        let (mut bits, mut transitions) = (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::default());
+        let (mut bits, mut transitions) =
+            (Xoshiro256PlusPlus::seed_from_u64(1), Transitions::new(self.is_backward));
         // For each state that was met: by how many walks, by which last, and at which step first.
         let (mut met, mut visits, mut work) = (States::default(), Vec::<(u32, u32, usize)>::new(), 0);
         let (mut steps, mut checkpoint) = (0, 1 << 15);
         for walk in 1.. {
-            let mut state = self.known.get(Node::new(FIRST.index() + bits.next_u32() as usize % self.starts)).to_vec();
+            let mut state =
+                self.known.get(Node::new(FIRST.index() + bits.next_u32() as usize % self.starts)).to_vec();
             let mut going = 1.0;
             for step in 0..if tolerance.is_some() { 100 * LONGEST } else { LONGEST } {
                 transitions.clear();
@@ -117,9 +129,12 @@ impl Sample<'_> {
                 work += 1 + transitions.len();
                 let way = match tolerance {
                     None => Some(bits.next_u32() as usize % transitions.len().max(1)),
-                    Some(least) => self.likely_way(&transitions, bits.next_u32(), &mut going).filter(|_| going > least),
+                    Some(least) => {
+                        self.likely_way(&transitions, bits.next_u32(), &mut going).filter(|_| going > least)
+                    }
                 };
-                let Some(next) = way.map(|way| transitions.next_state(way)).filter(|next| self.goes_on(next)) else {
+                let Some(next) = way.map(|way| transitions.next_state(way)).filter(|next| self.goes_on(next))
+                else {
                     break;
                 };
                 state.clear();

@@ -178,7 +178,11 @@ impl Region {
         mut found: impl FnMut(usize, Node) -> Option<T>,
     ) -> Option<T> {
         self.inner_patterns(state).find_map(|(number, pattern)| {
-            let page = if pattern.read_frame(state, self.width, scratch) { self.frames.find(scratch)? } else { return None };
+            let page = if pattern.read_frame(state, self.width, scratch) {
+                self.frames.find(scratch)?
+            } else {
+                return None;
+            };
             pattern.blank(number, state, scratch);
             found(page.index(), self.templates.find(scratch)?)
         })
@@ -186,7 +190,13 @@ impl Region {
 
     /// The visit that starts with these transitions from the head. `None` if none leads into the region, or they lead
     /// to a cycle, or if that would take more than `room` new edges.
-    pub fn visit(&mut self, region: usize, row: &Transitions, room: usize, model: &mut dyn Mdp) -> Result<Option<Visit>> {
+    pub fn visit(
+        &mut self,
+        region: usize,
+        row: &Transitions,
+        room: usize,
+        model: &mut dyn Mdp,
+    ) -> Result<Option<Visit>> {
         let (mut frame, most) = (Vec::new(), self.edges.len() + room);
         let has_frame = |state: &[Word]| {
             self.inner_patterns(state).any(|(_, pattern)| pattern.read_frame(state, self.width, &mut frame))

@@ -83,7 +83,8 @@ impl Regions {
         work: &Work,
     ) -> Result<Option<Visit>> {
         let mut traced = Transitions::new(row.options_have_rewards);
-        let Some(Carried { origins, .. }) = model.follow_frame(head, &Vec::from_iter(1..head.len()), false, &mut traced)?
+        let Some(Carried { origins, .. }) =
+            model.follow_frame(head, &Vec::from_iter(1..head.len()), false, &mut traced)?
         else {
             return Ok(None);
         };
@@ -108,7 +109,9 @@ impl Regions {
             if !is_whole || read.is_empty() {
                 break;
             }
-            frame.retain(|source| !read.contains(source) || (reads_own && matches!(source, Source::Copied(_))));
+            frame.retain(|source| {
+                !read.contains(source) || (reads_own && matches!(source, Source::Copied(_)))
+            });
         }
         Ok(None)
     }

@@ -131,9 +131,12 @@ impl StateSpace {
             counts[location] += 1;
         }
         self.grids.resize_with(counts.len(), || None);
-        // A location with few of the states would not repay the search for them that giving up its grid takes.
-        let is_candidate =
-            |location: usize| self.grids[location].is_none() && 32 * counts[location] > nodes.len();
+        // Giving up a grid takes a search of all the states, so only the fullest locations get one.
+        const MOST_GRIDS: usize = 32;
+        let mut ranked = counts.clone();
+        ranked.sort_unstable_by(|a, b| b.cmp(a));
+        let too_few = ranked.get(MOST_GRIDS).copied().unwrap_or(0);
+        let is_candidate = |location: usize| self.grids[location].is_none() && counts[location] > too_few;
         let mut trials = Vec::from_iter(
             (0..counts.len())
                 .map(|location| is_candidate(location).then(|| Grid::new(Node::new(self.states.len())))),

@@ -135,6 +135,9 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         match (self.build.aggregates.cells.get(&cell).cloned(), indices) {
             (Some((shape, cells)), [index, rest @ ..]) => {
+                let variable = self.build.routine.registers[cell].origin.span;
+                let is_optional = !self.build.aggregates.with_records.contains(&variable);
+                self.build.aggregates.switched.extend(index.reg().filter(|_| is_optional).map(|_| variable));
                 self.at_position((&shape, cells.len()), index, span, &mut |this, at| {
                     this.at_cell(cells[at], rest, span, visit)
                 })
@@ -210,6 +213,7 @@ impl<'a> Lowering<'a> {
         else {
             return;
         };
+        self.build.aggregates.with_records.extend((shape != Op::List).then_some(span));
         let mut cells = Vec::new();
         for (at, item) in items.iter().enumerate() {
             let (part, field) = match &shape {

@@ -38,6 +38,8 @@ pub struct Lowered {
     pub params: Vec<(String, Value)>,
     /// Which output is the objective, and whether it is maximised.
     pub objective: Option<(usize, bool)>,
+    /// Where the variables of `main` are declared that are split at a cost.
+    pub switched: Vec<Span>,
 }
 
 /// The value of a routine's last output, if every run gives the same. Running comes after lowering, so it is passed in.
@@ -52,9 +54,11 @@ pub enum Mode {
     Sampled,
 }
 
+/// The variables that are declared at `whole` are not split.
 pub fn lower(
     program: &Program,
     mode: Mode,
+    whole: &[Span],
     settings: Settings,
     budget: &Budget,
     evaluate: Evaluate,
@@ -62,7 +66,8 @@ pub fn lower(
     const MOST_ATTEMPTS: usize = 24;
     // A table or a working shows a list as one variable.
     let lists = !settings.strategy && !settings.explain;
-    let mut splitting = Splitting { lists, records: true, ..Splitting::default() };
+    let mut splitting =
+        Splitting { lists, records: true, whole: whole.iter().map(|&span| (span, None)).collect() };
     for _ in 0..MOST_ATTEMPTS {
         let known = splitting.whole.len();
         let lowered = attempt(program, mode, settings, budget, evaluate, &mut splitting);
@@ -113,8 +118,9 @@ fn attempt(
         _ => None,
     });
     let params = params.collect();
+    let switched = lowering.build.aggregates.switched.iter().copied().collect();
     let main = lowering.finish(Builder::new());
-    Ok(Lowered { params, main, routines: lowering.routines, objective: lowering.objective })
+    Ok(Lowered { params, main, routines: lowering.routines, objective: lowering.objective, switched })
 }
 
 struct Lowering<'a> {

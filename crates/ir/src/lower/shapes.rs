@@ -1,6 +1,6 @@
 //! What is known of the shapes of lists while a routine is lowered.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use oddsmith_core::{Span, Value};
 
@@ -39,6 +39,10 @@ pub struct Aggregates {
     pub variables: HashSet<Reg>,
     /// The results of branches that have been given a value whole.
     pub unsplit: HashSet<Reg>,
+    /// The variables whose items are picked by a branch, which is slower than indexing a list.
+    pub switched: BTreeSet<Span>,
+    /// The variables that hold records. They stay split even at such a cost.
+    pub with_records: HashSet<Span>,
 }
 
 #[derive(Clone)]

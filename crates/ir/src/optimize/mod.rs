@@ -23,7 +23,7 @@ use std::ops::Range;
 
 use oddsmith_core::{Interval, Span};
 
-use crate::code::{Action, Block, Exit, Instr, Op, Operand, Routine, Safety};
+use crate::code::{Action, Block, Exit, Instr, Op, Operand, Part, Reg, Routine, Safety};
 use facts::NUMBER;
 use inference::Inference;
 pub use ir::Ir;
@@ -80,6 +80,25 @@ pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inferenc
     }
     cuts::place_cuts(&mut ir, inference);
     ir
+}
+
+/// Those of these split variables that gain nothing by it: in no loop is an item clamped, or dead beside a live one.
+pub fn idle_splits(routine: &Routine, inference: &mut Inference, variables: &[Span]) -> Vec<Span> {
+    let ir = optimize(routine.clone(), Freedom::Values, inference);
+    let entries = clamps::live_at_entries(&ir);
+    let is_idle = |variable: &Span| {
+        let is_leaf = |reg: &Reg| {
+            let origin = routine.registers[*reg].origin;
+            origin.part == Part::Item && origin.span == *variable
+        };
+        let leaves = Vec::from_iter(Reg::all(0..routine.registers.len()).filter(is_leaf));
+        ir.routine.loops.iter().all(|the_loop| {
+            let live = || leaves.iter().filter_map(|&reg| Some((reg, entries[the_loop.head].get(&reg)?)));
+            [0, leaves.len()].contains(&live().count())
+                && live().all(|(reg, bounds)| clamps::effective(&ir, reg, bounds) == Interval::ALL)
+        })
+    };
+    variables.iter().copied().filter(is_idle).collect()
 }
 
 /// The routine with some of its outputs alone.

@@ -7,7 +7,7 @@ use oddsmith_engine::chain::{Location, Output, Word};
 use oddsmith_engine::dice::Comparison;
 
 use super::heap::{Heap, UNSET, is_inexact};
-use super::layout::{Clamp, Layout};
+use super::layout::{Clamp, Layout, Projection};
 use super::overkill::Overkill;
 use oddsmith_ir::code::{Action, Ask, Cut, Exit, Instr, Observation, Op, Operand, Reg, Register, RollKind};
 use oddsmith_ir::optimize::Ir;
@@ -328,7 +328,8 @@ impl Compiler<'_> {
         let position = |(reg, bounds): &(Reg, Interval)| {
             (layout.regs.binary_search(reg).expect("what a choice sees is live"), Clamp::new(bounds.clone()))
         };
-        layout.observation = Some((policy.location, policy.seen.iter().map(position).collect()));
+        let seen = policy.seen.iter().map(position).collect();
+        layout.observation = Some(Projection { location: policy.location, seen });
     }
 
     /// Completes the layout of a cut in block `id`.

@@ -268,8 +268,9 @@ impl Heap {
         let draft = self.begin();
         items.iter().for_each(|&item| draft.push(item));
         match self.finish()? {
-            Some(list) if let &[item] = items
-                && let Some(known) = self.singles.get_mut(item as usize) =>
+            Some(list)
+                if let &[item] = items
+                    && let Some(known) = self.singles.get_mut(item as usize) =>
             {
                 *known = list;
                 Ok(list)

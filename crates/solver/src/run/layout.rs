@@ -14,6 +14,8 @@ pub struct Layout {
     pub clamps: Vec<(usize, Clamp)>,
     /// Whether a run that goes straight on from here to the next location need not stop here.
     pub may_pass: bool,
+    /// Whether every run does, but may earn a reward on the way.
+    pub only_earns: bool,
     /// See [`Cut::Local`](oddsmith_ir::code::Cut::Local).
     pub is_local: bool,
     /// Before a loop with no bound: the positions in `regs` that it never changes.
@@ -23,9 +25,16 @@ pub struct Layout {
     pub passes: Option<(usize, Reg)>,
     /// For an output: the registers of its value and of whether the run counts.
     pub output: Option<(Reg, Reg)>,
-    /// For a choice that follows a policy: the location that the policy knows it as, and the positions in `regs` that
-    /// its states have.
-    pub observation: Option<(Word, Vec<(usize, Option<Clamp>)>)>,
+    /// For a choice that follows a policy.
+    pub observation: Option<Projection>,
+}
+
+/// How a state is turned into the one that a policy knows.
+#[derive(Clone)]
+pub struct Projection {
+    pub location: Word,
+    /// The positions in [`Layout::regs`] that are kept, each with the bounds that the policy sees it within.
+    pub seen: Vec<(usize, Option<Clamp>)>,
 }
 
 impl Layout {

@@ -13,17 +13,19 @@ impl Compiled {
     pub(super) fn study_locations(&mut self) {
         let is_passed =
             |location: usize| self.layouts[location].may_pass && self.locations[location] != Location::Loop;
-        let is_chance = |at: &u32| {
-            matches!(self.code[*at as usize], Code::Roll(_) | Code::Deal(_) | Code::Reward | Code::Reject)
-        };
-        let is_spare = |&location: &usize| {
-            is_passed(location)
-                && self
-                    .reach(self.layouts[location].resume, &is_passed)
-                    .is_some_and(|reach| !reach.iter().any(is_chance))
-        };
-        for location in Vec::from_iter((1..self.layouts.len() - 1).filter(is_spare)) {
-            self.code[self.layouts[location].resume as usize - 1] = Code::Spare(location as Word);
+        let passed = (1..self.layouts.len() - 1).filter(|&location| is_passed(location));
+        let reaches = passed
+            .filter_map(|location| Some((location, self.reach(self.layouts[location].resume, &is_passed)?)));
+        for (location, reach) in Vec::from_iter(reaches) {
+            let codes = || reach.iter().map(|&at| self.code[at as usize]);
+            if codes().any(|code| matches!(code, Code::Roll(_) | Code::Deal(_) | Code::Reject)) {
+                continue;
+            }
+            if codes().any(|code| matches!(code, Code::Reward)) {
+                self.layouts[location].only_earns = true;
+            } else {
+                self.code[self.layouts[location].resume as usize - 1] = Code::Spare(location as Word);
+            }
         }
         for at in 0..self.code.len() {
             if !self.sites[at].saved.is_empty()

@@ -45,6 +45,10 @@ impl Machine<'_, '_> {
                 }
                 Code::Cut(location) | Code::Spare(location) => {
                     let layout = &compiled.layouts[location as usize];
+                    if layout.only_earns && transitions.options_have_rewards && !self.world.trace.is_short {
+                        at += 1;
+                        continue;
+                    }
                     self.clamp(layout)?;
                     let state = layout.regs.iter().map(|&reg| self.regs[reg]);
                     if layout.is_local && self.gathered.depth < DEEPEST {

@@ -156,7 +156,7 @@ impl Machine<'_, '_> {
         let Root { plain, traced, copied, .. } = self.kernels.roots[root];
         let budget = &self.world.work.budget;
         plain >= budget.tuning().busy_location
-            && traced <= FIRST_TRIAL + copied + plain / 128
+            && traced <= FIRST_TRIAL + copied / 3 + plain / 256
             && self.kernels.bytes < (budget.max_memory() / 16).min(1 << 27)
             && self.world.trace.is_free()
     }

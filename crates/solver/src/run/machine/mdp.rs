@@ -4,6 +4,7 @@ use oddsmith_core::Result;
 use oddsmith_engine::chain::{Carried, Mdp, Transitions, Word};
 
 use super::Machine;
+use crate::run::layout::Projection;
 
 impl Mdp for Machine<'_, '_> {
     fn take(&mut self, state: &[Word], option: usize, transitions: &mut Transitions) -> Result<()> {
@@ -15,7 +16,7 @@ impl Mdp for Machine<'_, '_> {
 
     fn observe(&mut self, state: &[Word], observed: &mut Vec<Word>) -> Result<()> {
         let compiled = self.compiled.clone();
-        let Some((location, seen)) = &compiled.layouts[state[0] as usize].observation else {
+        let Some(Projection { location, seen }) = &compiled.layouts[state[0] as usize].observation else {
             observed.extend_from_slice(state);
             return Ok(());
         };
