@@ -9,7 +9,7 @@ fn weapon() { 2d1 }; fn attack(n) { n }; let bonus = 1; attack(weapon() + bonus)
 
 fn params(program: &Program) -> Vec<String> {
     let answer =
-        oddsmith_solver::simulate(&program, Sample { runs: 1, seed: 1 }, false, &Budget::default()).unwrap();
+        oddsmith_solver::simulate(program, Sample { runs: 1, seed: 1 }, false, &Budget::default()).unwrap();
     answer.results[0].params.iter().map(|(_, value)| value.to_string()).collect()
 }
 
