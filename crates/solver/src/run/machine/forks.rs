@@ -25,11 +25,25 @@ pub(super) struct Gathered {
 }
 
 impl Machine<'_, '_> {
+    #[inline]
     pub(super) fn run(
+        &mut self,
+        compiled: &Compiled,
+        at: usize,
+        label: Label,
+        transitions: &mut Transitions,
+    ) -> Result<()> {
+        self.run_on(compiled, at, label, false, transitions)
+    }
+
+    /// An option that `earns` runs on past its rewards, which saves it a state of its own. The outcomes of a roll stop
+    /// before theirs, since many of them meet in that state.
+    fn run_on(
         &mut self,
         compiled: &Compiled,
         mut at: usize,
         mut label: Label,
+        earns: bool,
         transitions: &mut Transitions,
     ) -> Result<()> {
         // A state that the run may pass is reported, and taken back if the next location comes before any roll.
@@ -40,12 +54,10 @@ impl Machine<'_, '_> {
         loop {
             at = self.world.run_plain(compiled, &mut self.regs, at)?;
             match compiled.code[at] {
-                Code::Reward if passed == 0 || transitions.options_have_rewards => {
-                    label = self.branches(compiled, at, label)?.label
-                }
+                Code::Reward if passed == 0 || earns => label = self.branches(compiled, at, label)?.label,
                 Code::Cut(location) | Code::Spare(location) => {
                     let layout = &compiled.layouts[location as usize];
-                    if layout.only_earns && transitions.options_have_rewards && !self.world.trace.is_short {
+                    if layout.only_earns && earns && !self.world.trace.is_short {
                         at += 1;
                         continue;
                     }
@@ -66,7 +78,9 @@ impl Machine<'_, '_> {
                     }
                     transitions.go_to(label, location, state);
                     passed += 1;
-                    if !layout.may_pass || passed > MOST_PASSED || self.world.trace.is_short {
+                    let waits_to_earn = layout.only_earns && transitions.options_have_rewards;
+                    if waits_to_earn || !layout.may_pass || passed > MOST_PASSED || self.world.trace.is_short
+                    {
                         return Ok(());
                     }
                     at = layout.resume as usize;
@@ -239,7 +253,7 @@ impl Machine<'_, '_> {
         for option in self.only_option.map_or(base..end, |only| base + only..end.min(base + only + 1)) {
             kept.iter().zip(&self.saved[end..]).for_each(|(&reg, &word)| self.regs[reg] = word);
             self.regs[to] = self.saved[option];
-            self.run(compiled, at + 1, Label::CERTAIN, transitions)?;
+            self.run_on(compiled, at + 1, Label::CERTAIN, transitions.options_have_rewards, transitions)?;
         }
         self.saved.truncate(base);
         Ok(())
