@@ -33,6 +33,10 @@ pub(crate) fn solve_as(program: &Program, mode: Mode, settings: Settings, budget
     Work::refine(settings, budget, |work| {
         let Lowered { mut main, routines, params, objective, .. } = lowered(program, mode, work)?;
         let mut world = World::new(&routines, program, work);
+        // A strategy's tables and a working show each list as the program has it.
+        if main.chooses() && !settings.strategy && !settings.explain {
+            main = world.with_sorted_multisets(main);
+        }
         let detail = if settings.strategy { Detail::All } else { Detail::Sample };
         let strategy = best_play(&mut main, objective, detail, &mut world)?;
         let names = main.outputs.iter().map(|output| output.name.clone());

@@ -212,10 +212,17 @@ impl Backups {
                 && gap.sign() != Some(Ordering::Greater))
     }
 
-    /// The best option that leads elsewhere than the chosen one, and what taking it once would cost.
-    pub fn runner_up(&self, edges: &[Edge], chosen: usize, values: &[StateValue]) -> Option<(usize, Number)> {
+    /// The best other option, and what taking it once would cost. `is_other` is asked of those with the chosen edge.
+    pub fn runner_up(
+        &self,
+        edges: &[Edge],
+        chosen: usize,
+        is_other: impl Fn(usize) -> bool,
+        values: &[StateValue],
+    ) -> Option<(usize, Number)> {
         let (chosen, mut best) = (&edges[chosen], None::<(usize, Number)>);
-        for (position, edge) in edges.iter().enumerate().filter(|(_, edge)| *edge != chosen) {
+        for (position, edge) in edges.iter().enumerate().filter(|&(at, edge)| edge != chosen || is_other(at))
+        {
             let own = self.option(edge, values);
             let cost = match self.is_tie([edge, chosen], values) {
                 true => Number::ZERO,

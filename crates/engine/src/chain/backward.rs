@@ -133,8 +133,8 @@ impl Sweep<'_> {
             self.work.budget.progress("situations weighed", self.states as u64)?;
             if self.path.len() > SUSPECT_DEPTH && !is_probed {
                 is_probed = true;
-                if endless_variable(self.model, &|location| matches!(location, Location::Output(_)), DEEPEST)?
-                    .is_some()
+                let is_output = |location| matches!(location, Location::Output(_));
+                if endless_variable(self.model, self.policy.states.get(FIRST), &is_output, DEEPEST)?.is_some()
                 {
                     return Ok(None);
                 }
@@ -223,8 +223,12 @@ impl Sweep<'_> {
         let location = self.locations[self.policy.states.get(node)[0] as usize];
         self.values[node] = if location.is_choice() {
             let best = self.backups.best(edges, values, location == Location::Opposed);
-            let is_shown = self.work.settings.strategy;
-            let runner_up = if is_shown { self.backups.runner_up(edges, best.option, values) } else { None };
+            let is_other =
+                |option| !self.model.is_same_option(self.policy.states.get(node), [option, best.option]);
+            let runner_up = match self.work.settings.strategy {
+                true => self.backups.runner_up(edges, best.option, is_other, values),
+                false => None,
+            };
             self.policy.choose(node, best.option, runner_up);
             best.value
         } else {

@@ -112,20 +112,25 @@ pub(super) fn decide(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Dec
             return Ok(Decided::Mean(mean));
         }
     }
+    let mut policy = Policy::new(model, work);
     let runner_up = |node: Node| {
         let chosen = rough.policy[node];
         let cost = |option: &Edge| {
-            let is_tied = tie_error.is_none() && ties_at(&ties, node).any(|tie| tie == option);
+            let is_tied = option.to == chosen.to
+                || (tie_error.is_none() && ties_at(&ties, node).any(|tie| tie == option));
             (
                 option.label.index(),
                 if is_tied { Number::ZERO } else { rough.lead(node, option).negated().into_number() },
             )
         };
-        let others = graph.edges(node).iter().filter(|option| option.to != chosen.to).map(cost);
+        let is_other = |option: &&Edge| {
+            let positions = [option.label.index(), chosen.label.index()];
+            option.to != chosen.to || !model.is_same_option(graph.states.get(node), positions)
+        };
+        let others = graph.edges(node).iter().filter(is_other).map(cost);
         others.min_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()))
     };
     let is_wanted = |node: Node| played[node] || (work.settings.strategy && !graph.edges(node).is_empty());
-    let mut policy = Policy::new(model, work);
     for node in graph.nodes().filter(|&node| movers[node].chooses() && is_wanted(node)) {
         let runner_up = if work.settings.strategy { runner_up(node) } else { None };
         let own = policy.states.intern(graph.states.get(node));

@@ -2,10 +2,11 @@
 
 use std::collections::BinaryHeap;
 
+use super::backward::DEEPEST;
 use super::components::Components;
 use super::flow::Flow;
 use super::graph::Graph;
-use super::growth::{Forecast, most_varied, with_growth};
+use super::growth::{Forecast, are_too_many_likely, most_varied, with_growth};
 use super::model::Stops;
 use super::pump::endless_variable;
 use super::states::Node;
@@ -13,7 +14,7 @@ use super::states::{CUT_OFF, FIRST};
 use super::weights::Weights;
 use super::{Location, Model, Word};
 use crate::Work;
-use oddsmith_core::{Arithmetic, Ball, Diagnostic, Phase, Result, Severity};
+use oddsmith_core::{Arithmetic, Ball, Code, Diagnostic, Phase, Result, Severity};
 
 /// A state to start from, with the chance of being there.
 pub(super) type Start<'a> = (&'a [Word], &'a oddsmith_core::Number);
@@ -33,7 +34,7 @@ pub(super) fn completely(
     let mut probe = None;
     let done = breadth_first(&mut graph, model, stops, work, |graph, model, _| {
         if has_loops && probe.is_none() && graph.edge_count() > work.budget.tuning().long_search {
-            probe = Some(endless_variable(model, stops, deepest));
+            probe = Some(endless_variable(model, graph.states.get(FIRST), stops, deepest));
         }
         !has_loops || (graph.depth < deepest && matches!(probe, None | Some(Ok(None))))
     });
@@ -78,10 +79,16 @@ pub(super) fn to_barriers(model: &mut dyn Model, starts: &[Start], work: &Work) 
     // States are taken to be endless once this many have been found, most of them too unlikely to matter.
     let patience = if work.settings.arithmetic == Arithmetic::Exact { 1 << 20 } else { 1 << 17 };
     const HEAVY_BYTES: usize = 1 << 26;
+    /// From so many states on, it is worth finding out whether they have no end.
+    const SUSPECT: usize = 1 << 21;
     let has_loops = model.locations().contains(&Location::Loop);
     let (before, mut unlikely_since, mut checkpoint) = (work.budget.taken(), None, 1 << 12);
     let mut graph = Graph::new(starts.iter().map(|start| start.0), work);
+    let mut probe = None;
     let done = breadth_first(&mut graph, model, &Location::is_barrier, work, |graph, model, explored| {
+        if has_loops && explored > SUSPECT && probe.is_none() {
+            probe = Some(is_endless(graph, model));
+        }
         let heavy = work.budget.taken().saturating_sub(before)
             > HEAVY_BYTES + 256 * graph.len() + 16 * graph.edge_count();
         if has_loops && explored >= checkpoint {
@@ -89,11 +96,15 @@ pub(super) fn to_barriers(model: &mut dyn Model, starts: &[Start], work: &Work) 
             unlikely_since =
                 if frontier_is_likely(graph, model) { None } else { unlikely_since.or(Some(explored)) };
         }
-        unlikely_since.is_none_or(|since| !heavy && explored < patience.max(4 * since))
+        matches!(probe, None | Some(Ok(false)))
+            && unlikely_since.is_none_or(|since| !heavy && explored < patience.max(4 * since))
     });
     let refusal = match done {
         Ok(true) => return Ok(graph),
-        Ok(false) => None,
+        Ok(false) => {
+            let is_hopeless = probe.transpose()? == Some(true) && unlikely_since.is_none();
+            is_hopeless.then(|| with_growth(never_few(), &graph.states, model))
+        }
         Err(refusal) if refusal.severity == Severity::Limit && has_loops => {
             Some(with_growth(refusal, &graph.states, model))
         }
@@ -204,43 +215,58 @@ fn likeliest_first(
         total
     });
     let (mut quota, mut explored, mut rest) = (starts.len() + 32, 0, 1.0);
-    let mut round = |graph: &mut Graph, model: &mut dyn Model, explored: &mut usize| -> Result<f64> {
-        while *explored < quota
-            && let Some((likelihood, node)) = queue.pop()
-        {
-            if !graph.edges(node).is_empty() {
-                continue;
-            }
-            graph.expand(&[node], model)?;
-            graph.account()?;
-            *explored += 1;
-            for edge in graph.edges(node) {
-                if is_unexplored(graph, edge.to, model.locations()) {
-                    queue.push((likelihood + rank(model.labels().rounded(edge.label)), edge.to));
+    let (before, mut is_probed) = (work.budget.taken(), false);
+    // It gives the chance that is left, and the memory that it took.
+    let mut round =
+        |graph: &mut Graph, model: &mut dyn Model, explored: &mut usize| -> Result<(f64, usize)> {
+            while *explored < quota
+                && let Some((likelihood, node)) = queue.pop()
+            {
+                if !graph.edges(node).is_empty() {
+                    continue;
+                }
+                graph.expand(&[node], model)?;
+                graph.account()?;
+                *explored += 1;
+                for edge in graph.edges(node) {
+                    if is_unexplored(graph, edge.to, model.locations()) {
+                        queue.push((likelihood + rank(model.labels().rounded(edge.label)), edge.to));
+                    }
                 }
             }
-        }
-        work.budget.progress("states explored", *explored as u64)?;
-        quota += quota / 2;
-        let mut weights = Weights::<Ball>::default();
-        weights.extend(model.labels(), false);
-        let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
-        graph.starts().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1.to_ball());
-        flow.push(&Components::of(graph, |_| true, work)?, None)?;
-        let mut waiting = Ball::ZERO;
-        queue.clear();
-        for node in graph.nodes().filter(|&node| is_unexplored(graph, node, model.locations())) {
-            let share = flow.at(node)[0] * total.inverse();
-            waiting.add(&share);
-            queue.push((rank(share), node));
-        }
-        graph.is_cut = !queue.is_empty();
-        Ok(waiting.to_f64())
-    };
+            work.budget.progress("states explored", *explored as u64)?;
+            quota += quota / 2;
+            let mut weights = Weights::<Ball>::default();
+            weights.extend(model.labels(), false);
+            let mut flow = Flow::new(graph, &weights, &[], 1, work)?;
+            graph.starts().zip(starts).for_each(|(node, start)| flow.at(node)[0] = start.1.to_ball());
+            flow.push(&Components::of(graph, |_| true, work)?, None)?;
+            let mut waiting = Ball::ZERO;
+            queue.clear();
+            for node in graph.nodes().filter(|&node| is_unexplored(graph, node, model.locations())) {
+                let share = flow.at(node)[0] * total.inverse();
+                waiting.add(&share);
+                queue.push((rank(share), node));
+            }
+            graph.is_cut = !queue.is_empty();
+            Ok((waiting.to_f64(), work.budget.taken().saturating_sub(before)))
+        };
     let refusal = loop {
+        let earlier = (explored, rest);
         match round(&mut graph, model, &mut explored) {
-            Ok(left) if left <= work.tolerance => return Ok(graph),
-            Ok(left) => rest = left,
+            Ok((left, _)) if left <= work.tolerance => return Ok(graph),
+            Ok((left, bytes)) => {
+                rest = left;
+                let bytes_per_state = bytes as f64 / explored as f64;
+                let needed = states_to_reach(work.tolerance, earlier, (explored, rest)) * bytes_per_state;
+                if explored > HOPELESS.0
+                    && needed > work.budget.max_memory() as f64
+                    && !std::mem::replace(&mut is_probed, true)
+                    && is_vast(&graph, bytes_per_state, model, work)?
+                {
+                    break with_growth(never_few(), &graph.states, model);
+                }
+            }
             Err(limit) if limit.severity == Severity::Limit => {
                 break with_growth(limit, &graph.states, model);
             }
@@ -252,4 +278,34 @@ fn likeliest_first(
     };
     let rest = if rest > 1e-3 { format!("{:.1}%", rest * 100.0) } else { format!("{rest:.1e}") };
     Err(refusal.note(format!("after the likeliest {explored} states, {rest} of the runs were still going")))
+}
+
+/// The states that it takes to leave only `tolerance`, if the rest goes on falling exponentially as it did between these
+/// two rounds. It is 0 while many runs go on, since they may all be on one long way to the end.
+fn states_to_reach(tolerance: f64, earlier: (usize, f64), (explored, rest): (usize, f64)) -> f64 {
+    const MANY: f64 = 0.1;
+    let rate = (earlier.1 / rest).ln() / (explored - earlier.0) as f64;
+    if rest < MANY && rate > 1e-3 / explored as f64 {
+        explored as f64 + (rest / tolerance).ln() / rate
+    } else {
+        0.0
+    }
+}
+
+/// Whether the states do not simply run out before the memory does.
+fn is_vast(graph: &Graph, bytes_per_state: f64, model: &mut dyn Model, work: &Work) -> Result<bool> {
+    let too_many = work.budget.max_memory() as f64 / bytes_per_state;
+    Ok(is_endless(graph, model)?
+        || are_too_many_likely(&graph.states, graph.starts().len(), too_many, model, work)?)
+}
+
+fn is_endless(graph: &Graph, model: &mut dyn Model) -> Result<bool> {
+    Ok(endless_variable(model, graph.states.get(FIRST), &Location::is_barrier, DEEPEST)?.is_some())
+}
+
+fn never_few() -> Diagnostic {
+    Diagnostic::limit(
+        "this loop has too many states, and its runs end too slowly for the others to be cut off",
+    )
+    .coded(Code::MemoryLimit)
 }

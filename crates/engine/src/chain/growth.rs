@@ -94,6 +94,19 @@ impl Forecast {
     }
 }
 
+/// Whether the runs that are likelier than the tolerance seem to meet over `too_many` states.
+pub(super) fn are_too_many_likely(
+    known: &States,
+    starts: usize,
+    too_many: f64,
+    model: &mut dyn Model,
+    work: &Work,
+) -> Result<bool> {
+    let stops = Vec::from_iter(model.locations().iter().map(|location| location.is_barrier()));
+    let mut sample = Sample { known, starts, too_many, model, stops: &stops, is_backward: false };
+    Ok(sample.fewest_states(Some(work.tolerance))? > too_many)
+}
+
 /// The steps of a random walk that takes every way alike.
 const LONGEST: usize = 200;
 
@@ -101,7 +114,7 @@ const LONGEST: usize = 200;
 struct Sample<'a> {
     known: &'a States,
     starts: usize,
-    /// The walks end early if the states seem far fewer than this.
+    /// The walks end early if the states seem more than this, or far fewer.
     too_many: f64,
     model: &'a mut dyn Model,
     stops: &'a [bool],
@@ -154,7 +167,7 @@ impl Sample<'_> {
                 checkpoint = 2 * met.len();
                 // While the walks seldom meet, the bound grows with the square of their number.
                 let unmet = (met.len() as f64).powi(2) / (6.0 * LONGEST as f64);
-                if chao(&visits) < self.too_many.min(unmet) / 8.0 {
+                if !(self.too_many.min(unmet) / 8.0..=self.too_many).contains(&chao(&visits)) {
                     break;
                 }
             }

@@ -109,6 +109,11 @@ pub trait Mdp: Model {
     /// Reports only the option at this position, from the state of a choice.
     fn take(&mut self, state: &[Word], option: usize, transitions: &mut Transitions) -> Result<()>;
 
+    /// Whether the options at these positions, from the state of a choice, are one thing that is offered twice.
+    fn is_same_option(&self, _state: &[Word], [a, b]: [usize; 2]) -> bool {
+        a == b
+    }
+
     /// The state that a policy knows this state of a choice as. They differ if the policy is that of a smaller model.
     fn observe(&mut self, state: &[Word], observed: &mut Vec<Word>) -> Result<()> {
         observed.extend_from_slice(state);

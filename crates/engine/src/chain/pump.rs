@@ -11,6 +11,7 @@ use super::{Model, Transitions, Word};
 /// The name of a variable that some lap raises or lowers for `deepest` steps, and just the same when it is vast.
 pub(super) fn endless_variable(
     model: &mut dyn Model,
+    start: &[Word],
     stops: Stops,
     deepest: usize,
 ) -> Result<Option<String>> {
@@ -19,7 +20,7 @@ pub(super) fn endless_variable(
     let mut bits = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut walker = Walker { model, stops, transitions: Transitions::default(), work: 0 };
     for _ in 0..WALKS {
-        let (mut states, mut ways) = (vec![walker.model.start()], Vec::new());
+        let (mut states, mut ways) = (vec![start.to_vec()], Vec::new());
         while ways.len() < LONGEST_WALK && !walker.is_tired() {
             let open = walker.ways_on(&states[ways.len()])?;
             let Some(&way) = open.get(bits.next_u32() as usize % open.len().max(1)) else { break };

@@ -82,6 +82,14 @@ pub fn optimize(mut routine: Routine, freedom: Freedom, inference: &mut Inferenc
     ir
 }
 
+/// Keeps sorted each list whose order no output needs. A policy knows a state by the values of its variables, so a game
+/// is changed as a whole, before its objective is cut out of it.
+pub fn with_sorted_multisets(routine: Routine, inference: &mut Inference) -> Routine {
+    let mut ir = Ir { facts: inference.facts(&routine, &[]), routine, outputs: Vec::new() };
+    multisets::sort_multisets(&mut ir, inference.has_reals());
+    ir.routine
+}
+
 /// Those of these split variables that gain nothing by it: in no loop is an item clamped, or dead beside a live one.
 pub fn idle_splits(routine: &Routine, inference: &mut Inference, variables: &[Span]) -> Vec<Span> {
     let ir = optimize(routine.clone(), Freedom::Values, inference);

@@ -127,6 +127,10 @@ impl<'a> World<'a> {
         outcome
     }
 
+    pub fn with_sorted_multisets(&mut self, routine: Routine) -> Routine {
+        oddsmith_ir::optimize::with_sorted_multisets(routine, &mut self.inference)
+    }
+
     pub fn compile(&mut self, routine: Routine) -> Result<Rc<Compiled>> {
         self.compile_with(routine, self.freedom)
     }

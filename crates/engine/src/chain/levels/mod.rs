@@ -41,6 +41,7 @@ impl<W: Scalar> Levels<'_, W> {
             }
         }
         let enough = pending.total() * Ball::exactly(work.tolerance * 1e3);
+        let (negligible, wide_gap) = (pending.total() * Ball::exactly(work.tolerance), self.wide_gap());
         let mut outcome = Outcome {
             listed: FxHashMap::default(),
             lost: Vec::new(),
@@ -95,17 +96,31 @@ impl<W: Scalar> Levels<'_, W> {
             }
             work.budget.check()?;
             outcome.gave_up = holds.is_err() || cost.is_exhausted();
-            if outcome.gave_up
-                || (cost.is_check_due(pending.size()) && pending.total().log10() <= enough.log10())
-            {
+            let is_check_due = cost.is_check_due(pending.size());
+            if outcome.gave_up || (is_check_due && pending.total().log10() <= enough.log10()) {
                 break;
+            }
+            if let Some(gap) = wide_gap.as_ref().filter(|_| is_check_due) {
+                self.lose(pending.take_stragglers(gap, negligible), &mut outcome);
             }
         }
         outcome.steps = cost.steps;
-        for (key, at, chance) in pending.rest() {
+        self.lose(pending.rest(), &mut outcome);
+        Ok(Some(outcome))
+    }
+
+    /// A distance between totals that takes long to cover in the smallest steps. The few runs that are still in a loop
+    /// must not hold up the many that have left it with a large gain.
+    fn wide_gap(&self) -> Option<Rational> {
+        const STEPS: i64 = 10_000;
+        let least = self.gaining.iter().map(|(gain, _)| gain).find(|gain| **gain > Rational::ZERO);
+        least.filter(|_| self.direction != Direction::Both).map(|least| least * &STEPS.into())
+    }
+
+    fn lose(&self, runs: impl IntoIterator<Item = (Rational, usize, W)>, outcome: &mut Outcome<W>) {
+        for (key, at, chance) in runs {
             outcome.lost.push((self.nodes[at], chance, Interval::point(self.keys.total(&key))));
         }
-        Ok(Some(outcome))
     }
 
     /// The same recurrence in plain doubles, where all runs move from one total to the next together.

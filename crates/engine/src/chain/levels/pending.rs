@@ -94,6 +94,22 @@ impl<W: Amount> Pending<W> {
         total
     }
 
+    /// Takes away all that waits before the first gap that is wider than `gap`, if its chance is at most `most`.
+    pub fn take_stragglers(&mut self, gap: &Rational, most: Ball) -> Vec<(Rational, usize, W)> {
+        let mut keys = Vec::from_iter(self.levels.keys().chain(self.seeds.keys()));
+        keys.sort();
+        let beyond = keys.windows(2).find(|pair| &(pair[1] - pair[0]) > gap).map(|pair| pair[1].clone());
+        let Some(beyond) = beyond else { return Vec::new() };
+        let mut total = Ball::ZERO;
+        self.all().filter(|(key, ..)| **key < beyond).for_each(|(.., chance)| total.add(&chance.to_ball()));
+        if total.log10() > most.log10() {
+            return Vec::new();
+        }
+        let stragglers = self.rest().filter(|(key, ..)| *key < beyond).collect();
+        (self.levels, self.seeds) = (self.levels.split_off(&beyond), self.seeds.split_off(&beyond));
+        stragglers
+    }
+
     /// Everything that still waits, as (key, position, chance).
     pub fn rest(&self) -> impl Iterator<Item = (Rational, usize, W)> {
         self.all().map(|(key, at, chance)| (key.clone(), at, chance.clone()))

@@ -2,8 +2,10 @@
 
 use oddsmith_core::Result;
 use oddsmith_engine::chain::{Carried, Mdp, Transitions, Word};
+use oddsmith_ir::operations::lists::items;
 
 use super::Machine;
+use crate::run::compile::Code;
 use crate::run::layout::Projection;
 
 impl Mdp for Machine<'_, '_> {
@@ -12,6 +14,12 @@ impl Mdp for Machine<'_, '_> {
         let outcome = self.follow(state, transitions);
         self.only_option = None;
         outcome
+    }
+
+    fn is_same_option(&self, state: &[Word], [a, b]: [usize; 2]) -> bool {
+        let start = self.compiled.layouts[state[0] as usize].resume as usize;
+        let Code::Choose(_, options) = self.compiled.code[start] else { return a == b };
+        items(&self.held(state, options)).is_ok_and(|options| options[a] == options[b])
     }
 
     fn observe(&mut self, state: &[Word], observed: &mut Vec<Word>) -> Result<()> {
