@@ -1,6 +1,7 @@
 //! Lists that are kept sorted or cut short, against enumeration. Many of the generated uses do see the order.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::programs::{fill, one_of};
 use super::{agrees_with_enumeration, check_all};
@@ -74,4 +75,44 @@ fn sorted_lists_agree_with_enumeration() {
         "var xs = [0, d2, 1]; var ys = [2, 3, 1]; var t = 0\nvar n = 0\nwhile n < 2 { n += 1; $ }\n$\noutput $",
     ];
     check_all(700, 600, fill(templates, vec![change(), change(), outputs]), agrees_with_enumeration);
+}
+
+/// A game with a hand and a deck. The objective, the choices and another output may each need their order, or not.
+fn card_game() -> impl Strategy<Value = String> {
+    let readings = || {
+        select(vec![
+            "sum(hand)",
+            "max(hand)",
+            "largest_set(hand)",
+            "hand[0]",
+            "hand[-1]",
+            "deck[0]",
+            "min(deck)",
+        ])
+    };
+    let options = select(vec!["[0, 1]", "[1, 0]", "hand", "unique(hand)", "[len(deck), 2]"]);
+    let card = select(vec!["[d2]", "[d2 + pick]", "draw(deck, 1)"]);
+    let added = select(vec!["hand + card", "card + hand", "without(hand, [pick]) + card"]);
+    (options, card, added, readings(), readings(), readings()).prop_map(
+        |(options, card, added, tested, objective, other)| {
+            format!(
+                "var deck = [2, 3, 1, 2]
+                 var hand = [d2]
+                 for turn in 1..2 {{
+                   let pick = choose({options})
+                   if pick == 1 and {tested} > 1 {{ continue }}
+                   let card = {card}
+                   deck = without(deck, card)
+                   hand = {added}
+                 }}
+                 maximize {objective} mod 3
+                 output {other}"
+            )
+        },
+    )
+}
+
+#[test]
+fn a_game_with_a_hand_is_played_as_written() {
+    check_all(150, 120, card_game(), agrees_with_enumeration);
 }
