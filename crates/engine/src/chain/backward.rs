@@ -104,8 +104,7 @@ impl Sweep<'_> {
         const STEPS_PER_CHECK: usize = 1 << 14;
         /// Few games that end are this deep.
         const SUSPECT_DEPTH: usize = 1 << 11;
-        let stops =
-            Vec::from_iter(self.locations.iter().map(|location| matches!(location, Location::Output(_))));
+        let stops = Vec::from_iter(self.locations.iter().map(|location| location.is_output()));
         let (mut forecast, mut checked, mut is_probed) = (Forecast::new(true), 0, false);
         self.enter(FIRST)?;
         while let Some(frame) = self.path.last_mut() {
@@ -133,9 +132,8 @@ impl Sweep<'_> {
             self.work.budget.progress("situations weighed", self.states as u64)?;
             if self.path.len() > SUSPECT_DEPTH && !is_probed {
                 is_probed = true;
-                let is_output = |location| matches!(location, Location::Output(_));
-                if endless_variable(self.model, self.policy.states.get(FIRST), &is_output, DEEPEST)?.is_some()
-                {
+                let start = self.policy.states.get(FIRST);
+                if endless_variable(self.model, start, &Location::is_output, DEEPEST)?.is_some() {
                     return Ok(None);
                 }
             }
@@ -156,7 +154,7 @@ impl Sweep<'_> {
         let (Policy { states, regions, .. }, first) = (&mut self.policy, self.edges.len());
         let (state, mut visit) = (states.get(node), None);
         self.row.clear();
-        if !matches!(self.locations[state[0] as usize], Location::Output(_)) {
+        if !self.locations[state[0] as usize].is_output() {
             self.model.step(state, &mut self.row)?;
             // The tables of a strategy need the values of all the options.
             if !self.work.settings.strategy {

@@ -65,18 +65,15 @@ struct Resolved {
 }
 
 pub(super) fn decide(model: &mut dyn Mdp, goal: Goal, work: &Work) -> Result<Decided> {
-    let stops = |location| matches!(location, Location::Output(_));
-    let mut graph = explore::completely(model, &stops, ("`choose`", DEEPEST), work)?;
+    let mut graph = explore::completely(model, &Location::is_output, ("`choose`", DEEPEST), work)?;
     let locations = model.locations();
     let movers = Vec::from_iter(graph.nodes().map(|node| match graph.location(node, locations) {
         Some(Location::Choice) => Mover::Player,
         Some(Location::Opposed) => Mover::Opponent,
         _ => Mover::Chance,
     }));
-    let is_end: Vec<bool> = graph
-        .nodes()
-        .map(|node| matches!(graph.location(node, locations), Some(Location::Output(_))))
-        .collect();
+    let is_end: Vec<bool> =
+        graph.nodes().map(|node| graph.location(node, locations).is_some_and(Location::is_output)).collect();
     graph.nodes().filter(|&node| movers[node].chooses()).for_each(|node| graph.number_options(node));
     let mut reservation = work.budget.reserve("the strategies of this rule");
     reservation.set(graph.edge_count() * 16 + graph.len() * 64)?;

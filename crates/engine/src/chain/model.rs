@@ -30,6 +30,10 @@ impl Location {
         matches!(self, Location::Choice | Location::Opposed)
     }
 
+    pub fn is_output(self) -> bool {
+        matches!(self, Location::Output(_))
+    }
+
     pub fn is_barrier(self) -> bool {
         matches!(self, Location::Barrier | Location::Output(_) | Location::End)
     }

@@ -81,16 +81,12 @@ pub(super) struct Region {
 
 impl Region {
     pub fn new(head: Word, width: usize, leaves_on_reward: bool) -> Self {
-        let mut templates = States::default();
-        for _ in 0..FIRST.index() {
-            templates.add(&[]);
-        }
         Self {
             head,
             width,
             leaves_on_reward,
             patterns: Vec::new(),
-            templates,
+            templates: States::with_sinks(),
             roles: vec![Role::Exit; FIRST.index()],
             edges: Vec::new(),
             first_edges: 0,

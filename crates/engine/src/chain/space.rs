@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use oddsmith_core::{Budget, Count};
 
-use super::states::{FIRST, Node, States, Word, hash};
+use super::states::{Node, States, Word, hash};
 use super::transitions::{Edge, Transitions};
 
 /// A grid is started if it has at most so many entries for each of its states, and is given up at the second number.
@@ -39,10 +39,7 @@ impl Deref for StateSpace {
 
 impl StateSpace {
     pub fn new<'a>(starts: impl IntoIterator<Item = &'a [Word]>, budget: &Budget) -> Self {
-        let mut states = States::default();
-        for _ in 0..FIRST.index() {
-            states.add(&[]);
-        }
+        let mut states = States::with_sinks();
         for start in starts {
             states.add(start);
         }
@@ -278,6 +275,7 @@ mod tests {
 
     use super::*;
     use crate::chain::Label;
+    use crate::chain::states::FIRST;
 
     /// The values are few, then many, then few again, so that grids are started, given up and started anew.
     #[test]

@@ -59,6 +59,15 @@ pub(super) fn bytes<T>(items: &Vec<T>) -> usize {
 }
 
 impl States {
+    /// Has an empty state for each sink, so that the next one is [`FIRST`].
+    pub(super) fn with_sinks() -> Self {
+        let mut states = Self::default();
+        for _ in 0..FIRST.index() {
+            states.add(&[]);
+        }
+        states
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.ends.len()
